@@ -1,0 +1,38 @@
+"""The `triselect` command. A command's module loads only when it runs, so `--help` is quick."""
+
+from importlib import import_module
+
+import click
+
+COMMANDS = {
+    "serve": "Run the web server and a worker.",
+    "select": "Pick the photos that cover a subject, from a folder.",
+    "compare": "Run every selection method on a folder and write a report.",
+    "inspect": "Show what is read from each photo.",
+    "upload": "Send a folder of photos to a task.",
+    "backup": "Save the database and the photos to one archive.",
+    "restore": "Load a backup into an empty install.",
+    "verify": "Check every stored original against its hash.",
+    "manage": "Run one of Django's commands.",
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"triselect.commands.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="triselect")
+def main() -> None:
+    """Tri-Select: collect photos of a place, and keep the few that cover it."""

@@ -1,0 +1,38 @@
+"""What the engine is given: photos that it can open, and somewhere to keep its work."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import IO, Protocol
+
+from selection.records import PhotoRecord
+
+
+class Decision(StrEnum):
+    """A requester's override, which every run obeys."""
+
+    PIN = "pin"  # Always selected, whatever the checks say.
+    EXCLUDE = "exclude"  # Never selected, and covers nothing.
+    ACCEPT = "accept"  # Competes as a verified photo, whatever the checks say.
+
+
+@dataclass(frozen=True, slots=True)
+class Photo:
+    """`id` is unique within a run. `sha256` is of the bytes that `open` gives."""
+
+    id: str
+    sha256: str
+    record: PhotoRecord
+    open: Callable[[], IO[bytes]]
+    decision: Decision | None = None
+    is_reference: bool = False
+
+
+class Cache(Protocol):
+    """Bytes by key, safe to lose. A key holds only letters, digits, `-`, `.` and `/`."""
+
+    def get(self, key: str) -> bytes | None: ...
+
+    def put(self, key: str, value: bytes) -> None: ...
+
+    def delete(self, key: str) -> None: ...

@@ -1,0 +1,166 @@
+"""A task's constraints and settings: the paper's six-tuple, with the resolution and the budget."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, Self
+
+from selection.records import FORMATS
+
+METHOD_NAMES = ("triselect", "paper", "landmark-graph", "ptree", "aspect", "photonet", "random")
+FORMAT_ALIASES = {"jpg": "jpeg", "heif": "heic", "tif": "tiff"}
+HALF_THE_EQUATOR_M = 20_000_000
+
+# Inclusive bounds of each number, and whether it must be whole.
+NUMBER_RANGES: dict[str, tuple[float, float, bool]] = {
+    "lat": (-90, 90, False),
+    "lon": (-180, 180, False),
+    "radius_m": (1, HALF_THE_EQUATOR_M, False),
+    "min_distance_m": (0, HALF_THE_EQUATOR_M, False),
+    "standoff_m": (1, 100_000, False),
+    "angle_interval_deg": (5, 360, False),
+    "min_height_m": (-10_000, 100_000, False),
+    "max_height_m": (-10_000, 100_000, False),
+    "height_bands": (1, 6, True),
+    "min_resolution": (1, 100_000, True),
+    "budget": (1, 100_000, True),
+}
+
+
+class Purpose(StrEnum):
+    SURVEY = "survey"
+    MODEL_3D = "3d-model"
+    TIME_SERIES = "time-series"
+
+
+class Period(StrEnum):
+    HOUR = "hour"
+    DAY = "day"
+    WEEK = "week"
+    MONTH = "month"
+
+
+class TaskError(ValueError):
+    """A task that cannot be applied; `field` names the setting at fault."""
+
+    def __init__(self, field: str, problem: str) -> None:
+        super().__init__(f"{field}: {problem}")
+        self.field = field
+        self.problem = problem
+
+
+@dataclass(frozen=True, slots=True)
+class TaskSpec:
+    """A constraint that is `None` or empty is not applied."""
+
+    formats: tuple[str, ...] = ()
+    lat: float | None = None
+    lon: float | None = None
+    radius_m: float | None = None
+    min_distance_m: float | None = None
+    standoff_m: float | None = None
+    starts_at: datetime | None = None
+    ends_at: datetime | None = None
+    angle_interval_deg: float = 45
+    min_height_m: float | None = None
+    max_height_m: float | None = None
+    height_bands: int = 1
+    min_resolution: int | None = None
+    budget: int | None = None
+    method: str = "triselect"
+    method_options: Mapping[str, float] = field(default_factory=dict)
+    purpose: Purpose = Purpose.SURVEY
+    period: Period = Period.WEEK
+
+    def __post_init__(self) -> None:
+        for name, limits in NUMBER_RANGES.items():
+            if (value := getattr(self, name)) is not None:
+                _check_number(name, value, *limits)
+        for name in self.formats:
+            _check_choice("formats", name, FORMATS)
+        _check_choice("method", self.method, METHOD_NAMES)
+        _check_choice("purpose", self.purpose, tuple(Purpose))
+        _check_choice("period", self.period, tuple(Period))
+        if not isinstance(self.method_options, Mapping):
+            raise TaskError("method_options", 'must be names with numbers, like {"tau": 0.5}')
+        for value in self.method_options.values():
+            _check_number("method_options", value, 0, 1e9, False)
+        for name in ("starts_at", "ends_at"):
+            if (moment := getattr(self, name)) is not None and moment.tzinfo is None:
+                raise TaskError(name, "needs a UTC offset, like 2026-03-14T10:00:00+08:00")
+        self._check_combinations()
+
+    def _check_combinations(self) -> None:
+        if (self.lat is None) != (self.lon is None):
+            raise TaskError("lat" if self.lat is None else "lon", "a place needs both lat and lon")
+        if self.lat is None and (self.radius_m or self.min_distance_m):
+            raise TaskError("lat", "a distance limit needs the target's lat and lon")
+        if self.starts_at and self.ends_at and self.ends_at <= self.starts_at:
+            raise TaskError("ends_at", "must be after the start")
+        if self.radius_m and self.min_distance_m and self.min_distance_m >= self.radius_m:
+            raise TaskError("min_distance_m", "must be less than the radius")
+        low, high = self.min_height_m, self.max_height_m
+        if low is not None and high is not None and low > high:
+            raise TaskError("max_height_m", "must not be below the lowest height")
+        if self.height_bands > 1 and (high is None or high <= (low or 0)):
+            raise TaskError("height_bands", "needs a height range to split")
+
+    @property
+    def target(self) -> tuple[float, float] | None:
+        return None if self.lat is None or self.lon is None else (self.lat, self.lon)
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in TASK_FIELDS} | {
+            "formats": list(self.formats),
+            "starts_at": self.starts_at and self.starts_at.isoformat(),
+            "ends_at": self.ends_at and self.ends_at.isoformat(),
+            "method_options": dict(self.method_options),
+        }
+
+    @classmethod
+    def from_json(cls, values: Mapping[str, Any]) -> Self:
+        """Other keys are passed over, so a task saved from the API is a valid task file."""
+        given = {name: values[name] for name in TASK_FIELDS if values.get(name) not in (None, "")}
+        if "formats" in given:
+            given["formats"] = normalise_formats(given["formats"])
+        for name in given.keys() & {"starts_at", "ends_at"}:
+            given[name] = _parse_moment(name, given[name])
+        for name, choices in (("purpose", Purpose), ("period", Period)):
+            if name in given:
+                _check_choice(name, given[name], tuple(choices))
+                given[name] = choices(given[name])
+        return cls(**given)
+
+
+TASK_FIELDS = tuple(each.name for each in fields(TaskSpec))
+
+
+def normalise_formats(names: object) -> tuple[str, ...]:
+    """Accepts the spellings people use: `.JPG` is `jpeg`."""
+    if isinstance(names, str):
+        names = names.replace(",", " ").split()
+    if not isinstance(names, list | tuple):
+        raise TaskError("formats", 'must be a list, like ["jpeg", "heic"]')
+    bare = (str(name).strip().lower().removeprefix(".") for name in names)
+    return tuple(dict.fromkeys(FORMAT_ALIASES.get(name, name) for name in bare))
+
+
+def _parse_moment(name: str, value: object) -> datetime:
+    try:
+        return value if isinstance(value, datetime) else datetime.fromisoformat(str(value))
+    except ValueError:
+        raise TaskError(name, f"{value!r} is not a time like 2026-03-14T10:00:00+08:00") from None
+
+
+def _check_number(name: str, value: object, low: float, high: float, whole: bool) -> None:
+    if isinstance(value, bool) or not isinstance(value, int if whole else int | float):
+        raise TaskError(name, f"must be a {'whole ' if whole else ''}number, not {value!r}")
+    if not low <= value <= high or math.isnan(value):
+        raise TaskError(name, f"must be between {low:,.0f} and {high:,.0f}, not {value}")
+
+
+def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise TaskError(name, f"{value!r} is not one of {', '.join(choices)}")
