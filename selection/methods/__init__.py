@@ -1,0 +1,81 @@
+"""The ways of choosing. Each is a module with one function, `choose(pool: Pool) -> Choice`.
+
+The pipeline applies Stage I, exclusions, pins and the budget, sets unreadable photos aside and
+works out sectors, so a method only ranks what it is given.
+"""
+
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from selection.photos import Photo
+from selection.results import Outcome, Viewpoints
+from selection.task import TaskSpec
+
+if TYPE_CHECKING:
+    from selection.visual import VisualIndex
+
+Progress = Callable[[str, int, int], None]  # What is being done, how many are done, of how many.
+
+_MODULES = {
+    "triselect": "triselect",
+    "paper": "paper",
+    "landmark-graph": "landmark_graph",
+    "ptree": "ptree",
+    "aspect": "aspect",
+    "photonet": "photonet",
+    "random": "random_pick",
+}
+
+
+def no_progress(label: str, done: int, total: int) -> None:
+    """Reports to no one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pool:
+    """What a method chooses from: one or more readable photos, in order of content hash.
+
+    `index.features(photo)` is ready for each of them. Pinned photos are among them, and the
+    pipeline puts those first whether or not the method picks them.
+    """
+
+    photos: Sequence[Photo]
+    task: TaskSpec
+    viewpoints: Viewpoints
+    index: "VisualIndex"
+    previous: Sequence[str] = ()
+    progress: Progress = no_progress
+    doubtful: Set[str] = frozenset()  # Ids for which Stage I could not tell the distance.
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    outcome: Outcome
+    reason: str
+    replaced_by: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """`picks` holds ids, best first, and is cut at the budget by the pipeline.
+
+    A photo that is neither picked nor in `left_out` is reported as over the budget.
+    """
+
+    picks: Sequence[str]
+    left_out: Mapping[str, LeftOut] = field(default_factory=dict)
+    reasons: Mapping[str, str] = field(default_factory=dict)  # Why a pick was picked.
+    unverified: Set[str] = frozenset()
+    placed_by: Mapping[str, str] = field(default_factory=dict)
+    budget_curve: Sequence[float] = ()
+
+
+Method = Callable[[Pool], Choice]
+
+
+def load_method(name: str) -> Method:
+    """Imports only the method asked for, with the libraries that it needs."""
+    method: Method = import_module(f"{__name__}.{_MODULES[name]}").choose
+    return method
