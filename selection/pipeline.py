@@ -1,0 +1,181 @@
+"""The three stages in order. Each stage function takes every photo of the task."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from selection.methods import Choice, LeftOut, Pool, Progress, load_method, no_progress
+from selection.photos import Cache, Decision, Photo
+from selection.prefilter import Verdict, judge
+from selection.results import (
+    USABLE_OUTCOMES,
+    Outcome,
+    PhotoResult,
+    Selection,
+    StageReport,
+    Viewpoints,
+)
+from selection.sectors import Placement, coverage, place
+from selection.task import TaskSpec
+
+if TYPE_CHECKING:
+    from selection.visual import VisualIndex
+
+
+def select(
+    photos: Sequence[Photo],
+    task: TaskSpec,
+    *,
+    cache: Cache | None = None,
+    previous: Sequence[str] = (),
+    progress: Progress | None = None,
+) -> Selection:
+    """`previous` holds the last run's picks, which stay unless a change is clearly better."""
+    from selection.visual import VisualIndex
+
+    started = perf_counter()
+    verdicts = run_prefilter(photos, task)
+    filtered = perf_counter()
+    viewpoints = run_viewpoints(photos, task, verdicts)
+    clustered = perf_counter()
+    selection = run_visual(
+        photos, task, verdicts, viewpoints, VisualIndex(cache), previous=previous, progress=progress
+    )
+    first, second, third = selection.stages
+    timed = (
+        replace(first, seconds=filtered - started),
+        replace(second, seconds=clustered - filtered),
+    )
+    return replace(selection, stages=[*timed, third])
+
+
+def run_prefilter(photos: Sequence[Photo], task: TaskSpec) -> dict[str, Verdict]:
+    return {photo.id: judge(photo.record, task) for photo in photos}
+
+
+def admitted(photos: Sequence[Photo], verdicts: Mapping[str, Verdict]) -> list[Photo]:
+    """The photos that go on from Stage I, in order of content so that no stage sees names."""
+    kept = (photo for photo in photos if _stopped(photo, verdicts[photo.id]) is None)
+    return sorted(kept, key=lambda photo: (photo.sha256, photo.id))
+
+
+def run_viewpoints(
+    photos: Sequence[Photo], task: TaskSpec, verdicts: Mapping[str, Verdict]
+) -> Viewpoints:
+    from selection.viewpoints import cluster_viewpoints
+
+    return cluster_viewpoints(admitted(photos, verdicts), task)
+
+
+def run_visual(
+    photos: Sequence[Photo],
+    task: TaskSpec,
+    verdicts: Mapping[str, Verdict],
+    viewpoints: Viewpoints,
+    index: "VisualIndex",
+    *,
+    previous: Sequence[str] = (),
+    progress: Progress | None = None,
+) -> Selection:
+    """Stage III. The first two stages' reports hold their counts, and 0 seconds."""
+    started = perf_counter()
+    progress = progress or no_progress
+    passed = admitted(photos, verdicts)
+    left_out = {each.id: why for each in photos if (why := _stopped(each, verdicts[each.id]))}
+    references = [each for each in photos if each.is_reference and not each.record.error]
+    for photo_id, cause in index.load([*passed, *references], progress).items():
+        left_out[photo_id] = LeftOut(Outcome.UNREADABLE, cause)
+
+    doubtful = set()
+    for photo in passed:
+        verdict = verdicts[photo.id]
+        if photo.id in left_out or photo.decision or not verdict.unknown:
+            continue
+        # Only the default method can vouch for a photo's place through its matches.
+        if task.method == "triselect" and all(each.check == "distance" for each in verdict.unknown):
+            doubtful.add(photo.id)
+        else:
+            left_out[photo.id] = LeftOut(Outcome.NEEDS_REVIEW, verdict.reason)
+
+    eligible = [photo for photo in passed if photo.id not in left_out]
+    pool = Pool(eligible, task, viewpoints, index, previous, progress, doubtful)
+    choice = load_method(task.method)(pool) if eligible else Choice([])
+    for photo_id in doubtful - choice.placed_by.keys():
+        left_out[photo_id] = LeftOut(Outcome.NEEDS_REVIEW, verdicts[photo_id].reason)
+
+    picks = _within_budget(choice, eligible, task)
+    results = _results(photos, task, viewpoints, choice, picks, left_out)
+    stages = [
+        StageReport("prefilter", len(photos), len(passed), 0),
+        StageReport("viewpoints", len(passed), len(passed), 0),
+        StageReport("visual", len(passed), len(picks), perf_counter() - started),
+    ]
+    usable = (
+        (Placement(each.sector, each.band, not each.faces_target), not each.unverified)
+        for each in results
+        if each.outcome in USABLE_OUTCOMES
+    )
+    rings = coverage(usable, task) if task.target else []
+    return Selection(
+        picks, results, stages, rings, viewpoints.silhouette, list(choice.budget_curve)
+    )
+
+
+def _stopped(photo: Photo, verdict: Verdict) -> LeftOut | None:
+    if photo.record.error:
+        return LeftOut(Outcome.UNREADABLE, photo.record.error)
+    if photo.decision is Decision.EXCLUDE:
+        return LeftOut(Outcome.REJECTED, "Excluded by the requester")
+    if photo.decision is None and verdict.failed:
+        return LeftOut(Outcome.REJECTED, verdict.reason)
+    return None
+
+
+def _within_budget(choice: Choice, eligible: Sequence[Photo], task: TaskSpec) -> list[str]:
+    """Pins come first, and stay even when there are more of them than the budget."""
+    pins = [photo.id for photo in eligible if photo.decision is Decision.PIN]
+    ranked = list(dict.fromkeys([*pins, *choice.picks]))
+    return ranked[: task.budget and max(task.budget, len(pins))]
+
+
+def _results(
+    photos: Sequence[Photo],
+    task: TaskSpec,
+    viewpoints: Viewpoints,
+    choice: Choice,
+    picks: Sequence[str],
+    left_out: Mapping[str, LeftOut],
+) -> list[PhotoResult]:
+    by_id = {photo.id: photo for photo in photos}
+    picked = set(picks)
+    over_budget = LeftOut(Outcome.OVER_BUDGET, "Usable, but the selected photos add more")
+    results = []
+    for photo in photos:
+        if photo.id in picked:
+            pinned = photo.decision is Decision.PIN
+            reason = choice.reasons.get(photo.id, "Selected")
+            why = LeftOut(Outcome.SELECTED, "Pinned by the requester" if pinned else reason)
+        else:
+            why = left_out.get(photo.id) or choice.left_out.get(photo.id, over_budget)
+            if why.replaced_by and why.replaced_by not in picked:
+                why = over_budget
+        stand_in = by_id[choice.placed_by.get(photo.id, photo.id)]
+        spot = place(stand_in.record, task)
+        note = "" if stand_in is photo else f". Placed by its match with {stand_in.record.file}"
+        results.append(
+            PhotoResult(
+                photo.id,
+                photo.record.file,
+                why.outcome,
+                why.reason + note,
+                cluster=viewpoints.clusters.get(stand_in.id),
+                sector=spot.sector,
+                band=spot.band if stand_in is photo else place(photo.record, task).band,
+                faces_target=not spot.points_away,
+                unverified=photo.id in choice.unverified,
+                replaced_by=why.replaced_by,
+                placed_by=None if stand_in is photo else stand_in.id,
+            )
+        )
+    return results
