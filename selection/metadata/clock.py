@@ -1,0 +1,139 @@
+"""When a photo was taken. A camera's clock seldom says which zone it is set to."""
+
+import math
+import re
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from selection.metadata.place import Position
+from selection.metadata.tags import PhotoTags
+from selection.records import Source
+
+_DATE = re.compile(r"(\d{4})[-:/.](\d\d?)[-:/.](\d\d?)")
+_MOMENT = re.compile(_DATE.pattern + r"[ T:]+(\d\d?)[:.](\d\d?)(?::(\d\d?)(?:[.,]\d+)?)?\s*(.*)")
+_OFFSET = re.compile(r"([-+])(\d\d?):?(\d\d)?")
+_ZONE_OFFSETS = [
+    timedelta(hours=hours)
+    for hours in (
+        *range(-12, 15),
+        -9.5,
+        -3.5,
+        -2.5,
+        3.5,
+        4.5,
+        5.5,
+        5.75,
+        6.5,
+        8.75,
+        9.5,
+        10.5,
+        12.75,
+        13.75,
+    )
+]
+# How far a camera's clock may drift, or a fix may age, with the two still telling one time.
+_CLOCK_SLACK = timedelta(minutes=5)
+# What a clock shows when it was never set.
+_UNSET_YEARS = (1904, 1970, 1980)
+# Each clock with the tags that may hold its offset. The last is also when a file was edited.
+_CAMERA_CLOCKS = (
+    ("DateTimeOriginal", "OffsetTimeOriginal", "OffsetTimeDigitized"),
+    ("DateTimeDigitized", "OffsetTimeDigitized"),
+    ("exif:DateTimeOriginal",),
+    ("photoshop:DateCreated",),
+    ("xmp:CreateDate",),
+    ("DateTime", "OffsetTime"),
+)
+
+
+def zone_at(lat: float, lon: float) -> ZoneInfo:
+    from tzfpy import get_tz
+
+    try:
+        return ZoneInfo(get_tz(lon, lat))
+    except (ValueError, ZoneInfoNotFoundError):  # At a pole or on the date line: nautical time.
+        return ZoneInfo(f"Etc/GMT{-round(lon / 15):+}")
+
+
+def in_zone(wall_clock: datetime, zone: tzinfo) -> datetime:
+    """That clock reading in `zone`, with a fixed offset, as JSON would give it back."""
+    offset = wall_clock.replace(tzinfo=zone).utcoffset()
+    return wall_clock.replace(tzinfo=timezone(offset or timedelta()))
+
+
+def settle_zone(
+    moment: datetime, position: Position | None, zone: tzinfo | None
+) -> tuple[datetime, bool]:
+    """A moment with an offset, and whether its zone had to be assumed."""
+    if moment.tzinfo:
+        return moment, False
+    return in_zone(moment, zone_at(*position) if position else zone or UTC), position is None
+
+
+def taken_at(
+    tags: PhotoTags, position: Position | None, zone: tzinfo | None
+) -> tuple[datetime | None, Source]:
+    camera, gps = _camera_clock(tags), _gps_clock(tags)
+    if camera is None:
+        if gps and position:
+            gps = gps.astimezone(
+                timezone(gps.astimezone(zone_at(*position)).utcoffset() or timedelta())
+            )
+        return gps, Source.FILE
+    if gps and not camera.tzinfo:
+        ahead = camera.replace(tzinfo=UTC) - gps
+        offset = min(_ZONE_OFFSETS, key=lambda each: abs(each - ahead))
+        if abs(offset - ahead) <= _CLOCK_SLACK:
+            return gps.astimezone(timezone(offset)), Source.FILE
+    moment, is_assumed = settle_zone(camera, position, zone)
+    return moment, Source.ASSUMED if is_assumed else Source.FILE
+
+
+def _camera_clock(tags: PhotoTags) -> datetime | None:
+    readings = []
+    for name, *offset_tags in _CAMERA_CLOCKS:
+        if moment := parse_moment(tags.text(name)):
+            offsets = filter(None, (_offset(tags.text(each)) for each in offset_tags))
+            readings.append(moment.replace(tzinfo=moment.tzinfo or next(offsets, None)))
+    if not readings:
+        return None
+    # Another tag that shows the same time may know its offset.
+    first = readings[0]
+    same = (each for each in readings if each.tzinfo and each.replace(tzinfo=None) == first)
+    return next(same, first)
+
+
+def _gps_clock(tags: PhotoTags) -> datetime | None:
+    if whole := parse_moment(tags.text("exif:GPSTimeStamp")):
+        return whole.replace(tzinfo=whole.tzinfo or UTC)
+    day, parts = parse_moment(f"{tags.text('GPSDateStamp')[:10]} 0:0"), tags.numbers("GPSTimeStamp")
+    if day is None or len(parts) != 3:
+        return None
+    hours, minutes, seconds = parts[0], parts[1], 0 if math.isnan(parts[2]) else parts[2]
+    if not (0 <= hours < 24 and 0 <= minutes < 60 and 0 <= seconds < 61):
+        return None
+    return day.replace(tzinfo=UTC) + timedelta(hours=hours, minutes=minutes, seconds=int(seconds))
+
+
+def parse_moment(text: str) -> datetime | None:
+    """EXIF's or ISO's form. None for a blank, impossible or never-set clock."""
+    if not (match := _MOMENT.match(text)):
+        return None
+    year, month, day, hour, minute, second = (int(part or 0) for part in match.groups()[:6])
+    if year in _UNSET_YEARS or not 1900 < year < 2200 or hour > 24:
+        return None
+    try:  # Some Android phones write the hour after midnight as 24.
+        return datetime(year, month, day, hour % 24, minute, second, tzinfo=_offset(match[7]))
+    except ValueError:
+        return None
+
+
+def _offset(text: str) -> timezone | None:
+    if text in ("Z", "UTC"):
+        return UTC
+    if not (match := _OFFSET.fullmatch(text)):
+        return None
+    offset = timedelta(hours=int(match[2]), minutes=int(match[3] or 0))
+    return (
+        timezone(-offset if match[1] == "-" else offset) if offset <= timedelta(hours=14) else None
+    )
