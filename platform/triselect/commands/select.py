@@ -1,0 +1,90 @@
+"""`triselect select`: the three stages on a folder, with no server or database."""
+
+import json
+import sys
+from contextlib import nullcontext, redirect_stdout
+from importlib import import_module
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import click
+
+from selection.methods import load_method
+from selection.methods.options import OPTION_OWNERS
+from selection.task import METHOD_NAMES
+from triselect.selecting import outputs
+from triselect.selecting.request import (
+    OUTPUT_FILE,
+    BadInput,
+    explained,
+    read_request,
+    request_options,
+)
+from triselect.terminal import plain, progress_bar
+
+
+@click.command()
+@request_options
+@click.option("--method", type=click.Choice(METHOD_NAMES), help="[default: triselect]")
+@click.option("--json", "json_path", type=OUTPUT_FILE, help="Write the result; - prints it.")
+@click.option("--report", type=OUTPUT_FILE, help="Write a self-contained HTML report.")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    help="Copy the picks into this folder. Nothing is overwritten.",
+)
+@click.option("--no-cache", is_flag=True, help="Neither read nor store features.")
+@explained()
+def command(
+    json_path: Path | None, report: Path | None, out: Path | None, no_cache: bool, **given: Any
+) -> None:
+    """Pick the photos in FOLDER that cover a subject."""
+    request = read_request(given)
+    task = request.task
+    for name in request.typed_options:
+        if OPTION_OWNERS[name] != task.method:
+            raise BadInput(f"{name} applies only with --method {OPTION_OWNERS[name]}")
+    outputs.check_outputs(request, json_path, report)
+    if out:
+        if out.resolve() == request.folder.resolve():
+            raise BadInput("--out must be another folder than the one that holds the photos")
+        out.mkdir(parents=True, exist_ok=True)
+
+    from selection.pipeline import select
+    from selection.report.run import Run
+    from triselect.selecting.summary import counted, echo_summary
+
+    # The engine loads these late; they are loaded here so that `seconds` holds no import.
+    for module in ("folder", "viewpoints", "visual"):
+        import_module(f"selection.{module}")
+    load_method(task.method)
+    cache = None if no_cache else request.cache()
+
+    with progress_bar("Reading the folder") as progress:
+        started = perf_counter()
+        photos = request.load_photos()
+        if out:
+            photos = outputs.without_earlier_copies(photos, request.folder, out)
+        selection = select(photos, task, cache=cache, progress=progress)
+        run = Run(task, selection, perf_counter() - started)
+
+    notes = []
+    if json_path:
+        outputs.write_text(json_path, json.dumps(run.to_json(), indent=1) + "\n")
+    if report:
+        from selection.report.page import render_report
+
+        outputs.write_text(report, render_report(request.folder.resolve().name, photos, [run]))
+        notes.append(f"Report: {report}")
+    if out:
+        by_id = {photo.id: photo for photo in photos}
+        copies = outputs.copy_picks([by_id[pick] for pick in selection.picks], out)
+        others = len(set(out.iterdir()) - copies)
+        kept = f", which also holds {counted(others, 'other file')}" if others else ""
+        notes.append(f"Copied {counted(len(copies), 'photo')} to {out}{kept}.")
+    printed = outputs.STANDARD_OUTPUT in (json_path, report)
+    with redirect_stdout(sys.stderr) if printed else nullcontext():
+        echo_summary(run)
+        for note in notes:
+            click.echo(plain(note))

@@ -1,0 +1,1 @@
+"""The parts of `triselect select` and `triselect compare`."""

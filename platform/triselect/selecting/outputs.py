@@ -1,0 +1,83 @@
+"""Writing results, without ever harming an input."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+import click
+
+from selection.photos import Photo
+from triselect.selecting.request import BadInput, Request
+
+STANDARD_OUTPUT = Path("-")
+
+
+def check_outputs(request: Request, *paths: Path | None) -> None:
+    """Fails now rather than after the run, and makes the folders that the files go in."""
+    from selection.folder import read_path
+
+    outputs = [path for path in paths if path]
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise BadInput("The JSON and the report cannot go to the same file")
+    inputs = [path for path in (request.task_file, request.table) if path]
+    for path in outputs:
+        if path.is_file() and (
+            any(map(path.samefile, inputs)) or read_path(path, path.name).format
+        ):
+            raise BadInput(f"{path} is a photo or an input, and will not be overwritten")
+        path.parent.mkdir(parents=True, exist_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with click.open_file(path, "wb") as file:
+        file.write(text.encode(errors="backslashreplace"))
+
+
+def without_earlier_copies(photos: Sequence[Photo], folder: Path, out: Path) -> list[Photo]:
+    """With `out` inside the folder, the last run's copies are not new photos."""
+    if not out.resolve().is_relative_to(folder.resolve()):
+        return list(photos)
+    prefix = f"{out.resolve().relative_to(folder.resolve()).as_posix()}/"
+    elsewhere = {photo.sha256 for photo in photos if not photo.id.startswith(prefix)}
+    return [
+        each for each in photos if not (each.id.startswith(prefix) and each.sha256 in elsewhere)
+    ]
+
+
+def copy_picks(picks: Sequence[Photo], out: Path) -> set[Path]:
+    """Copies each pick under its own name, or `NAME-2` when another file has that name."""
+    copies: set[Path] = set()
+    for photo in picks:
+        name = Path(photo.record.file)
+        for number in count(1):
+            copy = out / (name.name if number == 1 else f"{name.stem}-{number}{name.suffix}")
+            if _holds(copy, photo) or _create(copy, photo):
+                copies.add(copy)
+                break
+    return copies
+
+
+def _holds(path: Path, photo: Photo) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() == photo.sha256
+
+
+def _create(path: Path, photo: Photo) -> bool:
+    try:
+        copy = path.open("xb")
+    except FileExistsError:
+        return False
+    try:
+        with copy, photo.open() as original:
+            shutil.copyfileobj(original, copy)
+            times = os.fstat(original.fileno())
+    except BaseException:
+        path.unlink()
+        raise
+    os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
+    return True

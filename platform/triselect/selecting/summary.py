@@ -1,0 +1,69 @@
+"""What a run prints when it is done."""
+
+from collections import Counter
+
+import click
+
+from selection.report.run import OUTCOME_LABELS, STAGE_LABELS, Run
+from selection.results import Outcome
+from selection.sectors import SectorState
+from triselect.terminal import echo_table, plain
+
+MOST_LINES = 5
+_TO_MEND = (Outcome.UNREADABLE, Outcome.NEEDS_REVIEW)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def echo_summary(run: Run) -> None:
+    total = len(run.selection.photos)
+    if not total:
+        click.echo("No photos were found in the folder.")
+        return
+    picks = run.picks
+    if picks:
+        rows = [(n, each.file, run.side_name(each), each.reason) for n, each in enumerate(picks, 1)]
+        echo_table(("#", "Photo", "Side" * any(row[2] for row in rows), "Why"), rows, "><<<")
+    stages = [
+        (STAGE_LABELS[stage.name], stage.photos_in, stage.photos_out, f"{stage.seconds:.2f}")
+        for stage in run.selection.stages
+    ]
+    echo_table(("Stage", "In", "Out", "Seconds"), stages, "<>>>")
+    clusters = f" in {counted(run.cluster_count, 'cluster')}" if run.cluster_count else ""
+    headline = f"Selected {len(picks):,} of {counted(total, 'photo')}{clusters}"
+    click.secho(f"{headline} ({run.task.method}, {run.seconds:.1f} s).", bold=True)
+    left_out = [
+        f"{count:,} {OUTCOME_LABELS[outcome]}"
+        for outcome, count in run.outcomes.items()
+        if outcome is not Outcome.SELECTED
+    ]
+    if left_out:
+        click.echo(f"Left out: {', '.join(left_out)}.")
+    _echo_causes(run)
+    _echo_sides(run)
+
+
+def _echo_causes(run: Run) -> None:
+    """What a person can mend; and when nothing was picked, everything."""
+    every = not run.selection.picks
+    photos = [each for each in run.selection.photos if every or each.outcome in _TO_MEND]
+    example = {photo.reason: photo.file for photo in reversed(photos)}
+    causes = Counter(photo.reason for photo in photos)
+    for reason, count in causes.most_common(MOST_LINES):
+        others = f" and {count - 1:,} more" if count > 1 else ""
+        click.echo(plain(f"  {example[reason]}{others}: {reason}"))
+    if len(causes) > MOST_LINES:
+        click.echo("  --json and --report give every photo's reason.")
+
+
+def _echo_sides(run: Run) -> None:
+    if not (rings := run.selection.coverage):
+        return
+    missing, weak = run.sides(SectorState.MISSING), run.sides(SectorState.WEAK)
+    click.echo(f"Sides covered: {len(rings) - len(missing) - len(weak)} of {len(rings)}.")
+    if weak:
+        click.secho(f"Only unverified photos: {', '.join(weak)}.", fg="yellow")
+    if missing:
+        click.secho(f"Still missing: {', '.join(missing)}.", fg="yellow")

@@ -1,0 +1,87 @@
+"""One method's finished run, and the figures that every output takes from it."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from selection.results import Outcome, PhotoResult, Selection
+from selection.sectors import (
+    SectorCoverage,
+    SectorState,
+    band_limits_m,
+    compass_point,
+    sector_bearing_deg,
+    sector_count,
+)
+from selection.task import TaskSpec
+from selection.wording import metres
+
+STAGE_LABELS = {
+    "prefilter": "Metadata filter",
+    "viewpoints": "Viewpoint clusters",
+    "visual": "Visual selection",
+}
+OUTCOME_LABELS = {outcome: outcome.replace("_", " ") for outcome in Outcome}
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """`seconds` covers reading the folder and all three stages."""
+
+    task: TaskSpec
+    selection: Selection
+    seconds: float
+
+    @property
+    def picks(self) -> list[PhotoResult]:
+        by_id = {photo.id: photo for photo in self.selection.photos}
+        return [by_id[pick] for pick in self.selection.picks]
+
+    @property
+    def outcomes(self) -> dict[Outcome, int]:
+        counts = Counter(photo.outcome for photo in self.selection.photos)
+        return {outcome: counts[outcome] for outcome in Outcome if counts[outcome]}
+
+    @property
+    def cluster_count(self) -> int:
+        return len({photo.cluster for photo in self.selection.photos} - {None})
+
+    @property
+    def sides_picked(self) -> set[tuple[int, int]]:
+        """The (band, sector) of each pick that faces the target."""
+        facing = (pick for pick in self.picks if pick.faces_target)
+        return {(pick.band, pick.sector) for pick in facing if pick.sector is not None}
+
+    def sides(self, state: SectorState) -> list[str]:
+        return [self.side_name(each) for each in self.selection.coverage if each.state is state]
+
+    def side_name(self, side: SectorCoverage | PhotoResult) -> str:
+        if side.sector is None:
+            return ""
+        bearing_deg = sector_bearing_deg(side.sector, self.task)
+        name = compass_point(bearing_deg)
+        if 8 % sector_count(self.task):
+            name += f" ({bearing_deg:.0f}°)"
+        if self.task.height_bands > 1 and (limits := band_limits_m(side.band, self.task)):
+            name += f" at {metres(limits[0])} to {metres(limits[1])}"
+        return name
+
+    def to_json(self) -> dict[str, Any]:
+        selection = self.selection
+        return {
+            "status": "current",
+            "selected": selection.selected,
+            "photos": [
+                {name: value for name, value in asdict(photo).items() if name != "id"}
+                for photo in selection.photos
+            ],
+            "stages": [stage.to_json() for stage in selection.stages],
+            "coverage": [
+                asdict(each) | {"bearing_deg": sector_bearing_deg(each.sector, self.task)}
+                for each in selection.coverage
+            ],
+            "silhouette": {str(k): round(score, 4) for k, score in selection.silhouette.items()},
+            "budget_curve": [round(float(share), 4) for share in selection.budget_curve],
+            "task": self.task.to_json(),
+            "seconds": round(self.seconds, 4),
+        }
