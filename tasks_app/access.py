@@ -1,0 +1,194 @@
+"""Every permission question is answered here."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from uuid import UUID
+
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from tasks_app.models import Campaign, Membership, Participation, Photo, Task, Volunteer
+
+Scope = Task | Campaign
+
+
+class Role(IntEnum):
+    NONE = 0
+    ONLOOKER = 1  # Anyone, at a public task: its terms and sector coverage.
+    VOLUNTEER = 2  # Also contributes, and sees their own photos.
+    VIEWER = 3  # Sees every photo and the selection.
+    EDITOR = 4  # Also changes settings and decides on photos.
+    OWNER = 5  # Also deletes, and manages the team.
+
+
+@dataclass(frozen=True)
+class Actor:
+    user: User | None = None
+    volunteer: Volunteer | None = None
+
+    @property
+    def is_admin(self) -> bool:
+        return self.user is not None and self.user.is_superuser
+
+
+def role_in(actor: Actor, scope: Scope) -> Role:
+    if team_role := _team_role(actor, scope):
+        return team_role
+    if participations(actor.volunteer, scope).exists():
+        return Role.VOLUNTEER
+    return Role.ONLOOKER if isinstance(scope, Task) and scope.is_public else Role.NONE
+
+
+def require(actor: Actor, scope: Scope, needed: Role) -> Role:
+    """An outsider gets a 404, so that they cannot tell what exists."""
+    role = role_in(actor, scope)
+    if role is Role.NONE:
+        raise Http404
+    if role < needed:
+        raise PermissionDenied
+    return role
+
+
+def get_task(actor: Actor, task_id: UUID | str, needed: Role) -> Task:
+    task = get_object_or_404(Task.objects.select_related("current_run"), pk=task_id)
+    require(actor, task, needed)
+    return task
+
+
+def get_campaign(actor: Actor, campaign_id: UUID | str, needed: Role) -> Campaign:
+    campaign = get_object_or_404(Campaign, pk=campaign_id)
+    require(actor, campaign, needed)
+    return campaign
+
+
+def get_task_to_join(actor: Actor, task_id: UUID | str) -> Task:
+    """Without the link, only a public task can be joined, or one that they contribute to."""
+    task = get_task(actor, task_id, Role.ONLOOKER)
+    if not task.is_public:
+        require_contributor(actor, task)
+    return task
+
+
+def require_contributor(actor: Actor, scope: Scope) -> None:
+    if require(actor, scope, Role.ONLOOKER) >= Role.EDITOR:
+        return
+    blocks = list(participations(actor.volunteer, scope).values_list("is_blocked", flat=True))
+    if not blocks:
+        raise PermissionDenied(_("Open the join link first."))
+    if any(blocks):
+        raise PermissionDenied(_("The requester has stopped your uploads."))
+
+
+def participations(volunteer: Volunteer | None, scope: Scope) -> QuerySet[Participation]:
+    if volunteer is None:
+        return Participation.objects.none()
+    if isinstance(scope, Campaign):
+        return volunteer.participations.filter(campaign=scope)
+    through_campaign = Q(campaign=scope.campaign_id) if scope.campaign_id else Q()
+    return volunteer.participations.filter(Q(task=scope) | through_campaign)
+
+
+def team_campaigns(actor: Actor, needed: Role = Role.VIEWER) -> QuerySet[Campaign]:
+    if actor.user is None:
+        return Campaign.objects.none()
+    if actor.is_admin:
+        return Campaign.objects.all()
+    roles = [name for name in Membership.Role.values if Role[name.upper()] >= needed]
+    memberships = Membership.objects.filter(user=actor.user, role__in=roles)
+    return Campaign.objects.filter(Q(owner=actor.user) | Q(pk__in=memberships.values("campaign")))
+
+
+def team_tasks(actor: Actor, needed: Role = Role.VIEWER) -> QuerySet[Task]:
+    if actor.user is None:
+        return Task.objects.none()
+    if actor.is_admin:
+        return Task.objects.all()
+    own = Q(owner=actor.user, campaign=None)
+    return Task.objects.filter(own | Q(campaign__in=team_campaigns(actor, needed)))
+
+
+def public_tasks() -> QuerySet[Task]:
+    return Task.objects.filter(is_public=True, closed_at=None)
+
+
+def is_own_photo(actor: Actor, photo: Photo) -> bool:
+    return actor.volunteer is not None and photo.volunteer_id == actor.volunteer.pk
+
+
+def photo_role(actor: Actor, photo: Photo) -> Role:
+    """VOLUNTEER here means that the photo is theirs; ONLOOKER, that it is published."""
+    scope = photo.task or photo.campaign
+    team_role = _team_role(actor, scope) if scope else Role.NONE
+    if team_role >= (Role.EDITOR if photo.is_hidden else Role.VIEWER):
+        return team_role
+    if is_own_photo(actor, photo):
+        return Role.VOLUNTEER
+    published = photo.task and publishes_photos(photo.task) and photo.is_approved
+    return Role.ONLOOKER if published and not photo.is_hidden else Role.NONE
+
+
+def get_photo(actor: Actor, photo_id: UUID | str, needed: Role) -> Photo:
+    photos = Photo.objects.select_related("task", "campaign", "volunteer")
+    photo = get_object_or_404(photos, pk=photo_id)
+    role = photo_role(actor, photo)
+    if role is Role.NONE:
+        raise Http404
+    if role < needed:
+        raise PermissionDenied
+    return photo
+
+
+def require_photo_editor(actor: Actor, photo: Photo) -> None:
+    """A photo is corrected or removed by its volunteer, or by an editor."""
+    if not is_own_photo(actor, photo) and photo_role(actor, photo) < Role.EDITOR:
+        raise PermissionDenied
+
+
+def visible_photos(actor: Actor, scope: Scope) -> QuerySet[Photo]:
+    """The photos whose records `actor` may read in full."""
+    role = require(actor, scope, Role.VOLUNTEER)
+    photos = photos_in(scope)
+    if role >= Role.EDITOR:
+        return photos
+    if role is Role.VIEWER:
+        return photos.filter(is_hidden=False)
+    return photos.filter(volunteer=actor.volunteer)
+
+
+def editable_photos(actor: Actor, scope: Scope) -> QuerySet[Photo]:
+    if require(actor, scope, Role.VOLUNTEER) >= Role.EDITOR:
+        return photos_in(scope)
+    return photos_in(scope).filter(volunteer=actor.volunteer, volunteer__isnull=False)
+
+
+def photos_in(scope: Scope) -> QuerySet[Photo]:
+    if isinstance(scope, Task):
+        return scope.photos.all()
+    return Photo.objects.filter(Q(task__in=scope.tasks.all()) | Q(campaign=scope, task=None))
+
+
+def publishes_photos(task: Task) -> bool:
+    return task.is_public and task.publish_photos
+
+
+def approved_photos(task: Task) -> QuerySet[Photo]:
+    """All that a shared or public page may show."""
+    return task.photos.filter(is_approved=True, is_hidden=False)
+
+
+def _team_role(actor: Actor, scope: Scope) -> Role:
+    """A task in a campaign belongs to the campaign's team, whoever made it."""
+    if actor.user is None:
+        return Role.NONE
+    if isinstance(scope, Task) and scope.campaign is not None:
+        scope = scope.campaign
+    if actor.is_admin or scope.owner_id == actor.user.pk:
+        return Role.OWNER
+    if isinstance(scope, Task):
+        return Role.NONE
+    membership = scope.memberships.filter(user=actor.user).first()
+    return Role[membership.role.upper()] if membership else Role.NONE

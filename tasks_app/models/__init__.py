@@ -1,0 +1,27 @@
+from tasks_app.models.accounts import Invitation, SiteSettings
+from tasks_app.models.campaign import Campaign, Membership
+from tasks_app.models.guidance import SectorClaim, SectorReport
+from tasks_app.models.job import Heartbeat, Job
+from tasks_app.models.photo import Photo
+from tasks_app.models.run import Handover, Run
+from tasks_app.models.task import Task
+from tasks_app.models.upload import Upload
+from tasks_app.models.volunteer import Participation, Volunteer
+
+__all__ = [
+    "Campaign",
+    "Handover",
+    "Heartbeat",
+    "Invitation",
+    "Job",
+    "Membership",
+    "Participation",
+    "Photo",
+    "Run",
+    "SectorClaim",
+    "SectorReport",
+    "SiteSettings",
+    "Task",
+    "Upload",
+    "Volunteer",
+]

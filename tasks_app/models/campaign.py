@@ -1,0 +1,33 @@
+from django.conf import settings
+from django.db import models
+
+from tasks_app.models.joinable import Joinable
+
+
+class Campaign(Joinable):
+    """Tasks under one join link. `defaults` holds the task settings that new tasks start from."""
+
+    defaults = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def get_absolute_url(self) -> str:
+        return f"/campaigns/{self.pk}/"
+
+
+class Membership(models.Model):
+    class Role(models.TextChoices):
+        VIEWER = "viewer"
+        EDITOR = "editor"
+        OWNER = "owner"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_role_each")]
+
+    def __str__(self) -> str:
+        return f"{self.user} as {self.role}"

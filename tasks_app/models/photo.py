@@ -1,0 +1,107 @@
+import uuid
+from datetime import timedelta, timezone
+
+from django.db import models
+
+from selection.photos import Decision
+from selection.records import RECORD_FIELDS, PhotoRecord
+from selection.results import Outcome
+from tasks_app.models.campaign import Campaign
+from tasks_app.models.joinable import Licence
+from tasks_app.models.task import Task
+from tasks_app.models.volunteer import Volunteer
+
+OUTCOME_LABELS = {each.value: each.replace("_", " ").capitalize() for each in Outcome}
+
+
+class Photo(models.Model):
+    """The paper's eight-tuple. Its record, preview and original may arrive separately."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    # A photo sent to a campaign has no task until its position says which.
+    task = models.ForeignKey(Task, models.CASCADE, null=True, blank=True, related_name="photos")
+    campaign = models.ForeignKey(
+        Campaign, models.CASCADE, null=True, blank=True, related_name="photos"
+    )
+    volunteer = models.ForeignKey(
+        Volunteer, models.SET_NULL, null=True, blank=True, related_name="photos"
+    )
+    licence = models.CharField(max_length=20, choices=Licence, default=Licence.CC_BY)
+    file = models.CharField("name", max_length=255)
+    created_at = models.DateTimeField(auto_now_add=True)
+    changed_at = models.DateTimeField(auto_now=True)
+
+    # Three accounts of the photo, kept apart.
+    from_file = models.JSONField(default=dict)
+    from_browser = models.JSONField(default=dict, blank=True)
+    typed = models.JSONField(default=dict, blank=True)
+    clock_shift = models.DurationField(default=timedelta)
+
+    # Their merge, written only by services.records.
+    format = models.CharField(max_length=10, blank=True)
+    width_px = models.PositiveIntegerField(null=True)
+    height_px = models.PositiveIntegerField(null=True)
+    taken_at = models.DateTimeField(null=True)
+    utc_offset = models.DurationField(default=timedelta)
+    lat = models.FloatField(null=True)
+    lon = models.FloatField(null=True)
+    accuracy_m = models.FloatField(null=True)
+    altitude_m = models.FloatField(null=True)
+    height_m = models.FloatField(null=True)
+    heading_deg = models.FloatField(null=True)
+    pitch_deg = models.FloatField(null=True)
+    fov_deg = models.FloatField(null=True)
+    sources = models.JSONField(default=dict)
+    error = models.TextField(blank=True)
+
+    original = models.FileField(max_length=200, blank=True)
+    sha256 = models.CharField(max_length=64, blank=True)
+    size_bytes = models.PositiveBigIntegerField(default=0)
+    preview = models.FileField(max_length=200, blank=True)
+    preview_sha256 = models.CharField(max_length=64, blank=True)
+    preview_mismatch = models.BooleanField(default=False)
+    is_ready = models.BooleanField("ready", default=False, help_text="A worker has decoded it.")
+
+    # The requester's word.
+    decision = models.CharField(
+        max_length=10, choices=[(each.value, each.title()) for each in Decision], blank=True
+    )
+    is_reference = models.BooleanField("reference", default=False)
+    is_approved = models.BooleanField("approved for sharing", default=False)
+    is_hidden = models.BooleanField("hidden", default=False)
+
+    # The latest run's word.
+    outcome = models.CharField(max_length=15, choices=OUTCOME_LABELS, default=Outcome.PENDING.value)
+    reason = models.TextField(blank=True)
+    rank = models.PositiveIntegerField(null=True)
+    cluster = models.PositiveSmallIntegerField(null=True)
+    sector = models.PositiveSmallIntegerField(null=True)
+    band = models.PositiveSmallIntegerField(default=0)
+    faces_target = models.BooleanField(default=True)
+    unverified = models.BooleanField(default=False)
+    replaced_by = models.UUIDField(null=True)
+    placed_by = models.UUIDField(null=True)
+    period = models.CharField(max_length=32, blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["created_at"]),
+            models.Index(fields=["task", "created_at"]),
+            models.Index(fields=["task", "changed_at"]),
+            models.Index(fields=["task", "outcome"]),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=[scope, "sha256"], condition=~models.Q(sha256=""), name=f"once_per_{scope}"
+            )
+            for scope in ("task", "campaign")
+        ]
+
+    def __str__(self) -> str:
+        return self.file
+
+    def record(self) -> PhotoRecord:
+        values = {name: getattr(self, name) for name in RECORD_FIELDS}
+        values["taken_at"] = self.taken_at and self.taken_at.astimezone(timezone(self.utc_offset))
+        values |= {"format": self.format or None, "error": self.error or None}
+        return PhotoRecord(**values)
