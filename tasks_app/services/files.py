@@ -1,0 +1,75 @@
+"""Where a photo's files live in the storage, and the pictures made from them for pages."""
+
+import hashlib
+from enum import IntEnum
+from typing import IO
+from uuid import UUID
+
+from django.core.files.base import ContentFile, File
+from django.core.files.storage import default_storage
+
+from selection.imaging import decode, encode_preview
+from tasks_app.models import Photo
+
+
+class Rendition(IntEnum):
+    """An upright JPEG with no metadata, by its long side in pixels."""
+
+    THUMBNAIL = 400
+    LARGE = 1600
+
+
+def sha256_of(file: IO[bytes]) -> str:
+    digest = hashlib.sha256()
+    for chunk in File(file).chunks(1 << 20):
+        digest.update(chunk)
+    return digest.hexdigest()
+
+
+def store(folder: str, photo_id: UUID, sha256: str, extension: str, file: IO[bytes]) -> str:
+    """The name holds nothing that a user typed, and never stands for other bytes."""
+    name = f"{folder}/{photo_id.hex[:2]}/{photo_id.hex}-{sha256[:16]}.{extension}"
+    file.seek(0)
+    return default_storage.save(name, file if isinstance(file, File) else File(file))
+
+
+def photo_id_in(name: str) -> UUID:
+    return UUID(name.rpartition("/")[2].partition("-")[0])
+
+
+def working_copy(photo: Photo) -> tuple[str, str]:
+    """The name and hash of the file that selection reads.
+
+    A preview stays in use once its original arrives, so that the picks do not move.
+    """
+    if photo.preview:
+        return str(photo.preview), photo.preview_sha256
+    return str(photo.original), photo.sha256
+
+
+def rendition_name(photo: Photo, size: Rendition) -> str:
+    return _rendition_name(photo, size, _rendition_source(photo, size)[1])
+
+
+def ensure_rendition(photo: Photo, size: Rendition) -> str:
+    name = rendition_name(photo, size)
+    if not default_storage.exists(name):
+        with default_storage.open(_rendition_source(photo, size)[0]) as source:
+            default_storage.save(name, ContentFile(encode_preview(decode(source, size))))
+    return name
+
+
+def stored_names(photo: Photo) -> list[str]:
+    hashes = [each for each in (photo.sha256, photo.preview_sha256) if each]
+    renditions = [_rendition_name(photo, size, each) for size in Rendition for each in hashes]
+    return [str(each) for each in (photo.original, photo.preview) if each] + renditions
+
+
+def _rendition_source(photo: Photo, size: Rendition) -> tuple[str, str]:
+    if size is Rendition.LARGE and photo.original:
+        return str(photo.original), photo.sha256
+    return working_copy(photo)
+
+
+def _rendition_name(photo: Photo, size: Rendition, sha256: str) -> str:
+    return f"renditions/{photo.pk.hex[:2]}/{photo.pk.hex}-{sha256[:16]}-{size.value}.jpg"

@@ -1,0 +1,199 @@
+"""Takes in a photo's record, preview and original, in any order and any number of times."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from http import HTTPStatus
+from typing import IO, Any
+from uuid import UUID, uuid4
+
+from django.core.files.storage import default_storage
+from django.db import IntegrityError, transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from selection.metadata import read_head, read_record
+from selection.records import PhotoRecord
+from tasks_app.access import Scope
+from tasks_app.errors import Refusal
+from tasks_app.models import Campaign, Job, Photo, Task, Volunteer
+from tasks_app.services import files, queue, records, removal
+from tasks_app.services.volunteers import scope_field
+
+MAX_PREVIEW_SIDE_PX = 2560
+NAME_LENGTH = 255
+CAMPAIGN_GRACE = timedelta(days=7)
+
+
+@dataclass(frozen=True)
+class Submission:
+    """Who sends a photo, where to, and what their browser measured at the shutter."""
+
+    scope: Scope
+    volunteer: Volunteer
+    name: str
+    photo_id: UUID = field(default_factory=uuid4)
+    from_browser: Mapping[str, Any] = field(default_factory=dict)
+    by_team: bool = False
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """`photo` may be another volunteer's, when the bytes were there already."""
+
+    photo: Photo
+    is_new: bool
+
+
+def receive_record(submission: Submission, head: bytes) -> Receipt | None:
+    """Judges a photo by its leading bytes. None when they do not hold the whole record."""
+    if photo := _earlier_part(submission):
+        return Receipt(photo, is_new=False)
+    check_open(submission)
+    record = read_head(head, submission.name)
+    if record is None:
+        return None
+    photo = _new_photo(submission, _readable(record))
+    try:
+        with transaction.atomic():
+            photo.save(force_insert=True)
+    except IntegrityError:
+        if rival := _earlier_part(submission):
+            return Receipt(rival, is_new=False)
+        raise
+    return Receipt(photo, is_new=True)
+
+
+def receive_preview(photo: Photo, file: IO[bytes]) -> Receipt:
+    if photo.preview or photo.original:
+        return Receipt(photo, is_new=False)
+    record = _readable(read_record(file, photo.file))
+    if max(record.width_px or 0, record.height_px or 0) > MAX_PREVIEW_SIDE_PX:
+        message = _("A preview is at most %(limit)s pixels on its long side.")
+        raise Refusal(message % {"limit": MAX_PREVIEW_SIDE_PX}, "preview_too_large")
+    sha256 = files.sha256_of(file)
+    with _stored("previews", photo.pk, sha256, record, file) as name, transaction.atomic():
+        bare = Photo.objects.filter(pk=photo.pk, preview="", original="")
+        is_new = bool(bare.update(preview=name, preview_sha256=sha256, changed_at=timezone.now()))
+        if is_new:
+            photo.refresh_from_db()
+            queue.enqueue(Job.Kind.PREPARE, task=photo.task, photo=photo)
+    return Receipt(photo, is_new)
+
+
+def receive_original(submission: Submission, file: IO[bytes]) -> Receipt:
+    record = _readable(read_record(file, submission.name))
+    sha256 = files.sha256_of(file)
+    try:
+        return _keep_original(submission, record, sha256, file)
+    except IntegrityError:
+        # The same photo came twice at once; now the other one's row is there to be found.
+        return _keep_original(submission, record, sha256, file)
+
+
+def check_open(submission: Submission) -> None:
+    """Deadlines go by capture time: what was shot in time has the grace period to arrive."""
+    scope, now = submission.scope, timezone.now()
+    task = scope if isinstance(scope, Task) else None
+    grace = timedelta(hours=task.grace_hours) if task else CAMPAIGN_GRACE
+    if closed_at := scope.closed_at or (task and task.campaign and task.campaign.closed_at):
+        shot = submission.from_browser.get("taken_at")
+        if not shot or datetime.fromisoformat(shot) > closed_at or now > closed_at + grace:
+            raise Refusal(_("This task is closed."), "closed", HTTPStatus.CONFLICT)
+    # A task may ask for photos from a time already past, so its grace starts no sooner than it.
+    deadline = task and task.ends_at and max(task.ends_at, task.created_at) + grace
+    if deadline and now > deadline and not submission.by_team:
+        raise Refusal(_("The time for sending photos is over."), "closed", HTTPStatus.CONFLICT)
+
+
+def _keep_original(
+    submission: Submission, record: PhotoRecord, sha256: str, file: IO[bytes]
+) -> Receipt:
+    earlier = _earlier_part(submission)
+    if earlier and earlier.original:
+        if earlier.sha256 != sha256:
+            raise _id_taken()
+        return Receipt(earlier, is_new=False)
+    photo = earlier or _new_photo(submission, record)
+    if earlier:
+        photo.from_file = record.to_json()
+        records.merge_into(photo)
+    if twin := _twin(photo, sha256):
+        if earlier:
+            removal.remove_photos(Photo.objects.filter(pk=earlier.pk))
+        return Receipt(twin, is_new=False)
+    if not earlier:
+        check_open(submission)
+    with _stored("originals", photo.pk, sha256, record, file) as name, transaction.atomic():
+        photo.original, photo.sha256, photo.size_bytes = name, sha256, file.seek(0, 2)
+        if earlier:
+            _attach_original(photo)
+        else:
+            photo.save(force_insert=True)
+        queue.enqueue(Job.Kind.PREPARE, task=photo.task, photo=photo)
+    return Receipt(photo, is_new=True)
+
+
+def _attach_original(photo: Photo) -> None:
+    names = ["original", "sha256", "size_bytes", "from_file", "task", *records.MERGED_FIELDS]
+    values = {name: getattr(photo, name) for name in names}
+    waiting = Photo.objects.filter(pk=photo.pk, original="")
+    if not waiting.update(changed_at=timezone.now(), **values):
+        raise IntegrityError("The photo got its original, or was withdrawn, meanwhile.")
+
+
+def _earlier_part(submission: Submission) -> Photo | None:
+    photo = Photo.objects.filter(pk=submission.photo_id).first()
+    if photo is None:
+        return None
+    scope = submission.scope
+    sent_to = photo.campaign_id if isinstance(scope, Campaign) else photo.task_id
+    if photo.volunteer_id != submission.volunteer.pk or sent_to != scope.pk:
+        raise _id_taken()
+    return photo
+
+
+def _twin(photo: Photo, sha256: str) -> Photo | None:
+    same_place = Q(task=photo.task) if photo.task else Q()
+    if photo.campaign:
+        same_place |= Q(campaign=photo.campaign)
+    return Photo.objects.filter(same_place, ~Q(sha256=""), sha256=sha256).first()
+
+
+def _new_photo(submission: Submission, record: PhotoRecord) -> Photo:
+    photo = Photo(
+        id=submission.photo_id,
+        volunteer=submission.volunteer,
+        licence=submission.scope.licence,
+        file=submission.name[-NAME_LENGTH:],
+        from_file=record.to_json(),
+        from_browser=dict(submission.from_browser),
+        **scope_field(submission.scope),
+    )
+    records.merge_into(photo)
+    return photo
+
+
+def _readable(record: PhotoRecord) -> PhotoRecord:
+    if record.error:
+        raise Refusal(_(record.error), "unreadable")
+    return record
+
+
+def _id_taken() -> Refusal:
+    return Refusal(_("That id belongs to another photo."), "id_taken", HTTPStatus.CONFLICT)
+
+
+@contextmanager
+def _stored(
+    folder: str, photo_id: UUID, sha256: str, record: PhotoRecord, file: IO[bytes]
+) -> Iterator[str]:
+    """Stores the file before any row names it, and removes it again if no row came to."""
+    name = files.store(folder, photo_id, sha256, record.format or "bin", file)
+    try:
+        yield name
+    finally:
+        if not Photo.objects.filter(Q(original=name) | Q(preview=name), pk=photo_id).exists():
+            default_storage.delete(name)

@@ -1,0 +1,71 @@
+"""Deleting photos and tasks for real: rows, files and all that was derived from their pixels."""
+
+from collections import defaultdict
+from uuid import UUID
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from tasks_app.models import Campaign, Job, Photo, Task
+from tasks_app.services import files, indexes, queue, scheduling
+from tasks_app.services.leases import finishing
+
+
+@transaction.atomic
+def remove_photos(photos: QuerySet[Photo]) -> int:
+    """The rows go now. A job, saved in the same transaction, sees to it that the files follow."""
+    by_task: dict[UUID | None, list[Photo]] = defaultdict(list)
+    for photo in photos.defer("from_file", "from_browser", "typed", "sources"):
+        by_task[photo.task_id].append(photo)
+    photos.delete()
+    for task_id, removed in by_task.items():
+        erase_later(
+            [name for photo in removed for name in files.stored_names(photo)],
+            task_id,
+            [files.working_copy(photo)[1] for photo in removed],
+        )
+        scheduling.mark_changed(task_id)
+    return sum(map(len, by_task.values()))
+
+
+@transaction.atomic
+def remove_task(task: Task) -> None:
+    remove_photos(task.photos.all())
+    task.delete()
+
+
+@transaction.atomic
+def remove_campaign(campaign: Campaign) -> None:
+    for task in campaign.tasks.all():
+        remove_task(task)
+    remove_photos(campaign.photos.filter(task=None))
+    campaign.photos.update(campaign=None)  # Their tasks have left the campaign.
+    campaign.delete()
+
+
+def erase_later(names: list[str], task_id: UUID | None, hashes: list[str]) -> None:
+    payload = {"names": names, "task": task_id and str(task_id), "hashes": [*filter(None, hashes)]}
+    queue.enqueue(Job.Kind.ERASE, payload=payload)
+
+
+def erase(job: Job) -> None:
+    for name in job.payload["names"]:
+        # A withdrawn photo can be sent again, under the same name, before this job's turn.
+        photo = Photo.objects.filter(pk=files.photo_id_in(name)).first()
+        if photo is None or name not in files.stored_names(photo):
+            default_storage.delete(name)
+    if job.payload["task"]:
+        _forget_features(UUID(job.payload["task"]), job.payload["hashes"])
+    with finishing(job):
+        pass
+
+
+def _forget_features(task_id: UUID, hashes: list[str]) -> None:
+    if not Task.objects.filter(pk=task_id).exists():
+        indexes.discard(task_id)
+        return
+    photos = Photo.objects.filter(task=task_id)
+    for sha256 in hashes:
+        if not photos.filter(Q(sha256=sha256) | Q(preview_sha256=sha256)).exists():
+            indexes.index_of(task_id).forget(sha256)

@@ -1,0 +1,72 @@
+"""Publishing, editing and closing tasks."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from selection.metadata import zone_at
+from selection.task import TASK_FIELDS
+from tasks_app.access import Scope
+from tasks_app.models import Task
+from tasks_app.models.joinable import new_token
+from tasks_app.services import notifications, records, scheduling
+
+
+def publish(**values: Any) -> Task:
+    """Raises ValidationError. In a campaign, what is not given comes from its defaults."""
+    task = Task(**values)
+    if task.campaign:
+        task.licence = task.campaign.licence
+        for name, value in (task.campaign.defaults | values).items():
+            setattr(task, name, value)
+    validate(task)
+    task.save(force_insert=True)
+    return task
+
+
+@transaction.atomic
+def edit(task: Task, values: Mapping[str, Any]) -> Task:
+    """Raises ValidationError. Writes only what changed, as workers write the same row."""
+    stored = Task.objects.get(pk=task.pk)
+    before = {name: getattr(stored, name) for name in [*values, "timezone"]}
+    for name, value in values.items():
+        setattr(stored, name, value)
+    validate(stored)
+    changed = {name for name, value in before.items() if getattr(stored, name) != value}
+    stored.save(update_fields=changed)
+    if "timezone" in changed:
+        records.follow_new_zone(stored)
+    if selection_changes := changed & set(TASK_FIELDS):
+        scheduling.mark_changed(stored.pk, budget_only=selection_changes == {"budget"})
+    return stored
+
+
+def validate(task: Task) -> None:
+    """Also finds the place's time zone, in which a time with no offset is read."""
+    if None not in (task.lat, task.lon) and abs(task.lat) <= 90 and abs(task.lon) <= 180:
+        task.timezone = zone_at(task.lat, task.lon).key
+    for name in ("starts_at", "ends_at"):
+        if (moment := getattr(task, name)) and moment.tzinfo is None:
+            setattr(task, name, moment.replace(tzinfo=task.zone))
+    task.full_clean(validate_unique=False, validate_constraints=bool(task.reference))
+
+
+def set_closed(scope: Scope, closed: bool) -> None:
+    if closed != scope.is_closed:
+        scope.closed_at = timezone.now() if closed else None
+        scope.save(update_fields=["closed_at"])
+        if closed:
+            notifications.after_close(scope)
+
+
+def replace_join_link(scope: Scope) -> None:
+    """Those who have joined stay in, so that photos waiting on their phones are not lost."""
+    scope.join_token = new_token()
+    scope.save(update_fields=["join_token"])
+
+
+def rerun(task: Task) -> None:
+    """A run from scratch, which ignores the earlier picks."""
+    scheduling.mark_changed(task.pk, fresh=True)
