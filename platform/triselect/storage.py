@@ -1,0 +1,41 @@
+"""A folder in which a file is either whole or absent, even after a crash."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from django.core.files.base import File
+from django.core.files.storage import FileSystemStorage
+
+# These can be made again, so they are not worth a wait for the disk.
+DERIVED = ("cache/", "renditions/")
+
+
+class DurableFolder(FileSystemStorage):
+    def __init__(self) -> None:
+        super().__init__(allow_overwrite=True)
+
+    def _save(self, name: str, content: File[bytes]) -> str:
+        path, must_last = Path(self.path(name)), not name.startswith(DERIVED)
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
+        try:
+            with os.fdopen(handle, "wb") as file:
+                file.writelines(content.chunks(1 << 20))
+                if must_last:
+                    file.flush()
+                    os.fsync(handle)
+            Path(draft).replace(path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+        if must_last:
+            _sync_folder(path.parent)
+        return name
+
+
+def _sync_folder(folder: Path) -> None:
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(handle)
+    finally:
+        os.close(handle)

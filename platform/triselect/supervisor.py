@@ -1,0 +1,42 @@
+"""Runs child processes, restarts one that dies, and stops them all together."""
+
+import logging
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+
+logger = logging.getLogger(__name__)
+
+RESTART_PAUSE_SECONDS = 1
+STOP_GRACE_SECONDS = 4
+
+
+def supervise(commands: Mapping[str, Sequence[str]], tick: Callable[[], None]) -> None:
+    """Returns after Ctrl-C or SIGTERM. Children stay in this process group."""
+    stopping = threading.Event()
+    for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(each, lambda *_: stopping.set())
+    children = {name: subprocess.Popen(command) for name, command in commands.items()}
+    try:
+        while not stopping.wait(0.1):
+            for name, child in children.items():
+                if child.poll() is not None and not stopping.wait(RESTART_PAUSE_SECONDS):
+                    logger.warning("The %s stopped with %s; restarting it", name, child.returncode)
+                    children[name] = subprocess.Popen(commands[name])
+            tick()
+    finally:
+        _stop(list(children.values()))
+
+
+def _stop(children: list[subprocess.Popen[bytes]]) -> None:
+    for child in children:
+        child.terminate()
+    deadline = time.monotonic() + STOP_GRACE_SECONDS
+    for child in children:
+        try:
+            child.wait(max(0, deadline - time.monotonic()))
+        except subprocess.TimeoutExpired:
+            child.kill()  # Nothing is lost: an unfinished job's lease runs out.
+            child.wait()

@@ -1,0 +1,30 @@
+// Calls to the server's API, as the signed-in user or the volunteer that the cookies name.
+
+export class ApiError extends Error {
+  constructor(status, body) {
+    const problems = Object.values(body ?? {}).flat().filter((each) => typeof each === "string");
+    super(body?.detail ?? (problems.join(" ") || `The server answered ${status}.`));
+    this.status = status;
+    this.code = body?.code;
+    this.body = body;
+  }
+}
+
+export function csrfToken() {
+  const cookie = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/);
+  return cookie?.[1] ?? document.body.dataset.csrf;
+}
+
+/** Sends `body` as a form if it is FormData, else as JSON. Throws ApiError on a refusal. */
+export async function api(url, { method = "GET", body, signal } = {}) {
+  const headers = { "X-CSRFToken": csrfToken() };
+  if (body && !(body instanceof FormData)) {
+    headers["Content-Type"] = "application/json";
+    body = JSON.stringify(body);
+  }
+  const response = await fetch(url, { method, headers, body, signal });
+  const isJson = response.headers.get("Content-Type")?.includes("json");
+  const answer = isJson ? await response.json() : null;
+  if (!response.ok) throw new ApiError(response.status, answer);
+  return answer;
+}

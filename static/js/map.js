@@ -1,0 +1,50 @@
+// The base map, and a task's target and sectors as the server lays them out.
+import { el } from "./dom.js";
+
+/** `container` comes from the template parts/map.html. */
+export function createMap(container, options = {}) {
+  const { tileUrl, tileAttribution, tilesFailed } = container.dataset;
+  const map = L.map(container, { maxZoom: 22, zoomSnap: 0.5, ...options }).setView([20, 0], 2);
+  map.attributionControl.setPrefix(false);
+  L.control.scale({ imperial: false }).addTo(map);
+  const notice = L.control({ position: "bottomright" });
+  notice.onAdd = () => el("div", { class: "tile-notice" }, tilesFailed);
+  L.tileLayer(tileUrl, {
+    attribution: tileAttribution,
+    maxZoom: 22,
+    maxNativeZoom: 19,
+    referrerPolicy: "strict-origin",
+  })
+    .on("tileerror", () => notice.addTo(map))
+    .on("tileload", () => notice.remove())
+    .addTo(map);
+  new ResizeObserver(() => map.invalidateSize()).observe(container);
+  return map;
+}
+
+/** The copy of a position that lies nearest to `nearLon`, for tasks on the antimeridian. */
+export function positionNear(lat, lon, nearLon) {
+  return [lat, lon + 360 * Math.round((nearLon - lon) / 360)];
+}
+
+/** Draws the answer of `coverage/` or `layout/`; `draw` returns the bounds of the sectors. */
+export function sectorLayer(map, { describe, onClick } = {}) {
+  const renderer = L.svg();
+  const group = L.layerGroup().addTo(map);
+  const draw = (layout) => {
+    group.clearLayers();
+    const target = [layout.lat, layout.lon];
+    const still = { renderer, interactive: false };
+    if (layout.radius_m) L.circle(target, { ...still, radius: layout.radius_m, className: "radius" }).addTo(group);
+    for (const sector of layout.sectors) {
+      const className = `sector ${sector.state ?? ""}`;
+      const shape = L.polygon(sector.outline, { renderer, className, interactive: Boolean(describe || onClick) });
+      if (describe) shape.bindTooltip(el("span", {}, describe(sector)), { sticky: true });
+      if (onClick) shape.on("click", () => onClick(sector));
+      shape.addTo(group);
+    }
+    L.circleMarker(target, { ...still, radius: 7, className: "target" }).addTo(group);
+    return L.latLngBounds(layout.sectors.flatMap((sector) => sector.outline));
+  };
+  return { draw, clear: () => group.clearLayers() };
+}

@@ -1,0 +1,66 @@
+// Draws the task's radius and sectors while the requester types or clicks.
+import { api } from "./api.js";
+import { createMap, sectorLayer } from "./map.js";
+
+const SHAPING_FIELDS = [
+  "lat", "lon", "radius_m", "min_distance_m", "standoff_m",
+  "angle_interval_deg", "min_height_m", "max_height_m", "height_bands",
+];
+const form = document.getElementById("task-form");
+const note = document.getElementById("place-note");
+const map = createMap(document.getElementById("map"));
+const sectors = sectorLayer(map);
+let request;
+
+async function redraw({ fit }) {
+  request?.abort();
+  if (!form.lat.value || !form.lon.value) return;
+  request = new AbortController();
+  const given = SHAPING_FIELDS.map((name) => [name, form[name].value]).filter(([, value]) => value);
+  try {
+    const layout = await api(`/api/v1/layout/?${new URLSearchParams(given)}`, { signal: request.signal });
+    const ring = sectors.draw(layout);
+    const whole = layout.radius_m ? L.latLng(layout.lat, layout.lon).toBounds(2 * layout.radius_m) : ring;
+    if (fit) map.fitBounds(fit === "radius" ? whole : ring.pad(0.6), { animate: false });
+    note.textContent = `${layout.sectors.filter((each) => each.band === 0).length} sides to cover.`;
+    document.getElementById("zone").textContent = layout.timezone;
+  } catch (error) {
+    if (error.name === "AbortError") return;
+    const [name] = Object.keys(error.body ?? {});
+    const label = form[name]?.labels?.[0]?.textContent;
+    note.textContent = label ? `${label}: ${error.message}` : "The preview could not be drawn.";
+  }
+}
+
+function place({ lat, lng }, fit) {
+  form.lat.value = lat.toFixed(6);
+  form.lon.value = lng.toFixed(6);
+  redraw({ fit });
+}
+
+map.on("click", (event) => {
+  place(event.latlng.wrap(), false);
+  // Far out, a click says "somewhere here", so move in for a better one.
+  map.setView(event.latlng.wrap(), map.getZoom() < 15 ? map.getZoom() + 4 : map.getZoom());
+});
+
+form.addEventListener("input", ({ target }) => {
+  if (!SHAPING_FIELDS.includes(target.name)) return;
+  redraw({ fit: target.name === "radius_m" ? "radius" : "ring" });
+});
+
+// Map sites copy a place as "48.2, 16.37".
+form.lat.addEventListener("paste", (event) => {
+  const pair = event.clipboardData.getData("text").match(/^\s*(-?\d+\.\d+)[,;\s]+(-?\d+\.\d+)\s*$/);
+  if (!pair) return;
+  event.preventDefault();
+  place({ lat: Number(pair[1]), lng: Number(pair[2]) }, "ring");
+});
+
+document.getElementById("locate").addEventListener("click", () => map.locate({ enableHighAccuracy: true }));
+map.on("locationfound", (event) => place(event.latlng, "ring"));
+map.on("locationerror", () => (note.textContent = "Your position is not available. Click the map instead."));
+
+for (const invalid of form.querySelectorAll("details .errorlist")) invalid.closest("details").open = true;
+form.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+redraw({ fit: "ring" });

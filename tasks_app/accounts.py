@@ -1,0 +1,33 @@
+"""Ties django-allauth's sign-up to invitations."""
+
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpRequest
+
+from tasks_app.models import Invitation
+from tasks_app.services import invitations
+
+SESSION_KEY = "invitation"
+
+
+class InvitationAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return _invitation(request) is not None or invitations.signup_is_open()
+
+    @transaction.atomic
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        super().save_user(request, user, form)
+        invitation = _invitation(request)
+        invited = invitation is not None and invitations.accept(invitation, user)
+        if not invited and not invitations.signup_is_open():
+            raise PermissionDenied("That invitation has been used.")
+        return user
+
+
+def _invitation(request: HttpRequest) -> Invitation | None:
+    token = request.session.get(SESSION_KEY)
+    return invitations.find(token) if token else None

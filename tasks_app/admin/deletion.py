@@ -1,0 +1,19 @@
+from typing import Any, TypeVar
+
+from django.contrib import admin
+from django.db.models import Model
+from django.http import HttpRequest
+
+Row = TypeVar("Row", bound=Model)
+
+
+class DeletesThroughService(admin.ModelAdmin[Row]):
+    """Subclasses give `delete_queryset`, which takes the stored files along with the rows."""
+
+    def delete_model(self, request: HttpRequest, obj: Row) -> None:
+        self.delete_queryset(request, self.model._default_manager.filter(pk=obj.pk))
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        # Django's own summary would list every photo and job of a task.
+        names = [f"{each}, with every photo and file that it holds" for each in objs]
+        return names, {self.opts.verbose_name_plural: len(names)}, set(), []

@@ -1,0 +1,67 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+
+from tasks_app.admin.deletion import DeletesThroughService
+from tasks_app.models import Photo
+from tasks_app.services import records, removal
+
+EDITABLE = ["decision", "is_reference", "is_approved", "is_hidden"]
+
+
+@admin.register(Photo)
+class PhotoAdmin(DeletesThroughService[Photo]):
+    list_display = ["thumbnail", "file", "task", "volunteer", "outcome", "reason", "taken_at"]
+    list_display_links = ["thumbnail", "file"]
+    list_filter = ["outcome", "format", "decision", "unverified", "is_hidden", "created_at"]
+    list_select_related = ["task", "volunteer"]
+    list_per_page = 50
+    show_full_result_count = False
+    search_fields = ["file", "=sha256", "task__title"]
+    ordering = ["-created_at"]
+    readonly_fields = [
+        "thumbnail",
+        "download",
+        "id",
+        *(
+            each.name
+            for each in Photo._meta.fields
+            if each.name not in [*EDITABLE, "id", "original", "preview"]
+        ),
+    ]
+    fields = [*readonly_fields[:2], *EDITABLE, *readonly_fields[2:]]
+    actions = ["hide", "show"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def thumbnail(self, photo: Photo) -> str:
+        if not photo.is_ready or photo.error:
+            return "No picture"
+        url = reverse("api-thumbnail", args=[photo.pk])
+        return format_html('<img src="{}" alt="{}" height="64" loading="lazy">', url, photo.file)
+
+    @admin.display(description="Original")
+    def download(self, photo: Photo) -> str:
+        if not photo.original:
+            return "Has not arrived"
+        return format_html('<a href="{}">Download</a>', reverse("api-original", args=[photo.pk]))
+
+    def save_model(self, request: HttpRequest, obj: Photo, form: Any, change: bool) -> None:
+        values = {name: getattr(obj, name) for name in form.changed_data}
+        records.update_photos(Photo.objects.filter(pk=obj.pk), **values)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Photo]) -> None:
+        removal.remove_photos(queryset.select_related(None))
+
+    @admin.action(description="Hide", permissions=["change"])
+    def hide(self, request: HttpRequest, queryset: QuerySet[Photo]) -> None:
+        records.update_photos(queryset, is_hidden=True)
+
+    @admin.action(description="Show again", permissions=["change"])
+    def show(self, request: HttpRequest, queryset: QuerySet[Photo]) -> None:
+        records.update_photos(queryset, is_hidden=False)

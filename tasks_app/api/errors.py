@@ -1,0 +1,17 @@
+from typing import Any
+
+from django.core.exceptions import ValidationError as ModelValidationError
+from rest_framework.exceptions import ValidationError
+from rest_framework.response import Response
+from rest_framework.serializers import as_serializer_error
+from rest_framework.views import exception_handler
+
+from tasks_app.errors import Refusal
+
+
+def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, Refusal):
+        return Response({"detail": str(error), "code": error.code}, status=error.status)
+    if isinstance(error, ModelValidationError):
+        error = ValidationError(as_serializer_error(error))
+    return exception_handler(error, context)

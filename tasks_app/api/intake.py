@@ -1,0 +1,156 @@
+"""Joining a task, and sending a photo: whole, or as a record, a preview and then the original."""
+
+from datetime import timedelta
+from typing import Any
+from uuid import uuid4
+
+from django.http import Http404
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tasks_app import access
+from tasks_app.access import Actor, Role, Scope
+from tasks_app.api import photo_serializers as shapes
+from tasks_app.api.base import ActorView, validated
+from tasks_app.errors import Refusal
+from tasks_app.identity import VOLUNTEER_COOKIE
+from tasks_app.models import Task
+from tasks_app.services import intake, volunteers
+
+COOKIE_LIFE = timedelta(days=400)  # The longest that browsers keep one.
+RECEIPTS = {200: shapes.ReceiptSerializer, 201: shapes.ReceiptSerializer}
+
+
+class JoinSerializer(serializers.Serializer[Any]):
+    token = serializers.CharField(required=False, help_text="The last part of a join link.")
+    task = serializers.UUIDField(required=False, help_text="A public task needs no link.")
+    campaign = serializers.UUIDField(required=False, help_text="For those already in it.")
+    nickname = serializers.CharField(required=False, allow_blank=True, max_length=60)
+    agrees = serializers.BooleanField(required=False, help_text="They have seen the licence.")
+
+
+class JoinedSerializer(serializers.Serializer[Any]):
+    kind = serializers.ChoiceField(["task", "campaign"])
+    id = serializers.UUIDField()
+    title = serializers.CharField()
+    licence = serializers.CharField()
+    closed = serializers.BooleanField()
+    api_url = serializers.CharField(help_text="Under it are `photos/`, `records/` and `uploads/`.")
+    volunteer = serializers.UUIDField()
+    nickname = serializers.CharField(allow_blank=True)
+    agreed = serializers.BooleanField()
+    key = serializers.CharField(allow_null=True, help_text="Given once, to a new volunteer.")
+
+
+class Join(ActorView):
+    @extend_schema(request=JoinSerializer, responses=JoinedSerializer)
+    def post(self, request: Request) -> Response:
+        """Join a task or a campaign, with no account. Safe to repeat."""
+        values = validated(JoinSerializer, request.data)
+        scope = self._scope_named(values)
+        participation, key = volunteers.join(self.actor, scope)
+        volunteers.introduce(participation, scope, values.get("nickname"), values.get("agrees"))
+        kind = "task" if isinstance(scope, Task) else "campaign"
+        response = Response(
+            {
+                "kind": kind,
+                "id": scope.pk,
+                "title": scope.title,
+                "licence": scope.licence,
+                "closed": scope.is_closed,
+                "api_url": f"/api/v1/{kind}s/{scope.pk}/",
+                "volunteer": participation.volunteer_id,
+                "nickname": participation.volunteer.nickname,
+                "agreed": participation.agreed_licence == scope.licence,
+                "key": key,
+            }
+        )
+        if key:
+            options: dict[str, Any] = {"httponly": True, "samesite": "Lax"}
+            response.set_cookie(
+                VOLUNTEER_COOKIE, key, COOKIE_LIFE, secure=request.is_secure(), **options
+            )
+        return response
+
+    def _scope_named(self, values: dict[str, Any]) -> Scope:
+        if "token" in values:
+            if scope := volunteers.scope_with_token(values["token"]):
+                return scope
+            raise Http404(_("This link is not valid any more. Ask the requester for a new one."))
+        if "task" in values:
+            return access.get_task_to_join(self.actor, values["task"])
+        if "campaign" in values:
+            campaign = access.get_campaign(self.actor, values["campaign"], Role.VOLUNTEER)
+            access.require_contributor(self.actor, campaign)
+            return campaign
+        raise Refusal("Give a join link's `token`, or a public `task`.", "invalid")
+
+
+class SenderView(ActorView):
+    def destination(self) -> Scope:
+        scope = self.scope(Role.ONLOOKER)
+        access.require_contributor(self.actor, scope)
+        return scope
+
+    def submission(self, scope: Scope, values: dict[str, Any], name: str) -> intake.Submission:
+        return intake.Submission(
+            scope,
+            volunteers.volunteer_for(self.actor),
+            values.get("name", name),
+            values.get("id") or uuid4(),
+            values.get("browser", {}),
+            by_team=access.role_in(self.actor, scope) >= Role.EDITOR,
+        )
+
+    def receipt(self, receipt: intake.Receipt) -> Response:
+        # A user's first photo has only just made them a volunteer.
+        sender = Actor(self.actor.user, volunteers.volunteer_for(self.actor))
+        role = access.photo_role(sender, receipt.photo)
+        if role < Role.VOLUNTEER:
+            return Response({"duplicate": True, "detail": _("The task already has this photo.")})
+        context = {"for_team": role >= Role.VIEWER}
+        row = shapes.PhotoSerializer(receipt.photo, context=context).data
+        return Response({**row, "duplicate": not receipt.is_new}, 201 if receipt.is_new else 200)
+
+
+class SendOriginal(SenderView):
+    @extend_schema(request={"multipart/form-data": shapes.OriginalSerializer}, responses=RECEIPTS)
+    def post(self, request: Request, **ids: str) -> Response:
+        """Send one photo. 201 once it is safely stored; 200 for bytes that are there already."""
+        scope = self.destination()
+        values = validated(shapes.OriginalSerializer, request.data)
+        submission = self.submission(scope, values, values["file"].name)
+        return self.receipt(intake.receive_original(submission, values["file"]))
+
+
+class SendRecord(SenderView):
+    @extend_schema(request={"multipart/form-data": shapes.RecordSerializer}, responses=RECEIPTS)
+    def post(self, request: Request, **ids: str) -> Response:
+        """Get Stage I's verdict from a file's leading bytes, before any pixels travel.
+
+        422 with the code `send_original` when they do not hold the whole record.
+        """
+        scope = self.destination()
+        values = validated(shapes.RecordSerializer, request.data)
+        submission = self.submission(scope, values, values["head"].name)
+        receipt = intake.receive_record(submission, values["head"].read(shapes.MAX_HEAD_BYTES))
+        if receipt is None:
+            raise Refusal("These bytes are not enough; send the whole file.", "send_original", 422)
+        return self.receipt(receipt)
+
+
+class SendPreview(SenderView):
+    @extend_schema(request={"multipart/form-data": shapes.FileSerializer}, responses=RECEIPTS)
+    def put(self, request: Request, photo_id: str) -> Response:
+        """Send a small, upright copy, on which selection runs while the original waits."""
+        photo = self.photo(Role.VOLUNTEER)
+        scope = photo.campaign or photo.task
+        if scope is None or not access.is_own_photo(self.actor, photo):
+            raise PermissionDenied
+        access.require_contributor(self.actor, scope)
+        file = validated(shapes.FileSerializer, request.data)["file"]
+        return self.receipt(intake.receive_preview(photo, file))

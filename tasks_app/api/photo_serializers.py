@@ -1,0 +1,186 @@
+from datetime import timedelta
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from selection.records import RECORD_FIELDS
+from selection.results import Outcome
+from selection.task import TaskSpec
+from tasks_app.api.fields import Moment, Number
+from tasks_app.models import Photo, Task
+from tasks_app.services.verdicts import reason_for_volunteer, verdict_of
+
+MAX_PHOTOS_AT_ONCE = 20_000
+MAX_HEAD_BYTES = 1_000_000
+MAX_CLOCK_SHIFT = timedelta(days=100 * 366)
+OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
+
+
+class VerdictSerializer(serializers.Serializer[Any]):
+    status = serializers.ChoiceField(["passed", "failed", "unknown"])
+    message = serializers.CharField()
+    checks = serializers.ListField(child=serializers.CharField())
+
+
+class PhotoSerializer(serializers.ModelSerializer[Photo]):
+    """Without `for_team` in the context, nothing in it tells of another volunteer's photo."""
+
+    sources = serializers.DictField(child=serializers.CharField(), read_only=True)
+    error = serializers.CharField(read_only=True, allow_null=True)
+    credit = serializers.CharField(source="volunteer.nickname", default="", read_only=True)
+    has_original = serializers.BooleanField(source="original", read_only=True)
+    has_preview = serializers.BooleanField(source="preview", read_only=True)
+    original_wanted = serializers.SerializerMethodField()
+    verdict = serializers.SerializerMethodField()
+    thumbnail_url = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Photo
+        fields = read_only_fields = [
+            "id",
+            "task",
+            "volunteer",
+            *RECORD_FIELDS,
+            "sha256",
+            "size_bytes",
+            "has_original",
+            "has_preview",
+            "original_wanted",
+            "preview_mismatch",
+            "thumbnail_url",
+            "credit",
+            "licence",
+            "created_at",
+            "verdict",
+            "outcome",
+            "reason",
+            "rank",
+            "cluster",
+            "sector",
+            "band",
+            "faces_target",
+            "unverified",
+            "replaced_by",
+            "placed_by",
+            "period",
+            "decision",
+            "is_reference",
+            "is_approved",
+            "is_hidden",
+        ]
+
+    @extend_schema_field(VerdictSerializer)
+    def get_verdict(self, photo: Photo) -> dict[str, Any]:
+        if photo.task_id and photo.task_id not in self._specs and photo.task:
+            self._specs[photo.task_id] = photo.task.spec()
+        return verdict_of(photo, self._specs.get(photo.task_id))
+
+    def get_original_wanted(self, photo: Photo) -> bool:
+        """Whether the task asks for this original now. Selected ones should go first."""
+        wants_all = photo.task is None or photo.task.originals == Task.Originals.ALL
+        return not photo.original and (wants_all or photo.outcome == Outcome.SELECTED)
+
+    def get_thumbnail_url(self, photo: Photo) -> str | None:
+        shown = photo.is_ready and not photo.error
+        return f"/api/v1/photos/{photo.pk}/thumbnail/" if shown else None
+
+    def to_representation(self, instance: Photo) -> dict[str, Any]:
+        row = super().to_representation(instance) | instance.record().to_json()
+        if not self.context.get("for_team"):
+            reason = reason_for_volunteer(instance, row["verdict"])
+            return row | {"reason": reason, "replaced_by": None, "placed_by": None}
+        if instance.outcome == Outcome.PENDING:
+            row["reason"] = reason_for_volunteer(instance, row["verdict"])
+        return row
+
+    @cached_property
+    def _specs(self) -> dict[UUID | None, TaskSpec]:
+        return {}
+
+
+class ReceiptSerializer(PhotoSerializer):
+    """When another volunteer sent these bytes first, it holds only `duplicate` and `detail`."""
+
+    duplicate = serializers.BooleanField(read_only=True, default=False)
+
+    class Meta(PhotoSerializer.Meta):
+        fields = [*PhotoSerializer.Meta.fields, "duplicate"]
+
+
+class ValuesSerializer(serializers.Serializer[Any]):
+    lat = Number(min_value=-90, max_value=90, **OPTIONAL)
+    lon = Number(min_value=-180, max_value=180, **OPTIONAL)
+    heading_deg = Number(min_value=0, max_value=360, **OPTIONAL)
+    pitch_deg = Number(min_value=-90, max_value=90, **OPTIONAL)
+    taken_at = Moment(**OPTIONAL)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if len({(name in attrs, attrs.get(name) is None) for name in ("lat", "lon")}) > 1:
+            raise serializers.ValidationError(_("A position needs both latitude and longitude."))
+        if attrs.get("taken_at"):
+            attrs["taken_at"] = attrs["taken_at"].isoformat()
+        return attrs
+
+
+class BrowserReadingSerializer(ValuesSerializer):
+    """What the page measured at the shutter."""
+
+    accuracy_m = Number(min_value=0, max_value=1e7, **OPTIONAL)
+    altitude_m = Number(min_value=-1e5, max_value=1e5, **OPTIONAL)
+    magnetic_heading_deg = Number(min_value=0, max_value=360, **OPTIONAL)
+
+    def validate_taken_at(self, moment: Any) -> Any:
+        if moment and moment.tzinfo is None:
+            raise serializers.ValidationError("Needs a UTC offset.")
+        return moment
+
+
+class CorrectionSerializer(ValuesSerializer):
+    """Null takes a correction back. A time with no offset is read in the photo's zone."""
+
+    height_m = Number(min_value=-1e4, max_value=1e5, **OPTIONAL)
+    clock_shift_seconds = Number(
+        min_value=-MAX_CLOCK_SHIFT.total_seconds(),
+        max_value=MAX_CLOCK_SHIFT.total_seconds(),
+        required=False,
+        help_text="Added to the camera's clock, in place of any earlier shift.",
+    )
+
+
+class BulkCorrectionSerializer(CorrectionSerializer):
+    ids = serializers.ListField(child=serializers.UUIDField(), max_length=MAX_PHOTOS_AT_ONCE)
+
+
+class CountSerializer(serializers.Serializer[Any]):
+    count = serializers.IntegerField()
+
+
+class SubmissionSerializer(serializers.Serializer[Any]):
+    id = serializers.UUIDField(required=False, help_text="Made by the client, so retries are safe.")
+    name = serializers.CharField(required=False, max_length=1000)
+    browser = serializers.JSONField(
+        required=False,
+        help_text="What was measured at the shutter: `lat`, `lon`, `accuracy_m`, `altitude_m`, "
+        "`heading_deg` or `magnetic_heading_deg`, `pitch_deg` and `taken_at`.",
+    )
+
+    def validate_browser(self, value: Any) -> dict[str, Any]:
+        reading = BrowserReadingSerializer(data=value)
+        reading.is_valid(raise_exception=True)
+        return {name: each for name, each in reading.validated_data.items() if each is not None}
+
+
+class FileSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField(allow_empty_file=True)
+
+
+class OriginalSerializer(SubmissionSerializer, FileSerializer):
+    pass
+
+
+class RecordSerializer(SubmissionSerializer):
+    head = serializers.FileField(allow_empty_file=True, help_text="The file's leading bytes.")

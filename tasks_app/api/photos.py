@@ -1,0 +1,162 @@
+"""Reading, correcting and withdrawing photos."""
+
+from datetime import timedelta
+from pathlib import PurePosixPath
+from typing import Any
+
+from django.core.files.storage import default_storage
+from django.db.models import QuerySet
+from django.http import FileResponse, Http404, HttpResponseBase
+from django.utils.cache import get_conditional_response
+from django_filters import rest_framework as filters
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import NotFound
+from rest_framework.mixins import ListModelMixin
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from selection.imaging import UnreadablePhoto
+from tasks_app import access
+from tasks_app.access import Role
+from tasks_app.api import photo_serializers as shapes
+from tasks_app.api.base import ActorView, validated
+from tasks_app.api.intake import SendOriginal
+from tasks_app.models import Photo
+from tasks_app.models.photo import OUTCOME_LABELS
+from tasks_app.services import files, records, removal
+
+
+class PhotoFilter(filters.FilterSet):  # type: ignore[misc]
+    outcome = filters.MultipleChoiceFilter(choices=list(OUTCOME_LABELS.items()), distinct=False)
+    cluster = filters.NumberFilter(min_value=0, max_value=1000)
+    sector = filters.NumberFilter(min_value=0, max_value=1000)
+    band = filters.NumberFilter(min_value=0, max_value=1000)
+    volunteer = filters.UUIDFilter()
+    sha256 = filters.CharFilter()
+    unverified = filters.BooleanFilter()
+    taken_after = filters.IsoDateTimeFilter("taken_at", "gte")
+    taken_before = filters.IsoDateTimeFilter("taken_at", "lte")
+    mine = filters.BooleanFilter(method="only_mine", help_text="Only the caller's own photos.")
+
+    def only_mine(self, photos: QuerySet[Photo], name: str, wanted: bool) -> QuerySet[Photo]:
+        volunteer = self.request.parser_context["view"].actor.volunteer
+        return photos.filter(volunteer=volunteer, volunteer__isnull=False) if wanted else photos
+
+
+class PhotoList(ListModelMixin, SendOriginal):
+    serializer_class = shapes.PhotoSerializer
+    filterset_class = PhotoFilter
+    queryset = Photo.objects.none()
+    for_team = False
+
+    def get_queryset(self) -> QuerySet[Photo]:
+        scope = self.scope(Role.VOLUNTEER)
+        self.for_team = access.role_in(self.actor, scope) >= Role.VIEWER
+        photos = access.visible_photos(self.actor, scope).select_related("volunteer")
+        return photos.prefetch_related("task").defer("from_file", "from_browser", "typed")
+
+    def get_serializer_context(self) -> dict[str, Any]:
+        return {**super().get_serializer_context(), "for_team": self.for_team}
+
+    def get(self, request: Request, **ids: str) -> Response:
+        """Every photo with its outcome and reason. A volunteer gets only their own."""
+        return self.list(request)
+
+
+class PhotoDetail(ActorView):
+    serializer_class = shapes.PhotoSerializer
+
+    def get(self, request: Request, photo_id: str) -> Response:
+        """One photo's record, verdict and outcome."""
+        photo = self.photo(Role.VOLUNTEER)
+        for_team = access.photo_role(self.actor, photo) >= Role.VIEWER
+        return Response(shapes.PhotoSerializer(photo, context={"for_team": for_team}).data)
+
+    @extend_schema(request=shapes.CorrectionSerializer)
+    def patch(self, request: Request, photo_id: str) -> Response:
+        """Set the position, direction, height or time. The original is not touched."""
+        _correct(self._editable(), validated(shapes.CorrectionSerializer, request.data))
+        return self.get(request, photo_id)
+
+    def delete(self, request: Request, photo_id: str) -> Response:
+        """Withdraw the photo: its record, its files and its features are deleted."""
+        removal.remove_photos(self._editable())
+        return Response(status=204)
+
+    def _editable(self) -> QuerySet[Photo]:
+        photo = self.photo(Role.VOLUNTEER)
+        access.require_photo_editor(self.actor, photo)
+        return Photo.objects.filter(pk=photo.pk)
+
+
+class Corrections(ActorView):
+    @extend_schema(request=shapes.BulkCorrectionSerializer, responses=shapes.CountSerializer)
+    def post(self, request: Request, **ids: str) -> Response:
+        """Correct many photos at once, or shift the clock of a whole card."""
+        editable = access.editable_photos(self.actor, self.scope(Role.VOLUNTEER))
+        values = validated(shapes.BulkCorrectionSerializer, request.data)
+        wanted = set(values.pop("ids"))
+        photos = editable.filter(pk__in=wanted)
+        if photos.count() != len(wanted):
+            raise NotFound("Some of those photos are not yours to correct; nothing was changed.")
+        return Response({"count": _correct(photos, values)})
+
+
+class AnyAccept(DefaultContentNegotiation):
+    """A file is sent whatever `Accept` says; errors are still JSON."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class FileView(ActorView):
+    content_negotiation_class: Any = AnyAccept
+
+
+class Original(FileView):
+    @extend_schema(responses={(200, "image/*"): OpenApiTypes.BINARY})
+    def get(self, request: Request, photo_id: str) -> FileResponse:
+        """The uploaded bytes, unchanged."""
+        photo = self.photo(Role.VOLUNTEER)
+        if not photo.original:
+            raise NotFound("The original has not arrived yet.")
+        return FileResponse(
+            default_storage.open(str(photo.original)),
+            as_attachment=True,
+            filename=PurePosixPath(photo.file).name,
+            content_type=f"image/{photo.format}",
+            headers={"Cache-Control": "private, no-store"},
+        )
+
+
+class Picture(FileView):
+    size = files.Rendition.THUMBNAIL
+
+    @extend_schema(responses={(200, "image/jpeg"): OpenApiTypes.BINARY})
+    def get(self, request: Request, photo_id: str) -> HttpResponseBase:
+        """An upright JPEG with no metadata: 400 pixels as `thumbnail`, 1,600 as `large`."""
+        return picture_response(request, self.photo(Role.ONLOOKER), self.size)
+
+
+def picture_response(request: Request, photo: Photo, size: files.Rendition) -> HttpResponseBase:
+    # Only a worker decodes a photo for the first time, so a hostile file cannot stop the site.
+    if not photo.is_ready or photo.error:
+        raise Http404
+    etag = f'"{PurePosixPath(files.rendition_name(photo, size)).stem}"'
+    response: HttpResponseBase | None = get_conditional_response(request, etag)
+    if response is None:
+        try:
+            picture = default_storage.open(files.ensure_rendition(photo, size))
+        except UnreadablePhoto as error:
+            raise Http404 from error
+        response = FileResponse(picture, content_type="image/jpeg")
+    response.headers["ETag"] = etag
+    response.headers["Cache-Control"] = "private, max-age=300"
+    return response
+
+
+def _correct(photos: QuerySet[Photo], values: dict[str, Any]) -> int:
+    seconds = values.pop("clock_shift_seconds", None)
+    return records.correct(photos, values, None if seconds is None else timedelta(seconds=seconds))

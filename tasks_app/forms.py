@@ -1,0 +1,129 @@
+"""The requester's task form. Times in it are wall-clock times at the task's place."""
+
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from selection.records import FORMATS
+from tasks_app.models import Task
+from tasks_app.services import tasks
+
+SUGGESTIONS = {"radius_m": 500, "min_resolution": 360, "budget": 8, "standoff_m": 30}
+
+
+class LocalTimeField(forms.DateTimeField):
+    widget = forms.DateTimeInput(attrs={"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+
+    def to_python(self, value: Any) -> datetime | None:
+        moment = super().to_python(value)
+        if moment and not 1826 <= moment.year < 2200:
+            raise ValidationError(f"The year {moment.year} cannot be right.")
+        return moment and moment.replace(tzinfo=None)
+
+
+class TaskForm(forms.ModelForm[Task]):
+    formats = forms.MultipleChoiceField(
+        choices=[(name, name.upper()) for name in FORMATS],
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+        help_text="Tick none to take every format.",
+    )
+    starts_at = LocalTimeField(label="Taken from", required=False)
+    ends_at = LocalTimeField(label="Taken until", required=False)
+
+    class Meta:
+        model = Task
+        fields = [
+            "title",
+            "description",
+            "lat",
+            "lon",
+            "radius_m",
+            "min_distance_m",
+            "standoff_m",
+            "angle_interval_deg",
+            "starts_at",
+            "ends_at",
+            "min_height_m",
+            "max_height_m",
+            "height_bands",
+            "formats",
+            "min_resolution",
+            "budget",
+            "purpose",
+            "period",
+            "method",
+            "originals",
+            "grace_hours",
+            "priority",
+            "licence",
+            "is_public",
+            "publish_photos",
+        ]
+        widgets = {"description": forms.Textarea(attrs={"rows": 2})}
+        labels = {
+            "description": "Instructions for volunteers",
+            "radius_m": "Radius (m)",
+            "min_distance_m": "Keep back (m)",
+            "standoff_m": "Best distance (m)",
+            "angle_interval_deg": "Width of a side (°)",
+            "min_height_m": "Lowest (m)",
+            "max_height_m": "Highest (m)",
+            "height_bands": "Bands",
+            "min_resolution": "Short side, at least (px)",
+            "budget": "Photos to select",
+            "period": "Time series period",
+            "originals": "Originals to collect",
+            "grace_hours": "Hours allowed for late uploads",
+            "is_public": "List it publicly",
+            "publish_photos": "Show approved photos on the public page",
+        }
+        help_texts = {
+            "budget": "Empty: as many as add something new.",
+            "standoff_m": "Where volunteers are sent.",
+            "is_public": "Anyone can join and see which sides are covered, but no photos.",
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
+        for name in ("starts_at", "ends_at"):
+            if moment := getattr(self.instance, name):
+                self.initial[name] = moment.astimezone(self.instance.zone).replace(tzinfo=None)
+        for name, field in self.fields.items():
+            if self.instance._meta.get_field(name).has_default():  # type: ignore[union-attr]
+                field.required = False
+
+    def clean(self) -> dict[str, Any]:
+        for name, value in self.cleaned_data.items():
+            model_field: Any = self.instance._meta.get_field(name)
+            if value in (None, "") and model_field.has_default():
+                self.cleaned_data[name] = model_field.get_default()
+        return self.cleaned_data
+
+    def _post_clean(self) -> None:
+        """The service validates the task, as it does for the API."""
+
+    def submit(self, **extra: Any) -> Task | None:
+        """The saved task, or None with the errors on the form."""
+        if not self.is_valid():
+            return None
+        try:
+            if self.instance._state.adding:
+                return tasks.publish(**self.cleaned_data, **extra)
+            return tasks.edit(self.instance, self._edited_values())
+        except ValidationError as error:
+            for name, problems in error.message_dict.items():
+                self.add_error(name if name in self.fields else None, ValidationError(problems))
+            return None
+
+    def _edited_values(self) -> dict[str, Any]:
+        """A time that was left alone keeps the seconds that the form does not show."""
+        values = dict(self.cleaned_data)
+        for name in ("starts_at", "ends_at"):
+            shown = self.initial.get(name)
+            if shown and values[name] == shown.replace(second=0, microsecond=0):
+                values[name] = shown
+        return values

@@ -1,0 +1,7 @@
+from tasks_app.urls import campaigns, core, operations, phone, workspace
+
+urlpatterns = [
+    pattern
+    for area in (core, phone, workspace, campaigns, operations)
+    for pattern in area.urlpatterns
+]

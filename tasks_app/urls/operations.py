@@ -1,0 +1,5 @@
+from django.urls import path
+
+from tasks_app.views import health
+
+urlpatterns = [path("healthz", health.healthz, name="healthz")]

@@ -1,0 +1,66 @@
+"""Publishing and editing a task, and the page with its join link."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from tasks_app import access
+from tasks_app.access import Role, Scope
+from tasks_app.forms import SUGGESTIONS, TaskForm
+from tasks_app.identity import actor_of
+from tasks_app.services import removal, tasks
+
+
+@login_required
+def new_task(request: HttpRequest) -> HttpResponse:
+    actor, campaign = actor_of(request), None
+    initial: dict[str, Any] = dict(SUGGESTIONS)
+    if campaign_id := request.GET.get("campaign"):
+        try:
+            campaign = access.get_campaign(actor, UUID(campaign_id), Role.EDITOR)
+        except ValueError:
+            raise Http404 from None
+        initial |= {"licence": campaign.licence, **campaign.defaults}
+    form = TaskForm(request.POST or None, initial=initial)
+    if task := form.submit(owner=actor.user, campaign=campaign):
+        return redirect("task-invite", task.pk)
+    return render(request, "tasks/form.html", {"form": form, "campaign": campaign})
+
+
+@login_required
+def edit_task(request: HttpRequest, task_id: UUID) -> HttpResponse:
+    actor = actor_of(request)
+    task = access.get_task(actor, task_id, Role.EDITOR)
+    action = request.POST.get("action")
+    if action in ("close", "reopen"):
+        tasks.set_closed(task, action == "close")
+        return redirect(task)
+    if action == "delete":
+        access.require(actor, task, Role.OWNER)
+        removal.remove_task(task)
+        messages.success(request, f"Deleted {task.title}.")
+        return redirect(task.campaign or "home")
+    form = TaskForm(request.POST or None, instance=task)
+    if form.submit():
+        return redirect(task)
+    can_delete = access.role_in(actor, task) is Role.OWNER
+    context = {"form": form, "task": task, "campaign": task.campaign, "can_delete": can_delete}
+    return render(request, "tasks/form.html", context)
+
+
+@login_required
+def invite(request: HttpRequest, task_id: UUID) -> HttpResponse:
+    return join_link_page(request, access.get_task(actor_of(request), task_id, Role.EDITOR))
+
+
+def join_link_page(request: HttpRequest, scope: Scope) -> HttpResponse:
+    if request.method == "POST":
+        tasks.replace_join_link(scope)
+        messages.success(request, "The old link no longer works. Those who have joined stay in.")
+        return redirect(request.path)
+    context = {"scope": scope, "join_url": request.build_absolute_uri(scope.join_path)}
+    return render(request, "tasks/invite.html", context)

@@ -1,0 +1,35 @@
+import pytest
+
+import triselect.celery  # noqa: F401 - the app that services wake
+
+
+@pytest.fixture
+def owner(db, settings, tmp_path):
+    from tests.web import make_user
+
+    settings.MEDIA_ROOT = tmp_path / "files"
+    return make_user("owner")
+
+
+@pytest.fixture
+def task(owner):
+    from tests.web import make_task
+
+    return make_task(owner, radius_m=500)
+
+
+@pytest.fixture
+def api(owner):
+    """The owner's client."""
+    from tests.web import client_of
+
+    return client_of(owner)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One real server and worker for the whole run; tests make their own users and tasks."""
+    from tests.live import serving
+
+    with serving(tmp_path_factory.mktemp("server")) as running:
+        yield running

@@ -1,0 +1,149 @@
+"""A real `triselect serve`, with its worker, for browser tests and benchmarks."""
+
+import io
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import httpx
+from PIL import Image, ImageDraw
+
+TRISELECT = str(Path(sys.executable).with_name("triselect"))
+PASSWORD = "a long password"
+MAKE_USER = """
+import os
+from django.contrib.auth.models import User
+from rest_framework.authtoken.models import Token
+name, admin = os.environ["NAME"], bool(os.environ["ADMIN"])
+user = User.objects.create_user(
+    name, name + "@example.org", os.environ["PASSWORD"], is_staff=admin, is_superuser=admin
+)
+print(Token.objects.create(user=user).key)
+"""
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for(condition, seconds=90, pause=0.1):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "Gave up waiting."
+        time.sleep(pause)
+    return value
+
+
+def clean_environment(**extra):
+    """This process's environment, without what would steer a child to the tests' own set-up."""
+    steering = {"DJANGO_SETTINGS_MODULE", "TRISELECT_DATA", "DATABASE_URL", "REDIS_URL", "SITE_URL"}
+    return {name: value for name, value in os.environ.items() if name not in steering} | extra
+
+
+@dataclass
+class Server:
+    url: str
+    data: Path
+    log: Path
+    env: dict
+    process: subprocess.Popen
+
+    def shell(self, code, **env):
+        """Runs Python with this server's settings and returns what it printed."""
+        command = [TRISELECT, "manage", "shell", "--no-imports", "-c", code]
+        done = subprocess.run(command, env=self.env | env, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    def new_user(self, name, admin=False):
+        """An API client for a new account, whose password is PASSWORD."""
+        key = self.shell(MAKE_USER, NAME=name, PASSWORD=PASSWORD, ADMIN="yes" * admin)
+        return httpx.Client(
+            base_url=self.url, headers={"Authorization": f"Token {key}"}, timeout=60
+        )
+
+    def is_healthy(self):
+        assert self.process.poll() is None, self.log.read_text()
+        with suppress(httpx.TransportError):
+            return httpx.get(f"{self.url}/healthz").status_code == 200
+
+
+def settled(api, task_id, seconds=120):
+    """The task's selection, once it takes in every photo."""
+
+    def finished():
+        selection = api.get(f"/api/v1/tasks/{task_id}/selection/").json()
+        return selection["status"] != "updating" and selection
+
+    return wait_for(finished, seconds)
+
+
+def sign_in(page, server, name):
+    page.goto(f"{server.url}/accounts/login/")
+    page.fill("[name=login]", name)
+    page.fill("[name=password]", PASSWORD)
+    page.click("main [type=submit]")
+    page.wait_for_url(f"{server.url}/")
+
+
+@contextmanager
+def serving(folder, *options, program=TRISELECT, **env):
+    folder = Path(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    port, data, log = free_port(), folder / "data", folder / "server.log"
+    with tile_stub() as tiles, log.open("a") as output:
+        env = clean_environment(TRISELECT_DATA=str(data), TILE_URL=tiles, **env)
+        process = subprocess.Popen(
+            [program, "serve", "--port", str(port), *options],
+            env=env,
+            cwd=folder,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+        try:
+            server = Server(f"http://127.0.0.1:{port}", data, log, env, process)
+            wait_for(server.is_healthy, 180)
+            yield server
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+
+@contextmanager
+def tile_stub():
+    """Serves one plain grid as every map tile, and yields the URL template."""
+    image = Image.new("RGB", (256, 256), "#eef0ea")
+    for offset in (0, 128):
+        ImageDraw.Draw(image).line([offset, 0, offset, 256], "#e0e3da")
+        ImageDraw.Draw(image).line([0, offset, 256, offset], "#e0e3da")
+    tile = io.BytesIO()
+    image.save(tile, "PNG")
+
+    class Tiles(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "image/png")
+            self.end_headers()
+            with suppress(ConnectionError):
+                self.wfile.write(tile.getvalue())
+
+        def log_message(self, *args):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Tiles) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/{{z}}/{{x}}/{{y}}.png"
+        finally:
+            server.shutdown()

@@ -1,0 +1,15 @@
+"""Programs that some tests need. Without one they skip by name, except in CI, where they fail."""
+
+import os
+import shutil
+
+import pytest
+
+
+def program(*names):
+    for name in names:
+        if path := shutil.which(name):
+            return path
+    if os.environ.get("CI"):
+        pytest.fail(f"{names[0]} is not installed")
+    pytest.skip(f"needs {names[0]}")
