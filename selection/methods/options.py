@@ -15,14 +15,16 @@ class Option:
 
 METHOD_OPTIONS: dict[str, dict[str, Option]] = {
     "paper": {
-        "sigma": Option(0.3, 0.01, 10, "Width of equation 6's kernel, on unit-length descriptors"),
-        "tau": Option(0.3, 0, 1, "Similarity from which two photos are joined by an edge"),
+        "sigma": Option(0.2, 0.01, 10, "Width of equation 6's kernel, on unit-length descriptors"),
+        "tau": Option(0.25, 0, 1, "Similarity from which two photos are joined by an edge"),
     },
     "landmark-graph": {
         "min_matches": Option(5, 3, 1000, "Verified matches that join two photos (Mmin)"),
         "large_share": Option(0.15, 0, 1, "Share of the photos from which a component gives two"),
         "descriptors_per_word": Option(80, 1, 10_000, "Sets the size of the visual vocabulary"),
-        "weight": Option(1, 1, 3, "Edge weight: 1 matches, 2 matches per point, 3 BoVW cosine"),
+        "matches_weight": Option(1, 0, 1, "Part of an edge's weight: verified matches"),
+        "share_weight": Option(1, 0, 1, "Part of an edge's weight: matches per region"),
+        "cosine_weight": Option(1, 0, 1, "Part of an edge's weight: cosine of the word counts"),
     },
     "ptree": {
         "place_m": Option(30, 0, 1e7, "Metres within which two photos share a place"),
@@ -31,6 +33,7 @@ METHOD_OPTIONS: dict[str, dict[str, Option]] = {
     },
     "photonet": {
         "place_weight": Option(0.5, 0, 1, "Weight of place against colour"),
+        "least_distance": Option(0.15, 0, 1, "Distance within which a photo adds nothing"),
     },
     "random": {
         "seed": Option(0, 0, 1e9, "Another seed gives another draw"),
@@ -38,8 +41,8 @@ METHOD_OPTIONS: dict[str, dict[str, Option]] = {
 }
 OPTION_OWNERS = {name: method for method, options in METHOD_OPTIONS.items() for name in options}
 
-# These two compare all pairs. At the limit, a run takes a few minutes on two cores.
-MAX_PHOTOS = {"paper": 1000, "landmark-graph": 1000}
+# These may compare all pairs. At its limit, each takes up to a few minutes on two cores.
+MAX_PHOTOS = {"paper": 500, "landmark-graph": 500, "ptree": 20_000, "photonet": 20_000}
 
 
 def option_values(task: TaskSpec) -> dict[str, float]:
@@ -63,6 +66,6 @@ def check_size(method: str, photos: int) -> None:
     if photos > (limit := MAX_PHOTOS.get(method, photos)):
         raise TaskError(
             "method",
-            f"{method} compares all pairs and takes at most {limit:,} photos, not {photos:,}; "
+            f"{method} can compare all pairs and takes at most {limit:,} photos, not {photos:,}; "
             "the triselect method has no limit",
         )
