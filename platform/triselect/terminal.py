@@ -1,5 +1,6 @@
 """What the commands that read photos share: a time zone option, and text fit for a terminal."""
 
+import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -43,7 +44,7 @@ def _width(text: str) -> int:
 @contextmanager
 def progress_bar(first_label: str) -> Iterator[Progress]:
     """One line on standard error that follows the work, and only when a person is watching."""
-    if not click.get_text_stream("stderr").isatty():
+    if not sys.stderr.isatty():
         yield no_progress
         return
     from rich import console, progress

@@ -1,8 +1,6 @@
 """`triselect select`: the three stages on a folder, with no server or database."""
 
 import json
-import sys
-from contextlib import nullcontext, redirect_stdout
 from importlib import import_module
 from pathlib import Path
 from time import perf_counter
@@ -11,7 +9,6 @@ from typing import Any
 import click
 
 from selection.methods import load_method
-from selection.methods.options import OPTION_OWNERS
 from selection.task import METHOD_NAMES
 from triselect.selecting import outputs
 from triselect.selecting.request import (
@@ -42,9 +39,7 @@ def command(
     """Pick the photos in FOLDER that cover a subject."""
     request = read_request(given)
     task = request.task
-    for name in request.typed_options:
-        if OPTION_OWNERS[name] != task.method:
-            raise BadInput(f"{name} applies only with --method {OPTION_OWNERS[name]}")
+    request.check_options_apply([task.method])
     outputs.check_outputs(request, json_path, report)
     if out:
         if out.resolve() == request.folder.resolve():
@@ -83,8 +78,7 @@ def command(
         others = len(set(out.iterdir()) - copies)
         kept = f", which also holds {counted(others, 'other file')}" if others else ""
         notes.append(f"Copied {counted(len(copies), 'photo')} to {out}{kept}.")
-    printed = outputs.STANDARD_OUTPUT in (json_path, report)
-    with redirect_stdout(sys.stderr) if printed else nullcontext():
+    with outputs.messages_aside(json_path, report):
         echo_summary(run)
         for note in notes:
             click.echo(plain(note))

@@ -3,7 +3,9 @@
 import hashlib
 import os
 import shutil
+import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from itertools import count
 from pathlib import Path
 
@@ -29,6 +31,11 @@ def check_outputs(request: Request, *paths: Path | None) -> None:
         ):
             raise BadInput(f"{path} is a photo or an input, and will not be overwritten")
         path.parent.mkdir(parents=True, exist_ok=True)
+
+
+def messages_aside(*paths: Path | None) -> AbstractContextManager[object]:
+    """Sends messages to standard error while a result goes to standard output."""
+    return redirect_stdout(sys.stderr) if STANDARD_OUTPUT in paths else nullcontext()
 
 
 def write_text(path: Path, text: str) -> None:

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from selection.cache import FolderCache
-from selection.methods.options import option_values
+from selection.methods.options import OPTION_OWNERS, option_values
 from selection.photos import Photo
 from selection.task import Period, Purpose, TaskError, TaskSpec
 from triselect.terminal import parse_zone, plain
@@ -104,6 +104,13 @@ class _ZoneOfPlace(tzinfo):
         return self._zone.tzname(moment)
 
 
+def _zone_of(task: TaskSpec) -> tzinfo | None:
+    if task.target:
+        return _ZoneOfPlace(task.target)
+    moment = task.starts_at or task.ends_at
+    return moment.tzinfo if moment else None
+
+
 @dataclass(frozen=True, slots=True)
 class Request:
     folder: Path
@@ -113,13 +120,16 @@ class Request:
     zone: tzinfo | None
     typed_options: Mapping[str, float]
 
+    def check_options_apply(self, methods: Collection[str]) -> None:
+        for name in self.typed_options:
+            if OPTION_OWNERS[name] not in methods:
+                raise BadInput(f"{name} applies only with --method {OPTION_OWNERS[name]}")
+
     def load_photos(self) -> list[Photo]:
         from selection.folder import load_folder
 
-        window = self.task.starts_at or self.task.ends_at
-        task_zone = _ZoneOfPlace(self.task.target) if self.task.target else window and window.tzinfo
         try:
-            return load_folder(self.folder, zone=self.zone or task_zone, table=self.table)
+            return load_folder(self.folder, zone=self.zone or _zone_of(self.task), table=self.table)
         except ValueError as error:
             if self.table is None:
                 raise

@@ -24,8 +24,7 @@ def echo_summary(run: Run) -> None:
         return
     picks = run.picks
     if picks:
-        rows = [(n, each.file, run.side_name(each), each.reason) for n, each in enumerate(picks, 1)]
-        echo_table(("#", "Photo", "Side" * any(row[2] for row in rows), "Why"), rows, "><<<")
+        _echo_picks(run)
     stages = [
         (STAGE_LABELS[stage.name], stage.photos_in, stage.photos_out, f"{stage.seconds:.2f}")
         for stage in run.selection.stages
@@ -43,6 +42,19 @@ def echo_summary(run: Run) -> None:
         click.echo(f"Left out: {', '.join(left_out)}.")
     _echo_causes(run)
     _echo_sides(run)
+
+
+def _echo_picks(run: Run) -> None:
+    picks = run.picks
+    columns = {
+        "#": [str(rank) for rank in range(1, len(picks) + 1)],
+        "Photo": [pick.file for pick in picks],
+        "Period": [pick.period or "" for pick in picks],
+        "Side": [run.side_name(pick) for pick in picks],
+        "Why": [pick.reason for pick in picks],
+    }
+    filled = {name: cells for name, cells in columns.items() if any(cells)}
+    echo_table(list(filled), list(zip(*filled.values(), strict=True)), ">".ljust(len(filled), "<"))
 
 
 def _echo_causes(run: Run) -> None:

@@ -1,0 +1,78 @@
+"""`triselect compare`: every method on one folder, in one HTML report."""
+
+import json
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import click
+
+from selection.task import METHOD_NAMES
+from triselect.selecting import outputs
+from triselect.selecting.request import (
+    OUTPUT_FILE,
+    BadInput,
+    explained,
+    read_request,
+    request_options,
+)
+from triselect.terminal import echo_table, plain, progress_bar
+
+
+@click.command()
+@request_options
+@click.option(
+    "--method",
+    "methods",
+    type=click.Choice(METHOD_NAMES),
+    multiple=True,
+    help="Run only these; may be repeated. [default: all]",
+)
+@click.option(
+    "--report",
+    type=OUTPUT_FILE,
+    default="triselect-comparison.html",
+    show_default=True,
+    help="Where the HTML report goes.",
+)
+@click.option("--json", "json_path", type=OUTPUT_FILE, help="Write each method's result.")
+@explained()
+def command(methods: tuple[str, ...], report: Path, json_path: Path | None, **given: Any) -> None:
+    """Run every selection method on FOLDER and write a report."""
+    request = read_request(given)
+    names = list(dict.fromkeys(methods or METHOD_NAMES))
+    request.check_options_apply(names)
+    outputs.check_outputs(request, json_path, report)
+
+    from selection.report.comparison import compare_methods
+    from selection.report.page import render_report
+
+    with progress_bar("Reading the folder") as progress:
+        started = perf_counter()
+        photos = request.load_photos()
+        runs, refused = compare_methods(
+            photos, request.task, names, reading_seconds=perf_counter() - started, progress=progress
+        )
+    if not runs:
+        raise BadInput(". ".join(refused.values()))
+    if json_path:
+        results = {run.task.method: run.to_json() for run in runs}
+        outputs.write_text(json_path, json.dumps(results, indent=1) + "\n")
+    outputs.write_text(report, render_report(request.folder.resolve().name, photos, runs, refused))
+
+    rows = [
+        (
+            run.task.method,
+            len(run.selection.picks),
+            f"{len(run.sides_picked)} of {sides}"
+            if (sides := len(run.selection.coverage))
+            else "-",
+            f"{run.seconds:.2f}",
+        )
+        for run in runs
+    ]
+    with outputs.messages_aside(json_path, report):
+        echo_table(("Method", "Picks", "Sides", "Seconds"), rows, "<>>>")
+        for reason in refused.values():
+            click.echo(f"Not run: {reason}.")
+        click.echo(plain(f"Report: {report}") if photos else "No photos were found in the folder.")
