@@ -9,9 +9,10 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tasks_app.models import Campaign, Membership, Participation, Photo, Task, Volunteer
+from tasks_app.models import Campaign, Membership, Participation, Photo, Task, Upload, Volunteer
 
 Scope = Task | Campaign
 
@@ -140,6 +141,11 @@ def get_photo(actor: Actor, photo_id: UUID | str, needed: Role) -> Photo:
     if role < needed:
         raise PermissionDenied
     return photo
+
+
+def get_upload(actor: Actor, upload_id: UUID | str) -> Upload:
+    live = Upload.objects.filter(volunteer=actor.volunteer, expires_at__gt=timezone.now())
+    return get_object_or_404(live, pk=upload_id)
 
 
 def require_photo_editor(actor: Actor, photo: Photo) -> None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
-from selection.metadata import MAX_FILE_BYTES
+from selection.metadata import MAX_FILE_BYTES, refusals
 
 Event = Mapping[str, Any]
 Receive = Callable[[], Awaitable[Event]]
@@ -37,8 +37,7 @@ def limit_body(app: App) -> App:
 
 
 async def _refuse(send: Send) -> None:
-    detail = f"The file is too large; the limit is {MAX_FILE_BYTES // 1_000_000} MB."
-    body = json.dumps({"detail": detail, "code": "too_large"}).encode()
+    body = json.dumps({"detail": refusals.TOO_MANY_BYTES, "code": "too_large"}).encode()
     headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
     await send({"type": "http.response.start", "status": 413, "headers": headers})
     await send({"type": "http.response.body", "body": body})

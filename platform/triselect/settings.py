@@ -135,6 +135,18 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 TIME_ZONE = "UTC"
 
+TASK_QUOTA_PHOTOS = env.int("TASK_QUOTA_PHOTOS", 100_000)
+TASK_QUOTA_GB = env.float("TASK_QUOTA_GB", 1000)
+VOLUNTEER_QUOTA_PHOTOS = env.int("VOLUNTEER_QUOTA_PHOTOS", 25_000)
+VOLUNTEER_QUOTA_GB = env.float("VOLUNTEER_QUOTA_GB", 200)
+# It holds only the counts behind the rate limits, so each web process has its own.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 50_000},
+    }
+}
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "rest_framework.authentication.TokenAuthentication",
@@ -142,6 +154,17 @@ REST_FRAMEWORK = {
         "tasks_app.api.authentication.VolunteerAuthentication",
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": [
+        "tasks_app.api.parsers.BoundedJSONParser",
+        "rest_framework.parsers.MultiPartParser",
+        "rest_framework.parsers.FormParser",
+    ],
+    "DEFAULT_THROTTLE_CLASSES": ["tasks_app.api.throttles.CallerThrottle"],
+    "DEFAULT_THROTTLE_RATES": {
+        "caller": env.str("RATE_PER_CALLER", "12000/minute"),
+        "join": env.str("RATE_OF_JOINS", "600/minute"),
+    },
+    "NUM_PROXIES": 0,  # uvicorn has already put the client's address in place.
     "DEFAULT_PAGINATION_CLASS": "tasks_app.api.paging.Paging",
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",

@@ -15,5 +15,5 @@ class DeletesThroughService(admin.ModelAdmin[Row]):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         # Django's own summary would list every photo and job of a task.
-        names = [f"{each}, with every photo and file that it holds" for each in objs]
+        names = [f"{each}, with every task, photo and file that belongs to it" for each in objs]
         return names, {self.opts.verbose_name_plural: len(names)}, set(), []

@@ -1,8 +1,27 @@
 from django.conf import settings
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from tasks_app.access import Actor
+from tasks_app.admin.deletion import DeletesThroughService
+from tasks_app.errors import Refusal
 from tasks_app.models import Invitation, Participation, SiteSettings, Volunteer
+from tasks_app.services import accounts
+
+admin.site.unregister(User)
+
+
+@admin.register(User)
+class AccountAdmin(DeletesThroughService[User], UserAdmin[User]):
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        for user in queryset:
+            try:
+                accounts.delete(Actor(user))
+            except Refusal as refusal:
+                self.message_user(request, f"{user} was kept. {refusal}", messages.ERROR)
 
 
 class ParticipationInline(admin.TabularInline[Participation, Volunteer]):
@@ -12,7 +31,7 @@ class ParticipationInline(admin.TabularInline[Participation, Volunteer]):
 
 
 @admin.register(Volunteer)
-class VolunteerAdmin(admin.ModelAdmin[Volunteer]):
+class VolunteerAdmin(DeletesThroughService[Volunteer]):
     list_display = ["__str__", "user", "created_at"]
     list_select_related = ["user"]
     search_fields = ["nickname", "user__username"]
@@ -21,6 +40,10 @@ class VolunteerAdmin(admin.ModelAdmin[Volunteer]):
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Volunteer]) -> None:
+        for volunteer in queryset:
+            accounts.delete(Actor(volunteer=volunteer))
 
 
 @admin.register(Invitation)

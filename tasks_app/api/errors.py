@@ -1,5 +1,7 @@
 from typing import Any
 
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
 from django.core.exceptions import ValidationError as ModelValidationError
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
@@ -10,6 +12,9 @@ from tasks_app.errors import Refusal
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, RequestDataTooBig):
+        limit_mb = settings.DATA_UPLOAD_MAX_MEMORY_SIZE / 2**20
+        error = Refusal(f"A request holds at most {limit_mb:g} MB besides files.", "too_large", 413)
     if isinstance(error, Refusal):
         return Response({"detail": str(error), "code": error.code}, status=error.status)
     if isinstance(error, ModelValidationError):

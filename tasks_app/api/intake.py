@@ -16,6 +16,7 @@ from tasks_app import access
 from tasks_app.access import Actor, Role, Scope
 from tasks_app.api import photo_serializers as shapes
 from tasks_app.api.base import ActorView, validated
+from tasks_app.api.throttles import CallerThrottle, JoinThrottle
 from tasks_app.errors import Refusal
 from tasks_app.identity import VOLUNTEER_COOKIE
 from tasks_app.models import Task
@@ -47,6 +48,8 @@ class JoinedSerializer(serializers.Serializer[Any]):
 
 
 class Join(ActorView):
+    throttle_classes = [CallerThrottle, JoinThrottle]
+
     @extend_schema(request=JoinSerializer, responses=JoinedSerializer)
     def post(self, request: Request) -> Response:
         """Join a task or a campaign, with no account. Safe to repeat."""

@@ -89,6 +89,9 @@ class Photo(models.Model):
             models.Index(fields=["task", "created_at"]),
             models.Index(fields=["task", "changed_at"]),
             models.Index(fields=["task", "outcome"]),
+            # The quota check reads nothing but these.
+            models.Index(fields=["task", "volunteer", "size_bytes"]),
+            models.Index(fields=["campaign", "volunteer", "size_bytes"]),
         ]
         constraints = [
             models.UniqueConstraint(

@@ -5,6 +5,7 @@ from django.core.validators import MaxValueValidator
 from django.db import models
 from django.utils.text import capfirst
 
+from selection.methods.options import option_values
 from selection.task import METHOD_NAMES, TASK_FIELDS, Period, Purpose, TaskError, TaskSpec
 from tasks_app.models.campaign import Campaign
 from tasks_app.models.joinable import Joinable
@@ -97,7 +98,9 @@ class Task(Joinable):
         if self.lat is None or self.lon is None:
             return  # The fields report this themselves.
         try:
-            self.formats = list(self.spec().formats)
+            spec = self.spec()
+            option_values(spec)
+            self.formats = list(spec.formats)
         except TaskError as error:
             raise ValidationError({error.field: capfirst(f"{error.problem}.")}) from error
 

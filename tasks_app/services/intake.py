@@ -19,10 +19,11 @@ from selection.records import PhotoRecord
 from tasks_app.access import Scope
 from tasks_app.errors import Refusal
 from tasks_app.models import Campaign, Job, Photo, Task, Volunteer
-from tasks_app.services import files, queue, records, removal
+from tasks_app.services import files, queue, quotas, records, removal
 from tasks_app.services.volunteers import scope_field
 
 MAX_PREVIEW_SIDE_PX = 2560
+MAX_PREVIEW_BYTES = 3_000_000
 NAME_LENGTH = 255
 CAMPAIGN_GRACE = timedelta(days=7)
 
@@ -51,7 +52,8 @@ def receive_record(submission: Submission, head: bytes) -> Receipt | None:
     """Judges a photo by its leading bytes. None when they do not hold the whole record."""
     if photo := _earlier_part(submission):
         return Receipt(photo, is_new=False)
-    check_open(submission)
+    _check_open(submission)
+    _check_room(submission, 0, is_new=True)
     record = read_head(head, submission.name)
     if record is None:
         return None
@@ -70,9 +72,10 @@ def receive_preview(photo: Photo, file: IO[bytes]) -> Receipt:
     if photo.preview or photo.original:
         return Receipt(photo, is_new=False)
     record = _readable(read_record(file, photo.file))
-    if max(record.width_px or 0, record.height_px or 0) > MAX_PREVIEW_SIDE_PX:
-        message = _("A preview is at most %(limit)s pixels on its long side.")
-        raise Refusal(message % {"limit": MAX_PREVIEW_SIDE_PX}, "preview_too_large")
+    long_side_px = max(record.width_px or 0, record.height_px or 0)
+    if long_side_px > MAX_PREVIEW_SIDE_PX or file.seek(0, 2) > MAX_PREVIEW_BYTES:
+        limits = f"{MAX_PREVIEW_SIDE_PX} pixels on its long side, and {MAX_PREVIEW_BYTES:,} bytes"
+        raise Refusal(f"A preview is at most {limits}.", "preview_too_large")
     sha256 = files.sha256_of(file)
     with _stored("previews", photo.pk, sha256, record, file) as name, transaction.atomic():
         bare = Photo.objects.filter(pk=photo.pk, preview="", original="")
@@ -93,7 +96,20 @@ def receive_original(submission: Submission, file: IO[bytes]) -> Receipt:
         return _keep_original(submission, record, sha256, file)
 
 
-def check_open(submission: Submission) -> None:
+def check_welcome(submission: Submission, size_bytes: int) -> None:
+    """Refuses an original before it travels. One whose record is here has met its deadline."""
+    is_new = _earlier_part(submission) is None
+    if is_new:
+        _check_open(submission)
+    _check_room(submission, size_bytes, is_new=is_new)
+
+
+def _check_room(submission: Submission, size_bytes: int, *, is_new: bool) -> None:
+    volunteer = None if submission.by_team else submission.volunteer
+    quotas.check_room(submission.scope, volunteer, size_bytes, is_new=is_new)
+
+
+def _check_open(submission: Submission) -> None:
     """Deadlines go by capture time: what was shot in time has the grace period to arrive."""
     scope, now = submission.scope, timezone.now()
     task = scope if isinstance(scope, Task) else None
@@ -124,10 +140,10 @@ def _keep_original(
         if earlier:
             removal.remove_photos(Photo.objects.filter(pk=earlier.pk))
         return Receipt(twin, is_new=False)
-    if not earlier:
-        check_open(submission)
+    size_bytes = file.seek(0, 2)
+    check_welcome(submission, size_bytes)
     with _stored("originals", photo.pk, sha256, record, file) as name, transaction.atomic():
-        photo.original, photo.sha256, photo.size_bytes = name, sha256, file.seek(0, 2)
+        photo.original, photo.sha256, photo.size_bytes = name, sha256, size_bytes
         if earlier:
             _attach_original(photo)
         else:

@@ -1,7 +1,7 @@
 from django.urls import URLPattern, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from tasks_app.api import intake, photos, tasks
+from tasks_app.api import intake, me, photos, tasks, tus
 from tasks_app.services.files import Rendition
 from tasks_app.views import accounts, home, task_form
 
@@ -13,6 +13,7 @@ PHOTO = "api/v1/photos/<uuid:photo_id>/"
 def _for_task_and_campaign(prefix: str, kind: str) -> list[URLPattern]:
     return [
         path(f"{prefix}photos/", photos.PhotoList.as_view(), name=f"api-{kind}-photos"),
+        path(f"{prefix}uploads/", tus.UploadList.as_view(), name=f"api-{kind}-uploads"),
         path(f"{prefix}records/", intake.SendRecord.as_view(), name=f"api-{kind}-records"),
         path(f"{prefix}corrections/", photos.Corrections.as_view(), name=f"api-{kind}-corrections"),
     ]
@@ -20,6 +21,7 @@ def _for_task_and_campaign(prefix: str, kind: str) -> list[URLPattern]:
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("account/", accounts.account, name="account"),
     path("invite/<str:token>/", accounts.invite, name="invite"),
     path("tasks/new/", task_form.new_task, name="task-new"),
     path("tasks/<uuid:task_id>/edit/", task_form.edit_task, name="task-edit"),
@@ -27,6 +29,8 @@ urlpatterns = [
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/v1/docs/", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
     path("api/v1/join/", intake.Join.as_view(), name="api-join"),
+    path("api/v1/me/", me.Me.as_view(), name="api-me"),
+    path("api/v1/uploads/<uuid:upload_id>/", tus.UploadDetail.as_view(), name="api-upload"),
     path("api/v1/layout/", tasks.Layout.as_view(), name="api-layout"),
     path("api/v1/tasks/", tasks.TaskList.as_view(), name="api-tasks"),
     path(TASK, tasks.TaskDetail.as_view(), name="api-task"),

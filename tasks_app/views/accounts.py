@@ -1,9 +1,17 @@
+from allauth.account.adapter import get_adapter
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
 
 from tasks_app.accounts import SESSION_KEY
-from tasks_app.services import invitations
+from tasks_app.errors import Refusal
+from tasks_app.identity import actor_of
+from tasks_app.services import accounts, invitations
 
 
 def invite(request: HttpRequest, token: str) -> HttpResponse:
@@ -17,3 +25,24 @@ def invite(request: HttpRequest, token: str) -> HttpResponse:
         invitations.accept(invitation, request.user)
         return redirect(invitation.campaign or "home")
     return render(request, "account/accept_invitation.html", {"invitation": invitation})
+
+
+@never_cache
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    actor, context = actor_of(request), {}
+    assert actor.user is not None
+    if request.POST.get("action") == "token":
+        context["token"] = accounts.new_api_token(actor.user)
+    elif request.POST.get("action") == "delete":
+        try:
+            if not get_adapter().reauthenticate(actor.user, request.POST.get("password", "")):
+                raise Refusal("That is not your password.", "password")
+            accounts.delete(actor)
+        except (Refusal, ValidationError) as problem:
+            context["problem"] = " ".join(getattr(problem, "messages", [str(problem)]))
+        else:
+            logout(request)
+            messages.success(request, "Your account is deleted.")
+            return redirect("home")
+    return render(request, "account/overview.html", context)

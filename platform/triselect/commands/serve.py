@@ -1,3 +1,4 @@
+import io
 import os
 import socket
 import sys
@@ -6,9 +7,11 @@ from pathlib import Path
 
 import click
 
+from triselect.data_folder import data_folder
 from triselect.supervisor import supervise
 
 LOOPBACK = "127.0.0.1"
+EVERY_ADDRESS = "0.0.0.0"
 
 
 @click.command("serve")
@@ -21,14 +24,20 @@ LOOPBACK = "127.0.0.1"
 @click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
 @click.option("--demo", is_flag=True, help="Add a public task with a simulated crowd.")
 @click.option("--open", "open_browser", is_flag=True, help="Open the site in a browser.")
-def command(data: Path | None, port: int, demo: bool, open_browser: bool) -> None:
+@click.option(
+    "--lan", is_flag=True, help="Serve HTTPS to this network, so that a phone can try it."
+)
+def command(data: Path | None, port: int, demo: bool, open_browser: bool, lan: bool) -> None:
     """Migrate the database, then run the web server and a Celery worker until Ctrl-C."""
     if data:
         os.environ["TRISELECT_DATA"] = str(data.resolve())
-    _require_free(port)
-    url = f"http://{LOOPBACK}:{port}"
+    host = EVERY_ADDRESS if lan else LOOPBACK
+    _require_free(host, port)
+    url, tls = _open_to_lan(port) if lan else (f"http://{LOOPBACK}:{port}", [])
     os.environ.setdefault("SITE_URL", url)
     lines = [f"Tri-Select is running at {url}/ (Ctrl-C stops it)", *_prepare(url, demo)]
+    if lan:
+        lines += [_qr_code(url), "The browser will warn once that this certificate is self-made."]
 
     def announce_once_ready() -> None:
         from tasks_app.services.sweep import worker_is_alive
@@ -39,7 +48,7 @@ def command(data: Path | None, port: int, demo: bool, open_browser: bool) -> Non
             if open_browser:
                 webbrowser.open(url)
 
-    web = ["uvicorn", "triselect.asgi:application", "--host", LOOPBACK, "--port", str(port)]
+    web = ["uvicorn", "triselect.asgi:application", "--host", host, "--port", str(port), *tls]
     web += ["--no-access-log", "--log-level", "warning", "--lifespan", "off", "--ws", "none"]
     python = [sys.executable, "-P", "-m"]
     supervise(
@@ -72,9 +81,28 @@ def _prepare(url: str, demo: bool) -> list[str]:
     return lines
 
 
-def _require_free(port: int) -> None:
+def _open_to_lan(port: int) -> tuple[str, list[str]]:
+    """The site's address, and uvicorn's options for HTTPS."""
+    from triselect import lan
+
+    addresses = lan.lan_addresses() or [LOOPBACK]
+    os.environ["ALLOWED_HOSTS"] = ",".join([os.environ.get("ALLOWED_HOSTS", ""), *addresses])
+    certificate, key = lan.certificate_for(addresses, data_folder())
+    options = ["--ssl-certfile", str(certificate), "--ssl-keyfile", str(key)]
+    return f"https://{addresses[0]}:{port}", options
+
+
+def _qr_code(url: str) -> str:
+    import segno
+
+    drawing = io.StringIO()
+    segno.make_qr(url).terminal(drawing, compact=True)
+    return drawing.getvalue()
+
+
+def _require_free(host: str, port: int) -> None:
     try:
-        socket.create_server((LOOPBACK, port)).close()
+        socket.create_server((host, port)).close()
     except OSError as error:
         cause = os.strerror(error.errno or 0)
         message = f"Cannot listen on port {port}: {cause}. Choose another with --port."

@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Photo sets for `make bench`; docs/benchmarks.md says what the folder holds.
+SHARED ?= ../shared
+
+.PHONY: run test lint soak bench pins
+
+run: .venv/.installed
+	@exec $(BIN)/triselect serve --demo --open $(ARGS)
+
+test: .venv/.installed-dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.installed-dev node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx eslint .
+
+soak: .venv/.installed-dev
+	$(BIN)/pytest tests/soak $(ARGS)
+
+bench: .venv/.installed-dev
+	$(BIN)/python -m benchmarks $(SHARED) $(ARGS)
+
+PIN := uv pip compile pyproject.toml --universal --python-version 3.11 --no-header --no-annotate -q
+pins:
+	$(PIN) -o requirements.txt
+	$(PIN) --extra dev -c requirements.txt -o requirements-dev.txt
+
+.venv/.installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Tri-Select needs Python 3.11 or newer: make PYTHON=python3.12 ...")'
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
+	@touch $@
+
+.venv/.installed-dev: requirements-dev.txt .venv/.installed
+	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	@touch $@
+
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund
+	@touch $@

@@ -1,0 +1,128 @@
+"""Sends photos to a task as a volunteer, and carries on after lost signal or an earlier stop."""
+
+import re
+import time
+from base64 import b64encode
+from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+from uuid import UUID, uuid5
+
+import click
+import httpx
+from platformdirs import user_state_path
+
+from selection.photos import Photo
+
+JOIN_URL = re.compile(r"(?P<site>https?://[^/\s]+)/join/(?P<token>[\w-]+)/?([?#].*)?")
+PIECE_BYTES = 4_000_000
+PAUSES_SECONDS = (1, 2, 4, 8, 15, 30)
+TUS = {"Tus-Resumable": "1.0.0"}
+START_AGAIN_CODES = ("wrong_offset", "gone")
+FINAL_FOR_ALL_CODES = ("closed", "quota")
+
+
+class Refused(Exception):
+    """The server declined one photo; the rest can go on."""
+
+
+class Stopped(click.ClickException):
+    """Nothing more can be sent."""
+
+
+class _TryAgain(Exception):
+    pass
+
+
+class Uploader:
+    def __init__(self, join_url: str, nickname: str | None, trust: Any = True) -> None:
+        link = JOIN_URL.fullmatch(join_url.strip())
+        if link is None:
+            raise Stopped("That is not a join link. One looks like https://HOST/join/TOKEN/.")
+        self._http = httpx.Client(base_url=link["site"], timeout=60, verify=trust)
+        body = {"token": link["token"], "agrees": True} | (
+            {"nickname": nickname} if nickname else {}
+        )
+        self.joined = self._join(body, _key_file(link["site"]))
+
+    def hashes_sent(self) -> set[str]:
+        hashes, url = set(), f"{self.joined['api_url']}photos/?mine=true&page_size=1000"
+        while url:
+            page = self._patiently(self._call, "GET", url).json()
+            hashes |= {row["sha256"] for row in page["results"]}
+            url = page["next"]
+        return hashes
+
+    def send(self, photo: Photo) -> dict[str, Any]:
+        """The server's receipt."""
+        return dict(self._patiently(self._send_once, photo).json())
+
+    def _send_once(self, photo: Photo) -> httpx.Response:
+        # The same id at every try, so that the server finds the upload that is under way.
+        photo_id = uuid5(UUID(self.joined["volunteer"]), self.joined["id"] + photo.sha256)
+        name = photo.record.file.encode(errors="replace").decode()
+        fields = {"id": str(photo_id), "name": name}
+        with photo.open() as file:
+            length = file.seek(0, 2)
+            if length <= PIECE_BYTES:
+                url = f"{self.joined['api_url']}photos/"
+                return self._call("POST", url, data=fields, files={"file": ("photo", file)})
+            pairs = (f"{key} {b64encode(value.encode()).decode()}" for key, value in fields.items())
+            headers = TUS | {"Upload-Length": str(length), "Upload-Metadata": ",".join(pairs)}
+            answer = self._call("POST", f"{self.joined['api_url']}uploads/", headers=headers)
+            url = httpx.URL(answer.headers["Location"]).path
+            while (offset := int(answer.headers["Upload-Offset"])) < length:
+                file.seek(offset)
+                headers = TUS | {
+                    "Upload-Offset": str(offset),
+                    "Content-Type": "application/offset+octet-stream",
+                }
+                answer = self._call("PATCH", url, headers=headers, content=file.read(PIECE_BYTES))
+            return self._call("GET", url)
+
+    def _join(self, body: dict[str, Any], key_file: Path) -> dict[str, Any]:
+        try:
+            if key_file.exists():
+                self._http.headers["Authorization"] = f"Volunteer {key_file.read_text()}"
+                if self._http.post("/api/v1/join/", json=body).status_code == 401:
+                    del self._http.headers["Authorization"]  # The server has forgotten this key.
+            joined = dict(self._call("POST", "/api/v1/join/", json=body).json())
+        except (httpx.TransportError, _TryAgain) as error:
+            raise Stopped(f"Cannot reach {self._http.base_url}: {error}") from error
+        except Refused as error:
+            raise Stopped(str(error)) from error
+        if joined["key"]:
+            key_file.parent.mkdir(parents=True, exist_ok=True)
+            key_file.touch(mode=0o600)
+            key_file.write_text(joined["key"])
+            self._http.headers["Authorization"] = f"Volunteer {joined['key']}"
+        return joined
+
+    def _call(self, method: str, url: str, **options: Any) -> httpx.Response:
+        response = self._http.request(method, url, **options)
+        if response.is_success:
+            return response
+        is_json = "json" in response.headers.get("Content-Type", "")
+        answer = response.json() if is_json else {"detail": response.reason_phrase}
+        detail, code = str(answer.get("detail", answer)), answer.get("code")
+        if response.is_server_error or response.status_code == 429 or code in START_AGAIN_CODES:
+            raise _TryAgain(detail)
+        if response.status_code in (401, 403) or code in FINAL_FOR_ALL_CODES:
+            raise Stopped(detail)
+        raise Refused(detail)
+
+    def _patiently(self, action: Callable[..., httpx.Response], *args: Any) -> httpx.Response:
+        pauses = list(PAUSES_SECONDS)
+        while True:
+            try:
+                return action(*args)
+            except (httpx.TransportError, _TryAgain) as error:
+                if not pauses:
+                    advice = "Run the same command again to carry on."
+                    raise Stopped(f"The server is not taking photos ({error}). {advice}") from error
+                time.sleep(pauses.pop(0))
+
+
+def _key_file(site: str) -> Path:
+    return user_state_path("triselect") / "keys" / sha256(site.encode()).hexdigest()[:24]
