@@ -30,4 +30,5 @@ class InvitationAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
 def _invitation(request: HttpRequest) -> Invitation | None:
     token = request.session.get(SESSION_KEY)
-    return invitations.find(token) if token else None
+    invitation = invitations.find(token) if token else None
+    return invitation if invitation and invitations.allows_signup(invitation) else None

@@ -18,7 +18,7 @@ class Me(ActorView):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request) -> Response:
-        """Delete the calling volunteer and all their photos. A user does this on their account page."""
+        """Delete the calling volunteer and all their photos."""
         if self._known().user:
             self.permission_denied(request, "Delete an account on its page, with its password.")
         accounts.delete(self.actor)

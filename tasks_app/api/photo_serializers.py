@@ -68,6 +68,7 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
             "placed_by",
             "period",
             "decision",
+            "is_assigned",
             "is_reference",
             "is_approved",
             "is_hidden",
@@ -133,6 +134,11 @@ class BrowserReadingSerializer(ValuesSerializer):
     altitude_m = Number(min_value=-1e5, max_value=1e5, **OPTIONAL)
     magnetic_heading_deg = Number(min_value=0, max_value=360, **OPTIONAL)
 
+    task = serializers.UUIDField(help_text="The task that they were guided to.", **OPTIONAL)
+
+    def validate_task(self, task_id: UUID | None) -> str | None:
+        return task_id and str(task_id)
+
     def validate_taken_at(self, moment: Any) -> Any:
         if moment and moment.tzinfo is None:
             raise serializers.ValidationError("Needs a UTC offset.")
@@ -165,7 +171,8 @@ class SubmissionSerializer(serializers.Serializer[Any]):
     browser = serializers.JSONField(
         required=False,
         help_text="What was measured at the shutter: `lat`, `lon`, `accuracy_m`, `altitude_m`, "
-        "`heading_deg` or `magnetic_heading_deg`, `pitch_deg` and `taken_at`.",
+        "`heading_deg` or `magnetic_heading_deg`, `pitch_deg` and `taken_at`; in a campaign, "
+        "also the `task` that they were guided to.",
     )
 
     def validate_browser(self, value: Any) -> dict[str, Any]:

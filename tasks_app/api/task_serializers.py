@@ -110,6 +110,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
 
 class SelectionSerializer(serializers.Serializer[Any]):
     status = serializers.ChoiceField(STATUSES)
+    error = serializers.CharField(allow_null=True, help_text="Why the last run failed.")
     run = serializers.IntegerField(allow_null=True)
     selected = serializers.ListField(child=serializers.CharField())
     selected_ids = serializers.ListField(child=serializers.UUIDField())
@@ -124,8 +125,10 @@ class SelectionSerializer(serializers.Serializer[Any]):
         picks = instance.photos.filter(pk__in=run.picks, is_hidden=False)
         names = {str(pk): name for pk, name in picks.values_list("pk", "file")}
         ids = [pick for pick in run.picks if pick in names]
+        failed = instance.runs.filter(state=Run.State.FAILED).values_list("error", flat=True)
         return {
             "status": status_of(instance),
+            "error": failed.first() if instance.last_run_failed else None,
             "run": run.pk,
             "selected": [names[pick] for pick in ids],
             "selected_ids": ids,

@@ -2,6 +2,7 @@ from tasks_app.models.accounts import Invitation, SiteSettings
 from tasks_app.models.campaign import Campaign, Membership
 from tasks_app.models.guidance import SectorClaim, SectorReport
 from tasks_app.models.job import Heartbeat, Job
+from tasks_app.models.notice import Notice
 from tasks_app.models.photo import Photo
 from tasks_app.models.run import Handover, Run
 from tasks_app.models.task import Task
@@ -15,6 +16,7 @@ __all__ = [
     "Invitation",
     "Job",
     "Membership",
+    "Notice",
     "Participation",
     "Photo",
     "Run",

@@ -19,6 +19,7 @@ class Invitation(models.Model):
     token = models.CharField(max_length=40, unique=True, default=new_token, editable=False)
     note = models.CharField(max_length=200, blank=True, help_text="Whom it is for.")
     makes_admin = models.BooleanField(default=False)
+    opens_signup = models.BooleanField(default=True, help_text="Else it needs an account.")
     campaign = models.ForeignKey(
         Campaign, models.CASCADE, null=True, blank=True, related_name="invitations"
     )

@@ -12,6 +12,19 @@ from tasks_app.models.task import Task
 from tasks_app.models.volunteer import Volunteer
 
 OUTCOME_LABELS = {each.value: each.replace("_", " ").capitalize() for each in Outcome}
+OUTCOME_FIELDS = (
+    "outcome",
+    "reason",
+    "rank",
+    "cluster",
+    "sector",
+    "band",
+    "faces_target",
+    "unverified",
+    "replaced_by",
+    "placed_by",
+    "period",
+)
 
 
 class Photo(models.Model):
@@ -65,6 +78,9 @@ class Photo(models.Model):
     # The requester's word.
     decision = models.CharField(
         max_length=10, choices=[(each.value, each.title()) for each in Decision], blank=True
+    )
+    is_assigned = models.BooleanField(
+        "assigned", default=False, help_text="An editor chose its task."
     )
     is_reference = models.BooleanField("reference", default=False)
     is_approved = models.BooleanField("approved for sharing", default=False)

@@ -19,7 +19,7 @@ from selection.records import PhotoRecord
 from tasks_app.access import Scope
 from tasks_app.errors import Refusal
 from tasks_app.models import Campaign, Job, Photo, Task, Volunteer
-from tasks_app.services import files, queue, quotas, records, removal
+from tasks_app.services import files, queue, quotas, records, removal, scheduling
 from tasks_app.services.volunteers import scope_field
 
 MAX_PREVIEW_SIDE_PX = 2560
@@ -156,8 +156,12 @@ def _attach_original(photo: Photo) -> None:
     names = ["original", "sha256", "size_bytes", "from_file", "task", *records.MERGED_FIELDS]
     values = {name: getattr(photo, name) for name in names}
     waiting = Photo.objects.filter(pk=photo.pk, original="")
+    earlier_task_id = waiting.values_list("task", flat=True).first()
     if not waiting.update(changed_at=timezone.now(), **values):
         raise IntegrityError("The photo got its original, or was withdrawn, meanwhile.")
+    if photo.task_id != earlier_task_id:
+        records.leave_task(photo, earlier_task_id)
+        scheduling.mark_changed(earlier_task_id)
 
 
 def _earlier_part(submission: Submission) -> Photo | None:

@@ -20,6 +20,10 @@ def signup_is_open() -> bool:
     return SiteSettings.objects.filter(open_signup=True).exists()
 
 
+def allows_signup(invitation: Invitation) -> bool:
+    return invitation.opens_signup or signup_is_open()
+
+
 def first_admin_invitation() -> Invitation | None:
     """A new link at each start, until there is an admin."""
     Invitation.objects.filter(makes_admin=True, note=FIRST_ADMIN).delete()

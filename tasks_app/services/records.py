@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -13,7 +14,8 @@ from selection.metadata import merge, zone_at
 from selection.records import RECORD_FIELDS, PhotoRecord, Source
 from selection.results import Outcome
 from tasks_app.models import Photo, Task
-from tasks_app.services import scheduling, sorting
+from tasks_app.models.photo import OUTCOME_FIELDS
+from tasks_app.services import files, removal, scheduling, sorting
 
 RECORD_VALUES = [name for name in RECORD_FIELDS if name not in ("file", "error")]
 MERGED_FIELDS = [*RECORD_VALUES, "utc_offset"]
@@ -23,8 +25,9 @@ def merge_into(photo: Photo) -> None:
     """Sets the merged fields and, for a photo sent to a campaign, its task. Does not save."""
     from_file = PhotoRecord.from_json(photo.from_file)
     record = _merged(photo, from_file)
-    if photo.campaign is not None and not photo.decision:
-        photo.task = sorting.task_for(photo.campaign, record, current=photo.task)
+    if photo.campaign is not None and not (photo.decision or photo.is_assigned):
+        guided_to = photo.from_browser.get("task")
+        photo.task = sorting.task_for(photo.campaign, record, photo.task, guided_to)
     zone = _better_zone(photo, from_file, record)
     if zone and from_file.taken_at:
         from_file = replace(from_file, taken_at=from_file.taken_at.replace(tzinfo=zone))
@@ -54,15 +57,31 @@ def correct(
 
 @transaction.atomic
 def remerge(photos: list[Photo], also_save: list[str] | None = None) -> None:
-    task_ids = {photo.task_id for photo in photos}
+    stored = Photo.objects.filter(pk__in=[photo.pk for photo in photos])
+    earlier_tasks = dict(stored.values_list("pk", "task"))
     for photo in photos:
-        earlier_task = photo.task
+        earlier_task_id = earlier_tasks.get(photo.pk)
         merge_into(photo)
-        if photo.task != earlier_task and _task_has_bytes_of(photo):
-            photo.task = earlier_task
+        if photo.task_id != earlier_task_id and _task_has_bytes_of(photo):
+            photo.task_id = earlier_task_id
         photo.save(update_fields=[*MERGED_FIELDS, "task", "changed_at", *(also_save or [])])
-    for task_id in sorted(filter(None, task_ids | {photo.task_id for photo in photos})):
+        if photo.task_id != earlier_task_id:
+            leave_task(photo, earlier_task_id)
+    task_ids = {*earlier_tasks.values(), *(photo.task_id for photo in photos)}
+    for task_id in sorted(filter(None, task_ids)):
         scheduling.mark_changed(task_id)
+
+
+def leave_task(photo: Photo, earlier_task_id: UUID | None) -> None:
+    """What was said of a photo in one task does not follow it to another."""
+    blank = Photo()
+    values = {
+        name: getattr(blank, name) for name in (*OUTCOME_FIELDS, "is_approved", "is_reference")
+    }
+    Photo.objects.filter(pk=photo.pk).update(**values)
+    vars(photo).update(values)
+    if earlier_task_id:
+        removal.erase_later([], earlier_task_id, [files.working_copy(photo)[1]])
 
 
 def follow_new_zone(task: Task) -> None:

@@ -11,23 +11,31 @@ from selection.task import TASK_FIELDS
 from tasks_app.access import Scope
 from tasks_app.models import Task
 from tasks_app.models.joinable import new_token
-from tasks_app.services import notifications, records, scheduling
+from tasks_app.services import notifications, records, scheduling, tray
+
+SORTING_FIELDS = {"lat", "lon", "radius_m", "standoff_m", "campaign"}
 
 
-def publish(**values: Any) -> Task:
-    """Raises ValidationError. In a campaign, what is not given comes from its defaults."""
-    task = Task(**values)
-    if task.campaign:
-        task.licence = task.campaign.licence
-        for name, value in (task.campaign.defaults | values).items():
-            setattr(task, name, value)
+def draft(**values: Any) -> Task:
+    """A valid, unsaved task. In a campaign, what is not given comes from its defaults."""
+    campaign = values.get("campaign")
+    task = Task(**(campaign.task_defaults() if campaign else {}) | values)
     validate(task)
-    task.save(force_insert=True)
     return task
 
 
 @transaction.atomic
-def edit(task: Task, values: Mapping[str, Any]) -> Task:
+def publish(**values: Any) -> Task:
+    """Raises ValidationError."""
+    task = draft(**values)
+    task.validate_constraints()
+    task.save(force_insert=True)
+    tray.resort(task.campaign)
+    return task
+
+
+@transaction.atomic
+def edit(task: Task, values: Mapping[str, Any], *, resort: bool = True) -> Task:
     """Raises ValidationError. Writes only what changed, as workers write the same row."""
     stored = Task.objects.get(pk=task.pk)
     before = {name: getattr(stored, name) for name in [*values, "timezone"]}
@@ -35,7 +43,13 @@ def edit(task: Task, values: Mapping[str, Any]) -> Task:
         setattr(stored, name, value)
     validate(stored)
     changed = {name for name, value in before.items() if getattr(stored, name) != value}
+    if changed & {"campaign", "reference"}:
+        stored.validate_constraints()
     stored.save(update_fields=changed)
+    if "campaign" in changed:
+        stored.photos.exclude(campaign=None).update(campaign=None, is_assigned=False)
+    if resort and changed & SORTING_FIELDS:
+        tray.resort(stored.campaign)
     if "timezone" in changed:
         records.follow_new_zone(stored)
     if selection_changes := changed & set(TASK_FIELDS):
@@ -50,7 +64,8 @@ def validate(task: Task) -> None:
     for name in ("starts_at", "ends_at"):
         if (moment := getattr(task, name)) and moment.tzinfo is None:
             setattr(task, name, moment.replace(tzinfo=task.zone))
-    task.full_clean(validate_unique=False, validate_constraints=bool(task.reference))
+    relations = ["owner", "campaign", "current_run"]  # Checking these would cost a query each.
+    task.full_clean(relations, validate_unique=False, validate_constraints=False)
 
 
 def set_closed(scope: Scope, closed: bool) -> None:

@@ -3,6 +3,7 @@ from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -20,7 +21,9 @@ def invite(request: HttpRequest, token: str) -> HttpResponse:
         raise Http404
     if not isinstance(request.user, User):
         request.session[SESSION_KEY] = token
-        return redirect("account_signup")
+        if invitations.allows_signup(invitation):
+            return redirect("account_signup")
+        return redirect_to_login(request.path)
     if request.method == "POST":
         invitations.accept(invitation, request.user)
         return redirect(invitation.campaign or "home")

@@ -24,7 +24,7 @@ def new_task(request: HttpRequest) -> HttpResponse:
             campaign = access.get_campaign(actor, UUID(campaign_id), Role.EDITOR)
         except ValueError:
             raise Http404 from None
-        initial |= {"licence": campaign.licence, **campaign.defaults}
+        initial |= campaign.task_defaults()
     form = TaskForm(request.POST or None, initial=initial)
     if task := form.submit(owner=actor.user, campaign=campaign):
         return redirect("task-invite", task.pk)
