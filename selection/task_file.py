@@ -33,6 +33,7 @@ _MOMENTS = ("starts_at", "ends_at")
 _PLAIN_NUMBER = re.compile(r"[-+]?\d{1,15}(\.\d*)?")
 _JSON_HINTS = (
     (r"(//|/\*|#)", "JSON has no comments"),
+    (r"```", "remove the ``` lines"),
     (r"['‘’“”]", 'use straight double quotes: "'),
     (r",?\s*[}\]]", "remove the last comma"),
     (r"(True|False|None)\b", "write true, false or null"),

@@ -147,8 +147,6 @@ def read_request(given: Mapping[str, Any]) -> Request:
     """`given` holds the values of `request_options`. Flags override the task file."""
     from selection.task_file import TaskFileError, read_task_file
 
-    # The engine runs its own threads, and starting BLAS's only slows the import of NumPy.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     path, zone = given["task"], given["timezone"]
     try:
         task = read_task_file(path, zone=zone) if path else TaskSpec()

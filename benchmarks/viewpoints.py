@@ -1,0 +1,73 @@
+"""Stage II against scikit-learn's SpectralClustering, on simulated crowds.
+
+python -m benchmarks.viewpoints [--photos 4000] [--seeds 100 101 102]
+"""
+
+import argparse
+import io
+from hashlib import sha256
+from time import perf_counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from selection.photos import Photo
+from selection.simulation import simulate_crowd
+from selection.task import TaskSpec
+from selection.viewpoints import KERNEL_SIGMA, MAX_CLUSTERS, cluster_viewpoints, viewpoint_features
+
+
+def simulated_records(count: int, seed: int) -> tuple[list[Photo], TaskSpec]:
+    """Photos with no pixels, from a crowd that leaves up to four sides empty."""
+    rng = np.random.default_rng(seed)
+    empty = rng.permutation(8)[: rng.integers(5)].tolist()
+    crowd = simulate_crowd(count, seed, missing_sectors=empty)
+    photos = [
+        Photo(shot.name, sha256(str(shot.seed).encode()).hexdigest(), shot.record, io.BytesIO)
+        for shot in crowd.shots
+    ]
+    return photos, crowd.task
+
+
+def scikit_learn_labels(features: NDArray[np.float64]) -> NDArray[np.intp]:
+    """The same kernel, with one fit and one silhouette for each k."""
+    from sklearn.cluster import SpectralClustering
+    from sklearn.metrics import silhouette_score
+
+    fits = (
+        SpectralClustering(k, gamma=0.5 / KERNEL_SIGMA**2, random_state=0).fit_predict(features)
+        for k in range(2, MAX_CLUSTERS + 1)
+    )
+    best: NDArray[np.intp] = max(fits, key=lambda labels: silhouette_score(features, labels))
+    return best
+
+
+def main() -> None:
+    from sklearn.metrics import adjusted_rand_score
+
+    parser = argparse.ArgumentParser(description="Stage II against scikit-learn.")
+    parser.add_argument("--photos", type=int, default=4000)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[100, 101, 102])
+    args = parser.parse_args()
+    scikit_learn_labels(np.random.default_rng(0).random((50, 4)))  # Imports are not timed.
+
+    print(f"Stage II on {args.photos:,} simulated photos, k = 2 to {MAX_CLUSTERS}\n")
+    print("| Seed | Seconds | scikit-learn's | Faster by | k | scikit-learn's k | ARI |")
+    print("|---|---|---|---|---|---|---|")
+    for seed in args.seeds:
+        photos, task = simulated_records(args.photos, seed)
+        started = perf_counter()
+        clusters = cluster_viewpoints(photos, task).clusters
+        between = perf_counter()
+        theirs = scikit_learn_labels(viewpoint_features([each.record for each in photos], task))
+        seconds, their_seconds = between - started, perf_counter() - between
+        ours = [clusters[photo.id] for photo in photos]
+        print(
+            f"| {seed} | {seconds:.3f} | {their_seconds:.1f} | {their_seconds / seconds:.0f}× "
+            f"| {len(set(ours))} | {len(set(theirs))} | {adjusted_rand_score(ours, theirs):.3f} |",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()
