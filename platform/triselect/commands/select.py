@@ -51,8 +51,8 @@ def command(
     from triselect.selecting.summary import counted, echo_summary
 
     # The engine loads these late; they are loaded here so that `seconds` holds no import.
-    for module in ("folder", "viewpoints", "visual"):
-        import_module(f"selection.{module}")
+    for module in ("selection.folder", "selection.viewpoints", "selection.visual", "numpy.ma"):
+        import_module(module)
     load_method(task.method)
     cache = None if no_cache else request.cache()
 
