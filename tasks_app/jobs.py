@@ -1,29 +1,27 @@
 """Celery's tasks. A message names only a kind of job; the database says which one is next."""
 
-import time
-
 from celery import shared_task
 
 from tasks_app.models import Job
-from tasks_app.services import leases, outcomes, preparation, removal, stages
+from tasks_app.services import leases, outcomes, preparation, queue, removal, stages
 from tasks_app.services.leases import Handler
-from tasks_app.services.sweep import sweep as sweep_once
 
-HANDLERS = {
-    Job.Kind.PREPARE: Handler(preparation.prepare, preparation.set_aside),
+HANDLERS: dict[str, Handler] = {
+    # The largest photo takes seconds to decode, so one that takes minutes has hung its decoder.
+    Job.Kind.PREPARE: Handler(preparation.prepare, preparation.set_aside, max_seconds=180),
     Job.Kind.PREFILTER: Handler(stages.prefilter, outcomes.fail_run),
     Job.Kind.VIEWPOINTS: Handler(stages.viewpoints, outcomes.fail_run),
     Job.Kind.VISUAL: Handler(stages.visual, outcomes.fail_run),
     Job.Kind.ERASE: Handler(removal.erase),
 }
-# A thread goes back to the broker after this long, so that a stage never waits behind a backlog.
-SLICE_SECONDS = 0.4
 
 
-def work(kind: Job.Kind) -> None:
-    deadline = time.monotonic() + SLICE_SECONDS
-    while leases.work_once(kind, HANDLERS[kind]) and time.monotonic() < deadline:
-        pass
+def work(kind: str) -> None:
+    if queue.due_jobs().filter(kind=kind)[1:].exists():
+        queue.wake(kind)  # There is enough for another thread or worker.
+    # A backlog can hold every thread for hours, so each takes whatever is next, of any kind.
+    while leases.work_once(kind, HANDLERS[kind]):
+        kind = queue.due_jobs().values_list("kind", flat=True).first() or kind
 
 
 @shared_task
@@ -49,8 +47,3 @@ def visual() -> None:
 @shared_task
 def erase() -> None:
     work(Job.Kind.ERASE)
-
-
-@shared_task
-def sweep() -> None:
-    sweep_once()

@@ -1,18 +1,69 @@
-"""How responses leave the server: text compressed, and files streamed in bounded memory."""
+"""How responses leave the server: logged, compressed, streamed, and plain about an outage."""
 
+import logging
+import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from typing import cast
 
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIRequest
-from django.http import HttpRequest, StreamingHttpResponse
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
+
+from tasks_app.services import outages
+
+logger = logging.getLogger(__name__)
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
 BLOCK_BYTES = 256 * 1024
 TEXT_TYPES = ("text/", "json", "javascript", "svg", "openapi")
+
+
+def log_requests(get_response: View) -> View:
+    """Logs the URL's pattern, never the URL, which may be a link that grants access."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        started = time.perf_counter()
+        response = get_response(request)
+        match = request.resolver_match
+        if match and match.url_name not in ("healthz", "readyz"):
+            fields = {
+                "method": request.method,
+                "route": f"/{match.route}",
+                "status": response.status_code,
+                "ms": round(1000 * (time.perf_counter() - started)),
+            }
+            logger.info(
+                "%(method)s %(route)s %(status)s %(ms)s ms", fields, extra={"fields": fields}
+            )
+        return response
+
+    return middleware
+
+
+class AnswerOutages(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not outages.is_outage(error):
+            return None
+        logger.error("A request met an outage: %r", error)
+        return outage_response(error, as_json=request.path.startswith("/api/"))
+
+
+def outage_response(error: Exception, *, as_json: bool) -> HttpResponse:
+    status, code = 503, "unavailable"
+    detail = _("The server cannot reach its database or storage just now. Try again shortly.")
+    if outages.is_disk_full(error):
+        status, code = 507, "disk_full"
+        detail = _("The server's disk is full, so this was not saved. Try again later.")
+    headers = {"Retry-After": "10", "Cache-Control": "no-store"}
+    if as_json:
+        return JsonResponse({"detail": detail, "code": code}, status=status, headers=headers)
+    return HttpResponse(detail, "text/plain; charset=utf-8", status, headers=headers)
 
 
 class CompressText(GZipMiddleware):
@@ -30,6 +81,7 @@ def stream_in_blocks(get_response: View) -> View:
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
+        _release_connection()
         is_stream = isinstance(response, StreamingHttpResponse) and not response.is_async
         if is_stream and isinstance(request, ASGIRequest):
             stream = cast(StreamingHttpResponse, response)
@@ -50,4 +102,11 @@ def _next_block(chunks: Iterator[bytes]) -> bytes:
         block += chunk
         if len(block) >= BLOCK_BYTES:
             break
+    _release_connection()
     return bytes(block)
+
+
+def _release_connection() -> None:
+    """Or a few slow downloads would hold every connection in the pool."""
+    if connection.vendor == "postgresql" and not connection.in_atomic_block:
+        connection.close()

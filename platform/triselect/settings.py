@@ -10,6 +10,7 @@ import environ
 from csp.constants import NONE, SELF
 
 from triselect.data_folder import data_folder, secret_key
+from triselect.logs import is_news
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -26,6 +27,17 @@ _site = urlsplit(SITE_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_site.hostname])]
 ALLOWED_HOSTS += env.list("ALLOWED_HOSTS", default=[])
 WORKER_THREADS = env.int("WORKER_THREADS", min(os.cpu_count() or 1, 8))
+WORKER_CACHE_MB = env.int("WORKER_CACHE_MB", 500)
+WEB_UPLOADS_AT_ONCE = env.int("WEB_UPLOADS_AT_ONCE", 8 if env.str("S3_BUCKET", "") else 2)
+
+if _site.scheme == "https":
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = _site.netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
+    # Browsers' preload lists ask for a year, so nobody can put the site on one unasked.
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    CSRF_TRUSTED_ORIGINS = [f"https://{_site.netloc}"]
 
 INSTALLED_APPS = [
     "tasks_app",
@@ -45,7 +57,9 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "triselect.middleware.log_requests",
     "triselect.middleware.stream_in_blocks",
+    "triselect.middleware.AnswerOutages",
     "django.middleware.security.SecurityMiddleware",
     "triselect.middleware.CompressText",
     "django.middleware.http.ConditionalGetMiddleware",
@@ -78,19 +92,39 @@ TEMPLATES = [
 ]
 
 DATABASES = {"default": env.db("DATABASE_URL", f"sqlite:///{DATA_DIR / 'triselect.sqlite3'}")}
-if "sqlite" in DATABASES["default"]["ENGINE"]:
-    DATABASES["default"]["OPTIONS"] = {
+_database = DATABASES["default"]
+if "sqlite" in _database["ENGINE"]:
+    _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=FAST",
     }
+else:
+    _pool = {
+        "min_size": 1,
+        "max_size": env.int("DATABASE_POOL_SIZE", WORKER_THREADS + 10),
+        "timeout": 15,
+        "reconnect_timeout": 4,  # Its pauses double, so after an outage it must start afresh.
+    }
+    _database["OPTIONS"] = {"pool": _pool, "connect_timeout": 5, **_database.get("OPTIONS", {})}
+    # A response that streams gives its connection back between blocks.
+    _database |= {"CONN_HEALTH_CHECKS": True, "DISABLE_SERVER_SIDE_CURSORS": True}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = DATA_DIR / "files"
-STORAGES = {
+STORAGES: dict[str, dict[str, object]] = {
     "default": {"BACKEND": "triselect.storage.DurableFolder"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if env.str("S3_BUCKET", ""):
+    _bucket = {
+        "bucket_name": env.str("S3_BUCKET"),
+        "location": env.str("S3_PREFIX", "").strip("/"),
+        "endpoint_url": env.str("S3_ENDPOINT_URL", "") or None,
+        "region_name": env.str("S3_REGION", "") or None,
+    }
+    STORAGES["default"] = {"BACKEND": "triselect.s3.Bucket", "OPTIONS": _bucket}
+RETENTION_DAYS = env.int("RETENTION_DAYS", 0)
 STATIC_URL = "/static/"
 # django-leaflet is not an installed app, because its admin module needs GDAL.
 _leaflet = find_spec("leaflet")
@@ -128,7 +162,12 @@ ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 LOGIN_REDIRECT_URL = "/"
-vars().update(env.email_url("EMAIL_URL", default="consolemail://"))
+# Mail holds links that grant access, so with no mail server it goes to files, never to the log.
+EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+EMAIL_FILE_PATH = DATA_DIR / "mail"
+if env.str("EMAIL_URL", ""):
+    vars().update(env.email_url("EMAIL_URL"))
+EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", f"triselect@{_site.hostname or 'localhost'}")
 
 LANGUAGE_CODE = "en"
@@ -182,30 +221,50 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
-CELERY_BROKER_URL = env.str("REDIS_URL", "filesystem://localhost")
+CELERY_BROKER_URL = env.str("REDIS_URL", "") or "filesystem://localhost"
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {
+    "max_retries": 0,
+    "socket_timeout": 5,
+    "socket_connect_timeout": 2,
+    "socket_keepalive": True,
+}
 if CELERY_BROKER_URL == "filesystem://localhost":
     CELERY_BROKER_TRANSPORT = "triselect.transport:Transport"
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "queue"), "polling_interval": 0.03}
-CELERY_IMPORTS = ["tasks_app.jobs"]
-CELERY_TASK_DEFAULT_QUEUE = "runs"
-CELERY_TASK_ROUTES = {"tasks_app.jobs.prepare": {"queue": "photos"}}
-CELERY_TASK_QUEUES = {"runs": {}, "photos": {"exchange": "photos", "routing_key": "photos"}}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "queue"), "polling_interval": 0.04}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_IMPORTS = ["tasks_app.jobs", "triselect.worker"]
+CELERY_TASK_QUEUES = {
+    kind: {"exchange": kind, "routing_key": kind}
+    for kind in ("prepare", "prefilter", "viewpoints", "visual", "erase")
+}
+CELERY_TASK_DEFAULT_QUEUE = "prepare"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = WORKER_THREADS
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
-CELERY_BEAT_SCHEDULE = {
-    "sweep": {"task": "tasks_app.jobs.sweep", "schedule": 2, "options": {"expires": 10}}
-}
+CELERY_WORKER_ENABLE_PREFETCH_COUNT_REDUCTION = False
+# Threads acknowledge up to a second late on Redis, which a smaller window would turn into waits.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 16
 
+_level = env.str("LOG_LEVEL", "WARNING").upper()
+_formatter = "JSONFormatter" if env.str("LOG_FORMAT", "text") == "json" else "TextFormatter"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": env.str("LOG_LEVEL", "WARNING")},
-    "loggers": {"django": {"level": "ERROR", "handlers": []}},
+    "formatters": {"redacting": {"()": f"triselect.logs.{_formatter}"}},
+    "handlers": {
+        "console": {
+            "class": "logging.StreamHandler",
+            "formatter": "redacting",
+            "filters": [is_news],
+        }
+    },
+    # LOG_LEVEL opens up only our own loggers: libraries' debug lines quote headers and queries.
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "triselect": {"level": _level},
+        "tasks_app": {"level": _level},
+        "django": {"level": "ERROR", "handlers": []},
+        "psycopg.pool": {"level": "ERROR"},
+    },
 }

@@ -1,6 +1,8 @@
 """A folder in which a file is either whole or absent, even after a crash."""
 
+import errno
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -9,6 +11,9 @@ from django.core.files.storage import FileSystemStorage
 
 # These can be made again, so they are not worth a wait for the disk.
 DERIVED = ("cache/", "renditions/")
+# Photos stop short of a full disk, so that the database can still record a run or a deletion.
+RESERVE_BYTES = 200_000_000
+RESERVE_SHARE = 0.05
 
 
 class DurableFolder(FileSystemStorage):
@@ -18,6 +23,8 @@ class DurableFolder(FileSystemStorage):
     def _save(self, name: str, content: File[bytes]) -> str:
         path, must_last = Path(self.path(name)), not name.startswith(DERIVED)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if must_last:
+            _require_room(path.parent, content.size)
         handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
         try:
             with os.fdopen(handle, "wb") as file:
@@ -31,6 +38,12 @@ class DurableFolder(FileSystemStorage):
         if must_last:
             _sync_folder(path.parent)
         return name
+
+
+def _require_room(folder: Path, size: int) -> None:
+    disk = shutil.disk_usage(folder)
+    if disk.free - size < min(RESERVE_BYTES, disk.total * RESERVE_SHARE):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder))
 
 
 def _sync_folder(folder: Path) -> None:

@@ -1,6 +1,7 @@
 """Runs child processes, restarts one that dies, and stops them all together."""
 
 import logging
+import os
 import signal
 import subprocess
 import threading
@@ -9,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 logger = logging.getLogger(__name__)
 
+LIFELINE = "TRISELECT_LIFELINE"
 RESTART_PAUSE_SECONDS = 1
 STOP_GRACE_SECONDS = 4
 
@@ -18,16 +20,31 @@ def supervise(commands: Mapping[str, Sequence[str]], tick: Callable[[], None]) -
     stopping = threading.Event()
     for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(each, lambda *_: stopping.set())
-    children = {name: subprocess.Popen(command) for name, command in commands.items()}
+    children = {name: _start(command) for name, command in commands.items()}
     try:
         while not stopping.wait(0.1):
             for name, child in children.items():
                 if child.poll() is not None and not stopping.wait(RESTART_PAUSE_SECONDS):
                     logger.warning("The %s stopped with %s; restarting it", name, child.returncode)
-                    children[name] = subprocess.Popen(commands[name])
+                    children[name] = _start(commands[name])
             tick()
     finally:
         _stop(list(children.values()))
+
+
+def leave_with_supervisor() -> None:
+    """For a child. Its input is a pipe that closes when the supervisor ends, even by kill -9."""
+
+    def wait_and_leave() -> None:
+        os.read(0, 1)
+        os._exit(1)
+
+    if os.environ.pop(LIFELINE, None):
+        threading.Thread(target=wait_and_leave, daemon=True).start()
+
+
+def _start(command: Sequence[str]) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(command, stdin=subprocess.PIPE, env=os.environ | {LIFELINE: "1"})
 
 
 def _stop(children: list[subprocess.Popen[bytes]]) -> None:

@@ -4,6 +4,7 @@ import logging
 import os
 import time
 import uuid
+from functools import cached_property
 from pathlib import Path
 from queue import Empty
 from typing import Any
@@ -20,7 +21,7 @@ class Channel(filesystem.Channel):
     get_table: Any = virtual.Channel.get_table
     _delete = virtual.Channel._delete
 
-    @property
+    @cached_property
     def data_folder_in(self) -> Path:
         folder = Path(self.transport_options["folder"])
         folder.mkdir(exist_ok=True)

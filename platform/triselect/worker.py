@@ -1,18 +1,72 @@
-"""The embedded install's Celery worker, with the scheduler on a thread beside it."""
+"""A Celery worker, with a thread beside it that keeps its leases and says that it is alive."""
 
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
-from celery import beat, signals
+from celery import signals
+from django.db import connection
+from django.db.backends.signals import connection_created
 
-from triselect.celery import app
+from tasks_app.models import Heartbeat
+from tasks_app.services import health, leases
+
+logger = logging.getLogger(__name__)
+
+KEEP_SECONDS = 2
+
+
+def repeat(action: Callable[[], None], pause_seconds: float) -> threading.Thread:
+    """Carries on through any outage, and reports it once."""
+
+    def loop() -> None:
+        trouble = None
+        while True:
+            try:
+                action()
+                trouble = None
+            except Exception as error:
+                if trouble != type(error):
+                    logger.warning("%s failed, and will try again: %r", action.__name__, error)
+                trouble = type(error)
+                connection.close()
+            time.sleep(pause_seconds)
+
+    thread = threading.Thread(target=loop, name=action.__name__, daemon=True)
+    thread.start()
+    return thread
+
+
+def keep_alive() -> None:
+    if hung := leases.overdue():
+        # A thread cannot be stopped, so the process goes, and this counts as a crash.
+        logger.critical("The %s has hung; stopping the worker", hung[0])
+        os._exit(1)
+    leases.renew()
+    health.beat(Heartbeat.Role.WORKER)
+
+
+@signals.worker_init.connect
+def before_start(**kwargs: Any) -> None:
+    connection_created.connect(_commit_without_waiting)
+    import_module("selection.methods.triselect")  # So that the first photo does not wait for it.
 
 
 @signals.worker_ready.connect
-def start_scheduler(**kwargs: Any) -> None:
-    app.send_task("tasks_app.jobs.sweep")
-    scheduler: Any = beat.EmbeddedService(app, thread=True, scheduler_cls=beat.Scheduler)
-    scheduler.start()
+def after_start(**kwargs: Any) -> None:
+    repeat(keep_alive, KEEP_SECONDS)
 
 
-if __name__ == "__main__":
-    app.start(["--quiet", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"])
+@signals.worker_shutting_down.connect
+def before_stop(**kwargs: Any) -> None:
+    leases.stopping.set()
+
+
+def _commit_without_waiting(connection: Any, **kwargs: Any) -> None:
+    """A power cut may undo a worker's last commits. That only puts their jobs back in the queue."""
+    if connection.vendor == "sqlite":
+        connection.connection.execute("PRAGMA synchronous=NORMAL")

@@ -22,7 +22,7 @@ class Job(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, null=True, related_name="jobs")
     payload = models.JSONField(default=dict)
     created_at = models.DateTimeField(auto_now_add=True)
-    turn = models.DateTimeField(default=timezone.now, help_text="Its place in the queue.")
+    turn = models.PositiveBigIntegerField(default=0, help_text="Photos go by turns; 0 goes first.")
     free_at = models.DateTimeField(default=timezone.now, help_text="When its lease or pause ends.")
     lease = models.UUIDField(null=True)
     attempts = models.PositiveSmallIntegerField(default=0)
@@ -30,16 +30,26 @@ class Job(models.Model):
     error = models.TextField(blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["kind", "turn"]), models.Index(fields=["task", "turn"])]
+        indexes = [
+            models.Index(fields=["turn", "id"]),
+            models.Index(fields=["kind", "turn", "id"]),
+            models.Index(fields=["task", "turn"]),
+        ]
 
     def __str__(self) -> str:
         return f"{self.kind} job {self.pk}"
 
 
 class Heartbeat(models.Model):
-    """When a message last made its way through the broker to a worker."""
+    """When a background process was last at work. A scheduler beats while its broker answers."""
 
+    class Role(models.TextChoices):
+        WORKER = "worker"
+        SCHEDULER = "scheduler"
+
+    name = models.CharField(max_length=200, primary_key=True)
+    role = models.CharField(max_length=10, choices=Role)
     at = models.DateTimeField()
 
     def __str__(self) -> str:
-        return f"Heartbeat at {self.at}"
+        return self.name

@@ -1,24 +1,32 @@
 """Claiming a job under a short, renewed lease, with a cap on attempts."""
 
 import logging
+import math
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
-from uuid import uuid4
+from uuid import UUID, uuid4
 
-from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
-from django.db.models import F, QuerySet
+from django.db import Error as DatabaseError
+from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from tasks_app.models import Job
+from tasks_app.services.outages import is_outage
+from tasks_app.services.queue import due_jobs
 
 logger = logging.getLogger(__name__)
 
-LEASE = timedelta(seconds=9)
+LEASE = timedelta(seconds=7)
 RETRY_PAUSE = timedelta(seconds=2)
 MAX_ATTEMPTS = 3
+CRASHED = "The worker stopped each time it tried this."
+# Workers all reach for the head of the queue; the losers go on to the jobs behind it.
+CANDIDATES = 4
 
 
 class LeaseLost(Exception):
@@ -31,6 +39,7 @@ class Handler:
 
     run: Callable[[Job], None]
     give_up: Callable[[Job], None] = lambda job: None
+    max_seconds: float = math.inf
 
 
 class _Turnstile:
@@ -61,29 +70,43 @@ class _Turnstile:
 
 
 _turnstile = _Turnstile()
-
-
-def due_jobs() -> QuerySet[Job]:
-    return Job.objects.filter(has_failed=False, free_at__lte=timezone.now())
+_in_hand: dict[UUID | None, tuple[Job, float]] = {}  # By lease, with the time it must be done by.
+stopping = threading.Event()
 
 
 def work_once(kind: str, handler: Handler) -> bool:
-    """Does the next job of this kind. False when none is due."""
-    while job := due_jobs().filter(kind=kind).order_by("turn").first():
-        with _turnstile.alone() if job.attempts else _turnstile.shared():
-            if _claim(job):
-                _attempt(job, handler)
-                return True
+    """Does the next job of this kind. False when none is due, or an outage calls for a rest."""
+    while not stopping.is_set() and (jobs := list(due_jobs().filter(kind=kind)[:CANDIDATES])):
+        for job in jobs:
+            with _turnstile.alone() if job.attempts else _turnstile.shared():
+                if _claim(job):
+                    return _attempt(job, handler)
     return False
 
 
 @contextmanager
 def finishing(job: Job) -> Iterator[None]:
     """One transaction that removes the job and saves its result, or does neither."""
-    with transaction.atomic():
+    with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # Gives way before a deadlock is detected, so that no person's request is the victim.
+            cursor.execute("SET LOCAL lock_timeout = '900ms'")
         if not _held(job).delete()[0]:
             raise LeaseLost
         yield
+
+
+def renew() -> None:
+    """Extends the lease of every job that this process is working on."""
+    if jobs := [job for job, _ in list(_in_hand.values())]:
+        held = Job.objects.filter(
+            pk__in=[job.pk for job in jobs], lease__in=[job.lease for job in jobs]
+        )
+        held.update(free_at=timezone.now() + LEASE)
+
+
+def overdue() -> list[Job]:
+    return [job for job, deadline in list(_in_hand.values()) if time.monotonic() > deadline]
 
 
 def _held(job: Job) -> QuerySet[Job]:
@@ -95,50 +118,47 @@ def _claim(job: Job) -> bool:
     unclaimed = due_jobs().filter(pk=job.pk, attempts=job.attempts)
     job.attempts += 1
     free_at = timezone.now() + LEASE
-    return bool(unclaimed.update(lease=job.lease, attempts=job.attempts, free_at=free_at))
+    return bool(unclaimed.update(lease=job.lease, attempts=job.attempts, free_at=free_at, error=""))
 
 
-def _attempt(job: Job, handler: Handler) -> None:
+def _attempt(job: Job, handler: Handler) -> bool:
     if job.attempts > MAX_ATTEMPTS:
-        job.error = job.error or "The worker stopped each time it tried this."
-        with transaction.atomic():
-            if _held(job).update(has_failed=True, attempts=MAX_ATTEMPTS, error=job.error):
-                handler.give_up(job)
-        return
+        _give_up(job, handler)
+        return True
+    _in_hand[job.lease] = job, time.monotonic() + handler.max_seconds
     try:
-        with _renewed(job):
-            handler.run(job)
+        handler.run(job)
     except LeaseLost:
         pass
     except Exception as error:
-        logger.exception("%s failed", job)
-        _held(job).update(
-            lease=None,
-            free_at=timezone.now() + RETRY_PAUSE,
-            attempts=F("attempts") - _is_outage(error),
-            error=f"{type(error).__name__}: {error}",
-        )
-
-
-def _is_outage(error: Exception) -> bool:
-    """A full disk or an absent database is not the job's fault, so it costs no attempt."""
-    if isinstance(error, OSError):
-        return error.errno is not None and not isinstance(error, FileNotFoundError)
-    return isinstance(error, OperationalError | InterfaceError)
-
-
-@contextmanager
-def _renewed(job: Job) -> Iterator[None]:
-    done = threading.Event()
-
-    def renew() -> None:
-        while not done.wait(LEASE.total_seconds() / 3):
-            with suppress(DatabaseError):
-                _held(job).update(free_at=timezone.now() + LEASE)
-            connection.close()
-
-    threading.Thread(target=renew, daemon=True).start()
-    try:
-        yield
+        # A full disk or an absent database is not the job's fault, so it costs no attempt.
+        outage = is_outage(error)
+        logger.warning("The %s failed: %s", job, error, exc_info=not outage)
+        _put_back(job, job.attempts - outage, f"{type(error).__name__}: {error}")
+        return not outage
     finally:
-        done.set()
+        del _in_hand[job.lease]
+    return True
+
+
+def _put_back(job: Job, attempts: int, error: str) -> None:
+    """Waits for the database if need be: a lease that just ran out would count as a crash."""
+    while not stopping.is_set():
+        try:
+            free_at = timezone.now() + RETRY_PAUSE
+            _held(job).update(lease=None, free_at=free_at, attempts=attempts, error=error)
+        except DatabaseError as failure:
+            if connection.in_atomic_block or not is_outage(failure):
+                raise
+            connection.close()
+            time.sleep(0.5)
+        else:
+            return
+
+
+@transaction.atomic
+def _give_up(job: Job, handler: Handler) -> None:
+    job.error = job.error or CRASHED
+    if _held(job).update(has_failed=True, lease=None, attempts=MAX_ATTEMPTS, error=job.error):
+        logger.error("Gave up on the %s: %s", job, job.error)
+        handler.give_up(job)

@@ -11,22 +11,12 @@ from django.utils import timezone
 
 from selection.results import Selection
 from tasks_app.models import Job, Photo, Run, Task
+from tasks_app.models.photo import OUTCOME_FIELDS
 from tasks_app.services import notifications, scheduling
 
 RUNS_KEPT = 20
-OUTCOME_FIELDS = (
-    "outcome",
-    "reason",
-    "rank",
-    "cluster",
-    "sector",
-    "band",
-    "faces_target",
-    "unverified",
-    "replaced_by",
-    "placed_by",
-    "period",
-)
+# A job's own error may name paths, so a requester gets this instead.
+UNEXPECTED = "The selection could not be finished. An admin can see why under failed jobs."
 
 Changes = dict[UUID, tuple[Any, ...]]
 
@@ -80,17 +70,21 @@ def save_run(run: Run, selection: Selection, changes: Changes) -> None:
     run.coverage = [asdict(each) for each in selection.coverage]
     run.silhouette = selection.silhouette
     run.save()
+    Job.objects.filter(task=run.task_id, turn=0, has_failed=True).delete()
     _settle(run, current_run=run, last_run_failed=False)
     notifications.after_run(run)
 
 
 def fail_run(job: Job) -> None:
+    if run := Run.objects.filter(jobs=job, state=Run.State.RUNNING).first():
+        stop_run(run, UNEXPECTED)
+
+
+def stop_run(run: Run, reason: str) -> None:
     """The last good selection stays on show, and the next change tries again."""
-    run = Run.objects.filter(jobs=job, state=Run.State.RUNNING).first()
-    if run is not None:
-        run.state, run.error, run.finished_at = Run.State.FAILED, job.error, timezone.now()
-        run.save()
-        _settle(run, last_run_failed=True)
+    run.state, run.error, run.finished_at = Run.State.FAILED, reason, timezone.now()
+    run.save()
+    _settle(run, last_run_failed=True)
 
 
 def _settle(run: Run, **changes: object) -> None:

@@ -1,35 +1,65 @@
 """The job table. The database is the truth; a Celery message only wakes a worker."""
 
 import logging
-from datetime import timedelta
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
 from celery import current_app
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from tasks_app.models import Job
 
 logger = logging.getLogger(__name__)
 
-# A task's jobs queue this far apart, so a small task slips in between those of a huge one.
-TURN_SPACING = timedelta(milliseconds=200)
+_sender = ThreadPoolExecutor(1, "wake")
+_unsent: set[str] = set()
 
 
 def enqueue(kind: Job.Kind, **fields: Any) -> None:
-    turn = timezone.now()
-    if kind == Job.Kind.PREPARE:
-        queued = Job.objects.filter(task=fields["task"])
-        last = queued.aggregate(last=Max("turn"))["last"]
-        turn = max(turn, last + TURN_SPACING) if last else turn
+    turn = _next_turn(fields["task"]) if kind == Job.Kind.PREPARE else 0
     Job.objects.create(kind=kind, turn=turn, **fields)
     transaction.on_commit(partial(wake, kind))
 
 
+def due_jobs() -> QuerySet[Job]:
+    """In the order in which workers take them."""
+    return Job.objects.filter(has_failed=False, free_at__lte=timezone.now()).order_by("turn", "pk")
+
+
 def wake(kind: str) -> None:
+    """Returns at once, so that a dead or hung broker never holds up a request."""
+    if kind not in _unsent:
+        _unsent.add(kind)
+        _sender.submit(_send_or_leave_to_sweep, kind)
+
+
+def send(kind: str) -> None:
+    """One waiting message is as good as many, so they never pile up while workers are away."""
+    with current_app.producer_or_acquire() as producer:
+        if not producer.channel.queue_declare(kind).message_count:
+            name = f"tasks_app.jobs.{kind}"
+            current_app.send_task(name, queue=kind, producer=producer, retry=False)
+
+
+def check_broker() -> None:
+    with current_app.producer_or_acquire() as producer:
+        producer.channel.queue_declare(Job.Kind.PREPARE.value)
+
+
+def _send_or_leave_to_sweep(kind: str) -> None:
+    _unsent.discard(kind)
     try:
-        current_app.send_task(f"tasks_app.jobs.{kind}", retry=False)
-    except Exception as error:  # Each transport has its own errors, and the sweep covers them all.
-        logger.warning("No worker was woken for a %s job: %s", kind, error)
+        send(str(kind))
+    except Exception as error:  # Each transport has its own errors. The sweep reports an outage.
+        logger.debug("No worker was woken for a %s job: %s", kind, error)
+
+
+def _next_turn(task: object) -> int:
+    """Tasks take turns, one photo each. A task with none waiting joins the current round."""
+    theirs = Job.objects.filter(task=task, has_failed=False, turn__gt=0).order_by("-turn")  # type: ignore[misc]
+    if last := theirs.values_list("turn", flat=True).first():
+        return last + 1
+    return due_jobs().filter(turn__gt=0).values_list("turn", flat=True).first() or 1

@@ -18,7 +18,7 @@ BURST_PAUSE = timedelta(seconds=1.5)
 BURST_PAUSE_PER_RUN_SECOND = 4
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def mark_changed(task_id: UUID | None, *, budget_only: bool = False, fresh: bool = False) -> None:
     """Call in the transaction that changes a task or its photos."""
     if task_id is None:
@@ -29,7 +29,7 @@ def mark_changed(task_id: UUID | None, *, budget_only: bool = False, fresh: bool
     if fresh:
         changes["wants_fresh_run"] = True
     Task.objects.filter(pk=task_id).update(**changes)
-    start_run_if_due(task_id)
+    _start_run_if_due(task_id)
 
 
 def outdated_tasks() -> QuerySet[Task]:
@@ -37,10 +37,21 @@ def outdated_tasks() -> QuerySet[Task]:
     return Task.objects.filter(~Exists(running), revision__gt=F("settled_revision"))
 
 
-@transaction.atomic
+def start_due_runs() -> None:
+    """Those that a burst of uploads put off."""
+    for task in with_backlog(outdated_tasks()).select_related("current_run"):
+        if not (_has_backlog(task) and _ran_just_now(task)):
+            start_run_if_due(task.pk)
+
+
+@transaction.atomic(savepoint=False)
 def start_run_if_due(task_id: UUID) -> None:
-    # The write locks the task's row, so two callers cannot both start a run.
     Task.objects.filter(pk=task_id).update(revision=F("revision"))
+    _start_run_if_due(task_id)
+
+
+def _start_run_if_due(task_id: UUID) -> None:
+    """The caller has written the task's row, and that lock keeps two from both starting a run."""
     task = with_backlog(outdated_tasks()).select_related("current_run").filter(pk=task_id).first()
     if task is None or (_has_backlog(task) and _ran_just_now(task)):
         return

@@ -5,12 +5,13 @@ from dataclasses import asdict
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.text import capfirst
 
 from selection import photos as engine
 from selection import pipeline
 from selection.prefilter import Finding, Status, Verdict
 from selection.results import StageReport, Viewpoints
-from selection.task import TaskSpec
+from selection.task import TaskError, TaskSpec
 from selection.wording import Message
 from tasks_app.models import Handover, Job, Photo, Run, Task
 from tasks_app.services import indexes, outcomes, queue
@@ -51,14 +52,21 @@ def visual(job: Job) -> None:
     handover, photos, verdicts = _handed_over(run.task)
     found = handover.viewpoints or {}
     last = None if run.is_fresh else run.task.current_run
-    selection = pipeline.run_visual(
-        photos,
-        TaskSpec.from_json(run.settings),
-        verdicts,
-        Viewpoints(found["clusters"], {int(k): score for k, score in found["silhouette"].items()}),
-        indexes.index_of(run.task_id),
-        previous=last.picks if last and _same_goal(last, run) else (),
-    )
+    try:
+        selection = pipeline.run_visual(
+            photos,
+            TaskSpec.from_json(run.settings),
+            verdicts,
+            Viewpoints(
+                found["clusters"], {int(k): each for k, each in found["silhouette"].items()}
+            ),
+            indexes.index_of(run.task_id),
+            previous=last.picks if last and _same_goal(last, run) else (),
+        )
+    except TaskError as refusal:  # The method cannot take this task, so a retry would not help.
+        with finishing(job):
+            outcomes.stop_run(run, capfirst(refusal.problem))
+        return
     changes = outcomes.changed_outcomes(run.task, selection)
     with finishing(job):
         outcomes.save_run(run, selection, changes)

@@ -3,10 +3,10 @@ import os
 import socket
 import sys
 import webbrowser
-from pathlib import Path
 
 import click
 
+from triselect import startup
 from triselect.data_folder import data_folder
 from triselect.supervisor import supervise
 
@@ -15,70 +15,71 @@ EVERY_ADDRESS = "0.0.0.0"
 
 
 @click.command("serve")
-@click.option(
-    "--data",
-    type=click.Path(file_okay=False, path_type=Path),
-    envvar="TRISELECT_DATA",
-    help="The folder for the database and photos.  [default: ./triselect-data]",
-)
+@startup.data_option
 @click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
+@click.option("--host", default=LOOPBACK, show_default=True, help="The address to listen on.")
 @click.option("--demo", is_flag=True, help="Add a public task with a simulated crowd.")
 @click.option("--open", "open_browser", is_flag=True, help="Open the site in a browser.")
 @click.option(
     "--lan", is_flag=True, help="Serve HTTPS to this network, so that a phone can try it."
 )
-def command(data: Path | None, port: int, demo: bool, open_browser: bool, lan: bool) -> None:
+def command(port: int, host: str, demo: bool, open_browser: bool, lan: bool) -> None:
     """Migrate the database, then run the web server and a Celery worker until Ctrl-C."""
-    if data:
-        os.environ["TRISELECT_DATA"] = str(data.resolve())
-    host = EVERY_ADDRESS if lan else LOOPBACK
+    host = EVERY_ADDRESS if lan else host
+    local = LOOPBACK if host == EVERY_ADDRESS else host
     _require_free(host, port)
-    url, tls = _open_to_lan(port) if lan else (f"http://{LOOPBACK}:{port}", [])
-    os.environ.setdefault("SITE_URL", url)
-    lines = [f"Tri-Select is running at {url}/ (Ctrl-C stops it)", *_prepare(url, demo)]
+    with startup.plain_errors():
+        url, tls = _open_to_lan(port) if lan else (f"http://{local}:{port}", [])
+        url = os.environ.setdefault("SITE_URL", url).rstrip("/")
+        lines = [f"Tri-Select is running at {url}/ (Ctrl-C stops it)", *_prepare(url, demo)]
     if lan:
         lines += [_qr_code(url), "The browser will warn once that this certificate is self-made."]
 
     def announce_once_ready() -> None:
-        from tasks_app.services.sweep import worker_is_alive
-
-        if lines and _is_listening(port) and worker_is_alive():
+        if lines and _is_listening(local, port) and _is_at_work():
             click.echo("\n".join(lines))
             lines.clear()
             if open_browser:
                 webbrowser.open(url)
 
-    web = ["uvicorn", "triselect.asgi:application", "--host", host, "--port", str(port), *tls]
-    web += ["--no-access-log", "--log-level", "warning", "--lifespan", "off", "--ws", "none"]
     python = [sys.executable, "-P", "-m"]
-    supervise(
-        {"web server": [*python, *web], "worker": [*python, "triselect.worker"]},
-        announce_once_ready,
-    )
+    web = ["triselect.commands.web", "--no-migrate", "--host", host, "--port", str(port), *tls]
+    worker = ["triselect.commands.worker", "--with-scheduler"]
+    supervise({"web server": [*python, *web], "worker": [*python, *worker]}, announce_once_ready)
 
 
 def _prepare(url: str, demo: bool) -> list[str]:
-    import django
-    from django.core.management import call_command
-
-    import triselect.celery  # noqa: F401 - names the settings, and is the app that services wake
-
-    django.setup()
-    call_command("migrate", verbosity=0, skip_checks=True)
+    startup.load_django()
+    startup.migrate()
 
     from tasks_app.models import Heartbeat
     from tasks_app.services import invitations
-    from tasks_app.services.demo import ensure_demo
 
     Heartbeat.objects.all().delete()
     lines = []
     if demo:
+        from tasks_app.services.demo import ensure_demo
+
         lines.append(
             f"The demo task, with a simulated crowd: {url}{ensure_demo().get_absolute_url()}"
         )
     if invitation := invitations.first_admin_invitation():
         lines.append(f"Create the first admin (this link works once): {url}{invitation.path}")
     return lines
+
+
+def _is_at_work() -> bool:
+    from django.db import Error as DatabaseError
+    from django.db import connection
+
+    from tasks_app.services import health
+
+    try:
+        return all(health.roles_at_work().values())
+    except DatabaseError:
+        return False
+    finally:
+        connection.close()
 
 
 def _open_to_lan(port: int) -> tuple[str, list[str]]:
@@ -109,6 +110,6 @@ def _require_free(host: str, port: int) -> None:
         raise click.ClickException(message) from error
 
 
-def _is_listening(port: int) -> bool:
+def _is_listening(host: str, port: int) -> bool:
     with socket.socket() as probe:
-        return probe.connect_ex((LOOPBACK, port)) == 0
+        return probe.connect_ex((host, port)) == 0

@@ -1,0 +1,15 @@
+"""The periodic work. It runs outside the queue, so that it goes on when every worker is busy."""
+
+import threading
+
+from tasks_app.services.housekeeping import TIDY_EVERY, tidy
+from tasks_app.services.sweep import sweep
+from triselect.worker import repeat
+
+SWEEP_SECONDS = 1
+
+
+def start() -> threading.Thread:
+    """Every step is safe to repeat, so a second scheduler does no harm."""
+    repeat(tidy, TIDY_EVERY.total_seconds())
+    return repeat(sweep, SWEEP_SECONDS)

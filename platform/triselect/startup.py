@@ -1,0 +1,64 @@
+"""What the commands that use the database share."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+
+def _use_folder(context: click.Context, option: click.Parameter, folder: Path | None) -> None:
+    if folder:
+        os.environ["TRISELECT_DATA"] = str(folder.resolve())
+
+
+data_option = click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    envvar="TRISELECT_DATA",
+    expose_value=False,
+    callback=_use_folder,
+    help="The folder for the database and photos.  [default: ./triselect-data]",
+)
+
+
+def load_django() -> None:
+    import django
+
+    import triselect.celery  # noqa: F401 - names the settings, and is the app that services wake
+
+    django.setup()
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """A refusal, a wrong setting or an outage ends a command with one line, not a traceback."""
+    from django.core.exceptions import ImproperlyConfigured
+    from django.db import OperationalError
+
+    from tasks_app.errors import Refusal
+
+    try:
+        yield
+    except OperationalError as error:
+        raise click.ClickException(f"The database cannot be used: {error}") from error
+    except (Refusal, ImproperlyConfigured, OSError) as error:
+        raise click.ClickException(str(error)) from error
+
+
+def migrate() -> None:
+    """Web servers that start together take turns."""
+    from django.core.management import call_command
+    from django.db import connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("SELECT pg_advisory_lock(hashtext('triselect.migrate'))")
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)
+        if connection.vendor == "postgresql":
+            cursor.execute("SELECT pg_advisory_unlock_all()")
+    connection.close()
