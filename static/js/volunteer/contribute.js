@@ -1,0 +1,72 @@
+// The volunteer's page: ties guidance, the camera, picking and the queue together.
+import { showList } from "./list.js";
+import { loadQueue, photos } from "./photos.js";
+import { addFiles, chosenIn, droppedIn } from "./picking.js";
+import { startSending } from "./sender.js";
+import { ensure, followRows, introduce, notes, page } from "./session.js";
+import { queueOf } from "./status.js";
+import { fill, ngettext } from "./text.js";
+import { toast } from "./toast.js";
+
+const part = (id) => document.getElementById(id);
+const app = part("app");
+const queueLoaded = loadQueue();
+
+function showView(view) {
+  app.dataset.view = view;
+  for (const tab of document.querySelectorAll("[data-show]")) tab.setAttribute("aria-pressed", tab.dataset.show === view);
+}
+
+function agree() {
+  if (app.dataset.agreed) return;
+  app.dataset.agreed = "yes";
+  notes({ agreed: page.licence });
+  introduce({ agrees: true }).catch(() => {}); // It goes with the first photo if there is no signal.
+}
+
+async function pick(named) {
+  if (!named.length) return;
+  agree();
+  showView("photos");
+  await queueLoaded;
+  const count = await addFiles(named);
+  const text = ngettext("%(count)s photo had been added before", "%(count)s photos had been added before", count);
+  if (count) toast({ tone: "", text: fill(text, { count }) });
+}
+
+function takeFiles() {
+  for (const input of document.querySelectorAll("#pick-photos, #pick-files, #pick-folder")) {
+    input.onchange = () => pick(chosenIn(input));
+    pick(chosenIn(input)); // Whatever was chosen while the scripts were loading.
+  }
+  const markDrag = (isOver) => (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    app.classList.toggle("dragging", isOver);
+  };
+  addEventListener("dragover", markDrag(true));
+  addEventListener("dragleave", markDrag(false));
+  addEventListener("drop", markDrag(false));
+  addEventListener("drop", async (event) => pick(await droppedIn(event.dataTransfer)));
+  addEventListener("beforeunload", (event) => queueOf([...photos.values()]).isSafe || event.preventDefault());
+}
+
+document.addEventListener("click", ({ target }) => {
+  const { show, opens, closes } = target.closest("[data-show], [data-opens], [data-closes]")?.dataset ?? {};
+  if (show) showView(show);
+  if (opens) part(opens).click();
+  if (closes) part(closes).close();
+});
+part("agree").onclick = agree;
+for (const input of document.querySelectorAll("[name=nickname]")) {
+  input.onchange = () => {
+    document.querySelectorAll("[name=nickname]").forEach((each) => (each.value = input.value));
+    introduce({ nickname: input.value }).catch(() => {});
+  };
+}
+if (notes().agreed === page.licence) app.dataset.agreed = "yes";
+takeFiles();
+showList();
+await queueLoaded;
+followRows();
+startSending({ ensure });

@@ -1,0 +1,59 @@
+// The smaller forms of a photo: its leading bytes, its preview and its thumbnail.
+
+const HEAD_BYTES = 96_000;
+const LONGEST_HEAD = 1_000_000;
+const [MARKER, START_OF_IMAGE, START_OF_SCAN, APP3, APP13] = [0xff, 0xd8, 0xda, 0xe3, 0xed];
+
+/** The leading bytes to offer the server's reader, shortest first. */
+export async function headsOf(file) {
+  const bytes = new Uint8Array(await file.slice(0, LONGEST_HEAD).arrayBuffer());
+  const header = jpegHeader(bytes);
+  if (header) return [header];
+  const lengths = new Set([HEAD_BYTES, 4 * HEAD_BYTES].map((length) => Math.min(length, bytes.length)));
+  return [...lengths].map((length) => new Blob([bytes.subarray(0, length)]));
+}
+
+/** All that comes before the pixels, less the makers' private segments, which can be large. */
+function jpegHeader(bytes) {
+  if (bytes[0] !== MARKER || bytes[1] !== START_OF_IMAGE) return null;
+  const parts = [bytes.subarray(0, 2)];
+  for (let at = 2; bytes[at] === MARKER && at + 4 <= bytes.length; ) {
+    const [kind, end] = [bytes[at + 1], at + 2 + 256 * bytes[at + 2] + bytes[at + 3]];
+    if (kind < APP3 || kind > APP13) parts.push(bytes.subarray(at, end));
+    if (kind === START_OF_SCAN) return new Blob(parts);
+    at = end;
+  }
+  return null;
+}
+
+/** An upright JPEG of a bitmap or a canvas, at most `longSide` pixels across. */
+export async function jpegOf(picture, longSide, quality) {
+  const scale = Math.min(1, longSide / Math.max(picture.width, picture.height));
+  const canvas = document.createElement("canvas");
+  canvas.width = Math.max(1, Math.round(picture.width * scale));
+  canvas.height = Math.max(1, Math.round(picture.height * scale));
+  const context = canvas.getContext("2d");
+  context.imageSmoothingQuality = "high";
+  context.drawImage(picture, 0, 0, canvas.width, canvas.height);
+  const jpeg = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", quality));
+  canvas.width = 0; // Safari frees a canvas late, and has little memory for them.
+  return jpeg;
+}
+
+export async function thumbnailOf(picture) {
+  return (await jpegOf(picture, 240, 0.7)).arrayBuffer();
+}
+
+/** Null when this browser cannot decode the file. Selection looks at about 512 pixels. */
+export async function previewOf(file, isSlowLink) {
+  let bitmap;
+  try {
+    bitmap = await createImageBitmap(file);
+    const preview = await (isSlowLink ? jpegOf(bitmap, 640, 0.65) : jpegOf(bitmap, 800, 0.7));
+    return { preview, thumbnail: await thumbnailOf(await createImageBitmap(preview)) };
+  } catch {
+    return null;
+  } finally {
+    bitmap?.close();
+  }
+}

@@ -1,0 +1,97 @@
+// The phone's position, and the direction that its back camera faces.
+import { degreesFromNorth, RADIANS } from "./way.js";
+
+const FRESH_FIX_MS = 10_000;
+const SHUTTER_WAIT_MS = 4000;
+const PERMISSION_DENIED = 1;
+const FLAT_PITCH_DEG = 60;
+
+/** `position` is "off", "searching", "found" or "denied". */
+export const sensors = { position: "off", onChange() {} };
+let fix = null;
+let angles = null;
+
+function takeFix({ coords }) {
+  const { latitude: lat, longitude: lon, accuracy, altitude } = coords;
+  fix = { lat, lon, accuracy_m: accuracy, altitude_m: altitude, at: Date.now() };
+  sensors.position = "found";
+  sensors.onChange();
+}
+
+function takeAngles(event) {
+  let alpha = event.absolute ? event.alpha : null;
+  if (event.webkitCompassAccuracy >= 0 && event.webkitCompassHeading !== undefined) {
+    // Safari gives the heading of the phone's top edge, which alpha opposes when it lies face down.
+    alpha = (Math.abs(event.beta) > 135 ? 180 : 360) - event.webkitCompassHeading;
+  } else if (!event.absolute && event.webkitCompassHeading === undefined) {
+    return; // Relative angles, which Chrome sends beside the absolute ones.
+  }
+  angles = alpha === null ? null : [alpha, event.beta, event.gamma].map((each) => each * RADIANS);
+  sensors.onChange();
+}
+
+/** Safari grants the compass only during a tap. Safe to repeat. */
+export function startSensors() {
+  window.DeviceOrientationEvent?.requestPermission?.().catch(() => {});
+  if (sensors.position === "searching" || sensors.position === "found") return;
+  addEventListener("deviceorientationabsolute", takeAngles);
+  addEventListener("deviceorientation", takeAngles);
+  sensors.position = navigator.geolocation ? "searching" : "denied";
+  const failed = (error) => {
+    if (error.code !== PERMISSION_DENIED) return; // The watch goes on after any other error.
+    [fix, sensors.position] = [null, "denied"];
+    sensors.onChange();
+  };
+  navigator.geolocation?.watchPosition(takeFix, failed, { enableHighAccuracy: true });
+  sensors.onChange();
+}
+
+export function currentFix() {
+  return fix;
+}
+
+/** The direction of one of the phone's own axes (W3C Device Orientation, appendix A). */
+function inTheWorld([x, y, z]) {
+  const [[ca, cb, cg], [sa, sb, sg]] = [angles.map(Math.cos), angles.map(Math.sin)];
+  const east = x * (ca * cg - sa * sb * sg) - y * sa * cb + z * (ca * sg + sa * sb * cg);
+  const north = x * (sa * cg + ca * sb * sg) + y * ca * cb + z * (sa * sg - ca * sb * cg);
+  const up = -x * cb * sg + y * sb + z * cb * cg;
+  return { headingDeg: degreesFromNorth(east, north), pitchDeg: Math.asin(Math.max(-1, Math.min(1, up))) / RADIANS };
+}
+
+/** Where the volunteer faces: along the camera, or the screen's top when the phone lies flat. */
+export function facingDeg() {
+  if (!angles) return null;
+  const camera = inTheWorld([0, 0, -1]);
+  if (camera.pitchDeg > -FLAT_PITCH_DEG) return camera.headingDeg;
+  const turn = (screen.orientation?.angle ?? 0) * RADIANS;
+  return inTheWorld([Math.sin(turn), Math.cos(turn), 0]).headingDeg;
+}
+
+export function localTime(date) {
+  const minutes = -date.getTimezoneOffset();
+  const offset = new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16);
+  return new Date(date.getTime() + minutes * 60_000).toISOString().replace("Z", (minutes < 0 ? "-" : "+") + offset);
+}
+
+/** A position from before the phone was pocketed would be a wrong one, so it is asked for again. */
+async function freshFix() {
+  const isFresh = () => fix && Date.now() - fix.at < FRESH_FIX_MS;
+  if (!isFresh() && sensors.position !== "denied") {
+    const options = { enableHighAccuracy: true, maximumAge: FRESH_FIX_MS, timeout: SHUTTER_WAIT_MS };
+    await new Promise((resolve) => {
+      navigator.geolocation.getCurrentPosition((found) => resolve(takeFix(found)), resolve, options);
+      setTimeout(resolve, SHUTTER_WAIT_MS); // The browser's own clock stops while it asks permission.
+    });
+  }
+  if (!isFresh()) return {};
+  const { lat, lon, accuracy_m, altitude_m } = fix;
+  return { lat, lon, accuracy_m, altitude_m };
+}
+
+/** What the API takes as `browser`. Phones' compasses are magnetic; the server corrects that. */
+export async function readingNow() {
+  const camera = angles && inTheWorld([0, 0, -1]);
+  const reading = { taken_at: localTime(new Date()), magnetic_heading_deg: camera?.headingDeg, pitch_deg: camera?.pitchDeg };
+  return { ...reading, ...(await freshFix()) };
+}

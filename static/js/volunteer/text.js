@@ -1,0 +1,27 @@
+// Sentences in the reader's language, from Django's JavaScript catalogue.
+
+export const { gettext, ngettext } = django;
+const LANGUAGE = document.documentElement.lang;
+
+/** Puts `values` into a sentence with %(name)s places. */
+export function fill(sentence, values) {
+  return django.interpolate(sentence, values, true);
+}
+
+export function number(value, digits = 0) {
+  return value.toLocaleString(LANGUAGE, { maximumFractionDigits: digits });
+}
+
+export function distance(metres) {
+  if (metres >= 1000) return `${number(metres / 1000, metres < 10_000 ? 1 : 0)} km`;
+  return `${number(metres < 20 ? metres : Math.round(metres / 5) * 5)} m`;
+}
+
+export function megabytes(bytes) {
+  return `${number(Math.max(bytes / 1e6, 0.1), bytes < 1e7 ? 1 : 0)} MB`;
+}
+
+/** Writes only a change, so that a screen reader does not repeat a live region. */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}

@@ -1,0 +1,42 @@
+// Sends an original in pieces by tus 1.0, from wherever the server has got to.
+import { api, ApiError, csrfToken } from "../api.js";
+import { deadline, measured, pieceBytes } from "./link.js";
+
+async function request(url, method, headers, body) {
+  headers = { "Tus-Resumable": "1.0.0", "X-CSRFToken": csrfToken(), ...headers };
+  const response = await fetch(url, { method, headers, body, signal: deadline(body?.size) });
+  if (response.ok) return response.headers;
+  // Another tab moved the offset on, or the upload expired: beginning again finds out which.
+  if (body && [404, 409, 410].includes(response.status)) throw new Error("The upload has moved.");
+  throw new ApiError(response.status, await response.json().catch(() => null));
+}
+
+function base64(text) {
+  return btoa(String.fromCharCode(...new TextEncoder().encode(text)));
+}
+
+/**
+ * Returns the receipt, or null if `carryOn(offset)` said to pause after a piece.
+ * The server gives the same upload for the same photo id, so nothing else has to be remembered.
+ */
+export async function sendInPieces(entry, file, carryOn) {
+  const fields = { filename: entry.name, id: entry.id, browser: JSON.stringify(entry.browser ?? {}) };
+  const metadata = Object.entries(fields).map(([name, value]) => `${name} ${base64(value)}`);
+  const asked = performance.now();
+  const begun = await request(`${entry.apiUrl}uploads/`, "POST", {
+    "Upload-Length": file.size,
+    "Upload-Metadata": metadata.join(","),
+  });
+  const overheadMs = performance.now() - asked;
+  const url = new URL(begun.get("Location"), location).pathname;
+  let offset = Number(begun.get("Upload-Offset"));
+  while (offset < file.size) {
+    const piece = file.slice(offset, offset + pieceBytes());
+    const headers = { "Content-Type": "application/offset+octet-stream", "Upload-Offset": offset };
+    const started = performance.now();
+    offset = Number((await request(url, "PATCH", headers, piece)).get("Upload-Offset"));
+    measured(piece.size, performance.now() - started, overheadMs);
+    if (offset < file.size && !carryOn(offset)) return null;
+  }
+  return api(url, { signal: deadline() });
+}

@@ -1,0 +1,91 @@
+"""A volunteer's own photos, with advice, in a form that is cheap to ask for again and again."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tasks_app import access
+from tasks_app.access import Role
+from tasks_app.api.base import ActorView, validated
+from tasks_app.api.paging import Paging
+from tasks_app.api.photo_serializers import PhotoSerializer
+from tasks_app.models import Photo, Task
+from tasks_app.services import guidance_advice
+
+COMMIT_LAG = timedelta(seconds=5)  # A change is stamped a little before others can see it.
+
+
+class AdviceSerializer(serializers.Serializer[Any]):
+    tone = serializers.CharField(allow_blank=True, help_text="`good`, `warn`, `bad` or empty.")
+    label = serializers.CharField()
+    text = serializers.CharField()
+
+
+class MyPhotoSerializer(PhotoSerializer):
+    advice = serializers.SerializerMethodField()
+    task_title = serializers.SerializerMethodField()
+    licence_name = serializers.CharField(source="get_licence_display", read_only=True)
+    clock_shift_seconds = serializers.SerializerMethodField()
+
+    class Meta(PhotoSerializer.Meta):
+        fields = [
+            *PhotoSerializer.Meta.fields,
+            *("advice", "task_title", "licence_name", "clock_shift_seconds"),
+        ]
+
+    @extend_schema_field(AdviceSerializer)
+    def get_advice(self, photo: Photo) -> None:
+        """Filled in below, from the finished row."""
+
+    def get_clock_shift_seconds(self, photo: Photo) -> float:
+        return photo.clock_shift.total_seconds()
+
+    def get_task_title(self, photo: Photo) -> str | None:
+        """In a campaign, the task that the photo was sorted into."""
+        return photo.task.title if photo.task and self.context["in_campaign"] else None
+
+    def to_representation(self, instance: Photo) -> dict[str, Any]:
+        row = super().to_representation(instance)
+        is_first = instance.pk in self.context["firsts"]
+        return row | {"advice": guidance_advice.advice_on(instance, row, is_first)}
+
+
+class MyPhotosQuerySerializer(serializers.Serializer[Any]):
+    changed_after = serializers.DateTimeField(required=False, help_text="An earlier `as_of`.")
+    cursor = serializers.CharField(required=False)
+
+
+class MyPhotosSerializer(serializers.Serializer[Any]):
+    next = serializers.URLField(allow_null=True)
+    results = MyPhotoSerializer(many=True)
+    total = serializers.IntegerField(help_text="All their photos, changed or not.")
+    as_of = serializers.DateTimeField()
+
+
+class MyPhotos(ActorView):
+    pagination_class = None
+
+    @extend_schema(parameters=[MyPhotosQuerySerializer], responses=MyPhotosSerializer)
+    def get(self, request: Request, **ids: str) -> Response:
+        """The caller's own photos, each with advice such as "First photo of the north side"."""
+        scope, as_of = self.scope(Role.VOLUNTEER), timezone.now() - COMMIT_LAG
+        query = validated(MyPhotosQuerySerializer, request.query_params)
+        mine = access.photos_in(scope).filter(
+            volunteer=self.actor.volunteer, volunteer__isnull=False
+        )
+        wanted = mine.select_related("volunteer").prefetch_related("task")
+        if "changed_after" in query:
+            wanted = wanted.filter(changed_at__gt=query["changed_after"])
+        paging = Paging()
+        page = paging.paginate_queryset(wanted.defer("from_file", "from_browser"), request) or []
+        context = {
+            "firsts": guidance_advice.firsts_of_their_sides(page),
+            "in_campaign": not isinstance(scope, Task),
+        }
+        answer = {"next": paging.get_next_link(), "results": page, "as_of": as_of}
+        return Response(MyPhotosSerializer(answer | {"total": mine.count()}, context=context).data)

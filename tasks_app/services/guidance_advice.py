@@ -1,0 +1,57 @@
+"""What a volunteer is told about each of their photos, and what to do about it."""
+
+from collections.abc import Collection
+from typing import Any
+from uuid import UUID
+
+from django.db.models import F, QuerySet, Window
+from django.db.models.functions import RowNumber
+from django.utils.translation import gettext as _
+
+from selection import sectors
+from selection.prefilter import Status
+from selection.results import USABLE_OUTCOMES, Outcome
+from tasks_app.models import Photo
+
+
+def showing_a_side(photos: QuerySet[Photo]) -> QuerySet[Photo]:
+    return photos.filter(
+        outcome__in=USABLE_OUTCOMES, sector__isnull=False, faces_target=True, is_hidden=False
+    )
+
+
+def firsts_of_their_sides(photos: Collection[Photo]) -> set[UUID]:
+    """The earliest usable photo of each side, in the tasks that `photos` belong to."""
+    tasks = {photo.task_id for photo in photos if photo.outcome in USABLE_OUTCOMES}
+    side = [F(name) for name in ("task", "period", "band", "sector")]
+    place = Window(RowNumber(), partition_by=side, order_by="created_at")
+    usable = showing_a_side(Photo.objects.filter(task__in=tasks))
+    return set(usable.annotate(place=place).filter(place=1).values_list("pk", flat=True))
+
+
+def advice_on(photo: Photo, row: dict[str, Any], is_first: bool) -> dict[str, str]:
+    """`row` is the photo as its volunteer sees it, with its `verdict` and `reason`."""
+    tone, label, text = _advice(photo, row, is_first)
+    return {"tone": tone, "label": label, "text": text}
+
+
+def _advice(photo: Photo, row: dict[str, Any], is_first: bool) -> tuple[str, str, str]:
+    outcome, reason, verdict = photo.outcome, row["reason"], row["verdict"]
+    if outcome in USABLE_OUTCOMES and photo.task:
+        label = _("Selected") if outcome == Outcome.SELECTED else _("Received")
+        if not photo.faces_target:
+            return "warn", label, _("The camera pointed away. Face the target and retake")
+        if is_first and photo.sector is not None:
+            bearing_deg = sectors.sector_bearing_deg(photo.sector, photo.task.spec())
+            side = _(sectors.compass_point(bearing_deg))
+            return "good", label, _("First photo of the %(side)s side") % {"side": side}
+        if outcome == Outcome.SELECTED:
+            return "good", label, _("One of the photos that show the subject best")
+        return "", label, reason
+    if outcome in (Outcome.LOW_QUALITY, Outcome.OFF_TOPIC):
+        return "warn", _("Retake"), reason
+    if verdict["status"] == Status.FAILED or outcome in (Outcome.REJECTED, Outcome.UNREADABLE):
+        return "bad", _("Not used"), reason
+    if verdict["status"] == Status.UNKNOWN or outcome == Outcome.NEEDS_REVIEW:
+        return "warn", _("Needs details"), reason
+    return "", _("Being checked"), verdict["message"]

@@ -1,0 +1,91 @@
+"""The page where a volunteer is guided, takes or picks photos, and follows them."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+from django.contrib.staticfiles import finders
+from django.db.models import Max, Min
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from tasks_app import access
+from tasks_app.access import Role, Scope
+from tasks_app.identity import actor_of
+from tasks_app.models import Task
+from tasks_app.services import coverage, volunteers
+
+
+@require_safe
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    """The page's script does the joining, so that a chat app's link preview joins no one."""
+    scope = volunteers.scope_with_token(token)
+    if scope is None:
+        context = {"joined": joined_scopes(request)}
+        return render(request, "volunteer/old_link.html", context, status=404)
+    return _page(request, scope, token)
+
+
+@require_safe
+def contribute_to_task(request: HttpRequest, task_id: UUID) -> HttpResponse:
+    return _page(request, access.get_task_to_join(actor_of(request), task_id))
+
+
+@require_safe
+def contribute_to_campaign(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
+    actor = actor_of(request)
+    campaign = access.get_campaign(actor, campaign_id, Role.VOLUNTEER)
+    access.require_contributor(actor, campaign)
+    return _page(request, campaign)
+
+
+def joined_scopes(request: HttpRequest) -> list[Scope]:
+    volunteer = actor_of(request).volunteer
+    if volunteer is None:
+        return []
+    joined = volunteer.participations.filter(is_blocked=False).select_related("task", "campaign")
+    return [
+        scope for each in joined.order_by("-joined_at") if (scope := each.task or each.campaign)
+    ]
+
+
+def _page(request: HttpRequest, scope: Scope, token: str | None = None) -> HttpResponse:
+    actor, kind = actor_of(request), str(scope._meta.model_name)
+    task = scope if isinstance(scope, Task) else None
+    agreed = access.participations(actor.volunteer, scope).filter(agreed_licence=scope.licence)
+    context = {
+        "scope": scope,
+        "task": task,
+        "agreed": agreed.exists(),
+        "nickname": actor.volunteer.nickname if actor.volunteer else "",
+        "is_on_team": access.role_in(actor, scope) >= Role.VIEWER,
+        "is_closed": scope.is_closed or bool(task and task.campaign and task.campaign.is_closed),
+        "modules": _modules(),
+        "page": {
+            "apiUrl": f"/api/v1/{kind}s/{scope.pk}/",
+            "join": {"token": token} if token else {kind: scope.pk},
+            "rejoin": {kind: scope.pk},
+            "licence": scope.licence,
+            "selectedOnly": bool(task and task.originals == Task.Originals.SELECTED),
+            **_place_of(scope),
+        },
+    }
+    return render(request, "volunteer/contribute.html", context)
+
+
+def _place_of(scope: Scope) -> dict[str, Any]:
+    if isinstance(scope, Task):
+        return {"coverage": coverage.describe(scope)}
+    edges = scope.tasks.aggregate(s=Min("lat"), w=Min("lon"), n=Max("lat"), e=Max("lon"))
+    south, west, north, east = edges.values()
+    return {"bounds": None if south is None else [[south, west], [north, east]]}
+
+
+@cache
+def _modules() -> list[str]:
+    """Named in the page, so that they load side by side and can be kept for use offline."""
+    folder = Path(str(finders.find("js/volunteer")))
+    own = sorted(each.name for each in folder.glob("*.js") if each.stem != "explore")
+    return ["js/api.js", "js/dom.js", "js/map.js", *(f"js/volunteer/{name}" for name in own)]
