@@ -19,7 +19,7 @@ lint: .venv/.installed-dev node_modules
 	npx eslint .
 
 soak: .venv/.installed-dev
-	$(BIN)/pytest tests/soak $(ARGS)
+	$(BIN)/pytest tests/soak/soak_*.py $(ARGS)
 
 bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks $(SHARED) $(ARGS)

@@ -1,6 +1,7 @@
 """Where a photo's files live in the storage, and the pictures made from them for pages."""
 
 import hashlib
+import secrets
 from enum import IntEnum
 from typing import IO
 from uuid import UUID
@@ -26,9 +27,9 @@ def sha256_of(file: IO[bytes]) -> str:
     return digest.hexdigest()
 
 
-def store(folder: str, photo_id: UUID, sha256: str, extension: str, file: IO[bytes]) -> str:
-    """The name holds nothing that a user typed, and never stands for other bytes."""
-    name = f"{folder}/{photo_id.hex[:2]}/{photo_id.hex}-{sha256[:16]}.{extension}"
+def store(folder: str, photo_id: UUID, extension: str, file: IO[bytes]) -> str:
+    """The name is new each time, so cleaning up after one attempt cannot hit another's file."""
+    name = f"{folder}/{photo_id.hex[:2]}/{photo_id.hex}-{secrets.token_hex(6)}.{extension}"
     file.seek(0)
     return default_storage.save(name, file if isinstance(file, File) else File(file))
 

@@ -77,7 +77,7 @@ def receive_preview(photo: Photo, file: IO[bytes]) -> Receipt:
         limits = f"{MAX_PREVIEW_SIDE_PX} pixels on its long side, and {MAX_PREVIEW_BYTES:,} bytes"
         raise Refusal(f"A preview is at most {limits}.", "preview_too_large")
     sha256 = files.sha256_of(file)
-    with _stored("previews", photo.pk, sha256, record, file) as name, transaction.atomic():
+    with _stored("previews", photo.pk, record, file) as name, transaction.atomic():
         bare = Photo.objects.filter(pk=photo.pk, preview="", original="")
         is_new = bool(bare.update(preview=name, preview_sha256=sha256, changed_at=timezone.now()))
         if is_new:
@@ -142,7 +142,7 @@ def _keep_original(
         return Receipt(twin, is_new=False)
     size_bytes = file.seek(0, 2)
     check_welcome(submission, size_bytes)
-    with _stored("originals", photo.pk, sha256, record, file) as name, transaction.atomic():
+    with _stored("originals", photo.pk, record, file) as name, transaction.atomic():
         photo.original, photo.sha256, photo.size_bytes = name, sha256, size_bytes
         if earlier:
             _attach_original(photo)
@@ -207,11 +207,9 @@ def _id_taken() -> Refusal:
 
 
 @contextmanager
-def _stored(
-    folder: str, photo_id: UUID, sha256: str, record: PhotoRecord, file: IO[bytes]
-) -> Iterator[str]:
+def _stored(folder: str, photo_id: UUID, record: PhotoRecord, file: IO[bytes]) -> Iterator[str]:
     """Stores the file before any row names it, and removes it again if no row came to."""
-    name = files.store(folder, photo_id, sha256, record.format or "bin", file)
+    name = files.store(folder, photo_id, record.format or "bin", file)
     try:
         yield name
     finally:

@@ -51,7 +51,7 @@ def erase_later(names: list[str], task_id: UUID | None, hashes: list[str]) -> No
 
 def erase(job: Job) -> None:
     for name in job.payload["names"]:
-        # A withdrawn photo can be sent again, under the same name, before this job's turn.
+        # What a living photo uses stays: it may have been sent again before this job's turn.
         photo = Photo.objects.filter(pk=files.photo_id_in(name)).first()
         if photo is None or name not in files.stored_names(photo):
             default_storage.delete(name)
