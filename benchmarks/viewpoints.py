@@ -5,11 +5,13 @@ python -m benchmarks.viewpoints [--photos 4000] [--seeds 100 101 102]
 
 import argparse
 import io
+import os
 from hashlib import sha256
 from time import perf_counter
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from selection.photos import Photo
 from selection.simulation import simulate_crowd
@@ -59,7 +61,8 @@ def main() -> None:
         started = perf_counter()
         clusters = cluster_viewpoints(photos, task).clusters
         between = perf_counter()
-        theirs = scikit_learn_labels(viewpoint_features([each.record for each in photos], task))
+        with threadpool_limits(os.cpu_count()):  # Stage II leaves BLAS with one thread.
+            theirs = scikit_learn_labels(viewpoint_features([p.record for p in photos], task))
         seconds, their_seconds = between - started, perf_counter() - between
         ours = [clusters[photo.id] for photo in photos]
         print(

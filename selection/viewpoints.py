@@ -15,6 +15,7 @@ from selection.records import PhotoRecord
 from selection.results import Viewpoints
 from selection.sectors import STEEP_PITCH_DEG, TYPICAL_GPS_ERROR_M
 from selection.task import TaskSpec
+from selection.threads import keep_blas_to_one_thread
 
 Floats = NDArray[np.float64]
 Labels = NDArray[np.intp]
@@ -23,11 +24,11 @@ MAX_CLUSTERS = 12
 KERNEL_SIGMA = 0.5**0.5  # In equation 4. Features have unit spread, so one value serves all tasks.
 LEAST_SPREAD_M = 3 * TYPICAL_GPS_ERROR_M  # A floor on σx and σy, or GPS noise would be stretched.
 ONE_SPOT_SPREAD = 0.62  # GPS and compass noise alone spread the features by about 0.55.
-MAX_LANDMARKS = 160  # The eigenproblem is cubic; more landmarks than this moved no cluster.
+MAX_LANDMARKS = 256  # The eigenproblem is cubic, and more than this gains little.
 LANDMARK_SAMPLE = 4096
-RESTARTS = 8
+RESTARTS, SEED_TRIALS = 10, 4
 MAX_ITERATIONS = 30
-BLOCK_ROWS = 4096
+BLOCK_ROWS = 512  # Small enough to stay in the processor's cache.
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,26 +42,39 @@ class _Landmarks:
 
 def cluster_viewpoints(photos: Sequence[Photo], task: TaskSpec) -> Viewpoints:
     """Cluster the photos that have a position. Clusters are numbered clockwise from north."""
-    placed = sorted(
-        (photo for photo in photos if photo.record.position is not None),
-        key=lambda photo: (photo.sha256, photo.record.position, photo.record.heading_deg or 0),
-    )
+    placed = [photo for photo in photos if photo.record.position is not None]
     if not placed:
         return Viewpoints()
-    features = viewpoint_features([photo.record for photo in placed], task)
+    keep_blas_to_one_thread()
+    readings = _readings([photo.record for photo in placed])
+    # In order of content, so that names and arrival cannot matter; copies go by their readings.
+    hashes = np.array([photo.sha256 for photo in placed], "S16")
+    order = np.lexsort((*readings.T, hashes))
+    features = _features(readings[order], task)
     labels, silhouette = spectral_clusters(features)
-    numbers = _clockwise(labels, features).tolist()
-    return Viewpoints(dict(zip((photo.id for photo in placed), numbers, strict=True)), silhouette)
+    numbers = np.empty_like(labels)
+    numbers[order] = _clockwise(labels, features)
+    ids = (photo.id for photo in placed)
+    return Viewpoints(dict(zip(ids, numbers.tolist(), strict=True)), silhouette)
 
 
 def viewpoint_features(records: Sequence[PhotoRecord], task: TaskSpec) -> Floats:
     """Equation 3, as (n, 4): scaled metres east and north of the target, then cos θ and sin θ."""
-    points = np.array([record.position for record in records], dtype=np.float64)
+    return _features(_readings(records), task)
+
+
+def _readings(records: Sequence[PhotoRecord]) -> Floats:
+    """(n, 3) latitude, longitude and heading."""
+    rows = ((record.lat, record.lon, _heading_deg(record)) for record in records)
+    return np.fromiter(rows, np.dtype((np.float64, 3)), len(records))
+
+
+def _features(readings: Floats, task: TaskSpec) -> Floats:
+    points, headings = readings[:, :2], np.radians(readings[:, 2])
     offsets = geo.east_north(task.target or geo.centre(points), points)
     # With no compass θ is the bearing to the target, which fades out where GPS cannot give one.
     distances = np.maximum(np.hypot(*offsets.T), LEAST_SPREAD_M)
     towards_target = -offsets[:, ::-1] / distances[:, None]
-    headings = np.radians([_heading_deg(record) for record in records])
     compass = np.column_stack([np.cos(headings), np.sin(headings)])
     offsets = _pull_in_strays(offsets)
     spread = np.maximum(offsets.std(axis=0), LEAST_SPREAD_M)
@@ -158,14 +172,18 @@ def _embed(affinity: Floats, sizes: Floats) -> tuple[Floats, Floats]:
 
 
 def _kmeans(points: Floats, weights: Floats, k: int, rng: np.random.Generator) -> Floats:
-    """The (k, d) centres of the best of several k-means++ runs, all stepped at once."""
+    """The (k, d) centres of the best of several greedy k-means++ runs, all stepped at once."""
     between = _squared_distances(points, points)
     gaps = np.full((RESTARTS, len(points)), between.max())
     seeds = []
-    for draws in rng.random((k, RESTARTS, 1)):
-        odds = np.cumsum(gaps * weights, axis=1)
-        seeds.append((odds < draws * odds[:, -1:]).sum(axis=1))
-        gaps = np.minimum(gaps, between[seeds[-1]])
+    runs = np.arange(RESTARTS)
+    for draws in rng.random((k, RESTARTS, SEED_TRIALS, 1)):
+        odds = np.cumsum(gaps * weights, axis=1)[:, None]
+        trials = (odds < draws * odds[..., -1:]).sum(axis=2)
+        tried = np.minimum(gaps[:, None], between[trials])
+        kept = (tried @ weights).argmin(axis=1)
+        seeds.append(trials[runs, kept])
+        gaps = tried[runs, kept]
     centres = points[np.transpose(seeds)]
     labels = np.zeros(0)
     for _ in range(MAX_ITERATIONS):
