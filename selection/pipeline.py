@@ -6,6 +6,8 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from selection.methods import Choice, LeftOut, Pool, Progress, load_method, no_progress
+from selection.methods.options import check_size
+from selection.periods import period_of
 from selection.photos import Cache, Decision, Photo
 from selection.prefilter import Verdict, judge
 from selection.results import (
@@ -17,7 +19,7 @@ from selection.results import (
     Viewpoints,
 )
 from selection.sectors import Placement, coverage, place
-from selection.task import TaskSpec
+from selection.task import Purpose, TaskSpec
 
 if TYPE_CHECKING:
     from selection.visual import VisualIndex
@@ -83,23 +85,37 @@ def run_visual(
     progress = progress or no_progress
     passed = admitted(photos, verdicts)
     left_out = {each.id: why for each in photos if (why := _stopped(each, verdicts[each.id]))}
-    references = [each for each in photos if each.is_reference and not each.record.error]
-    for photo_id, cause in index.load([*passed, *references], progress).items():
+    check_size(task.method, len(passed))
+    references = [
+        each
+        for each in photos
+        if each.is_reference and not each.record.error and each.decision is not Decision.EXCLUDE
+    ]
+    unreadable = index.load([*passed, *references], progress)
+    for photo_id, cause in unreadable.items():
         left_out[photo_id] = LeftOut(Outcome.UNREADABLE, cause)
 
     doubtful = set()
     for photo in passed:
         verdict = verdicts[photo.id]
-        if photo.id in left_out or photo.decision or not verdict.unknown:
+        if photo.id in left_out or photo.decision:
+            continue
+        if task.purpose is Purpose.TIME_SERIES and photo.record.taken_at is None:
+            reason = "The photo does not say when it was taken, so it belongs to no period"
+            left_out[photo.id] = LeftOut(Outcome.NEEDS_REVIEW, reason)
+        elif not verdict.unknown:
             continue
         # Only the default method can vouch for a photo's place through its matches.
-        if task.method == "triselect" and all(each.check == "distance" for each in verdict.unknown):
+        elif task.method == "triselect" and all(
+            each.check == "distance" for each in verdict.unknown
+        ):
             doubtful.add(photo.id)
         else:
             left_out[photo.id] = LeftOut(Outcome.NEEDS_REVIEW, verdict.reason)
 
     eligible = [photo for photo in passed if photo.id not in left_out]
-    pool = Pool(eligible, task, viewpoints, index, previous, progress, doubtful)
+    references = [each for each in references if each.id not in unreadable]
+    pool = Pool(eligible, task, viewpoints, index, previous, progress, doubtful, references)
     choice = load_method(task.method)(pool) if eligible else Choice([])
     for photo_id in doubtful - choice.placed_by.keys():
         left_out[photo_id] = LeftOut(Outcome.NEEDS_REVIEW, verdicts[photo_id].reason)
@@ -176,6 +192,7 @@ def _results(
                 unverified=photo.id in choice.unverified,
                 replaced_by=why.replaced_by,
                 placed_by=None if stand_in is photo else stand_in.id,
+                period=period_of(photo.record, task),
             )
         )
     return results

@@ -48,6 +48,7 @@ class Pool:
     previous: Sequence[str] = ()
     progress: Progress = no_progress
     doubtful: Set[str] = frozenset()  # Ids for which Stage I could not tell the distance.
+    references: Sequence[Photo] = ()  # They define the subject, and may or may not be in `photos`.
 
 
 @dataclass(frozen=True, slots=True)

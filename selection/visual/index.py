@@ -12,16 +12,18 @@ from typing import Any, TypeVar
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from PIL.Image import Image
 from threadpoolctl import ThreadpoolController
 
 from selection.imaging import UnreadablePhoto, decode
+from selection.metadata import refusals
 from selection.methods import Progress, no_progress
 from selection.photos import Cache, Photo
 from selection.visual.features import LONG_SIDE_PX, SUMMARY, Features, extract
 from selection.visual.matching import PAIR, correspond, measure
 from selection.visual.store import Ledger, Rows, seal, unseal
 
-VERSION = "v0"  # Changes with anything that alters a stored row.
+VERSION = "v1"  # Changes with anything that alters a stored row.
 FEATURES_IN_MEMORY = 2000  # About 100 MB; the rest are read back from the cache when needed.
 PAIRS_PER_JOB = 16
 PAIRS_WORTH_A_READ = 200  # With this many to do, first see whether another process did them.
@@ -48,16 +50,24 @@ class VisualIndex:
         self._features_lock = threading.Lock()
         self._tables_lock = threading.RLock()
 
-    def add(self, photo: Photo) -> None:
-        """Extracts and stores the photo's features if absent. Raises `UnreadablePhoto`."""
-        self.features(photo)
+    @property
+    def nbytes(self) -> int:
+        """Roughly the memory held, counting what a run builds on each photo and pair."""
+        return 64_000 * len(self._features) + 4000 * len(self._summaries) + 800 * len(self._pairs)
 
-    def features(self, photo: Photo) -> Features:
+    def add(self, photo: Photo, image: Image | None = None) -> None:
+        """Extracts and stores the photo's features if absent. Raises `UnreadablePhoto`.
+
+        `image` saves decoding twice, and must be `decode(file, LONG_SIDE_PX)`.
+        """
+        self.features(photo, image)
+
+    def features(self, photo: Photo, image: Image | None = None) -> Features:
         with self._features_lock:
             if held := self._features.get(photo.sha256):
                 self._features.move_to_end(photo.sha256)
                 return held
-        features = self._stored_features(photo.sha256) or self._extract(photo)
+        features = self._stored_features(photo.sha256) or self._extract(photo, image)
         with self._features_lock:
             self._features[photo.sha256] = features
             if self._cache is not None and len(self._features) > FEATURES_IN_MEMORY:
@@ -127,7 +137,7 @@ class VisualIndex:
         if a.sha256 > b.sha256:
             return self.correspondences(b, a)[:, [2, 3, 0, 1]]
         first, second = self.features(a), self.features(b)
-        return (correspond(first, second) + 0.5) / np.array(first.size + second.size, np.float32)
+        return correspond(first, second).fractions
 
     def edges(self, photos: Sequence[Photo]) -> list[tuple[str, str, float, bool]]:
         """The verified edges known so far, as (id, id, strength from 0 to 1, is the same view)."""
@@ -135,7 +145,7 @@ class VisualIndex:
         with self._tables_lock:
             self._hold_pairs(self._pair_ledger.read())
             rows = np.frombuffer(b"".join(self._pairs.values()), PAIR)
-        verified = rows[rows["inliers"] > 0]
+        verified = rows[rows["strength"] > 0]
         columns = (verified[name].tolist() for name in ("keys", "strength", "same_view"))
         return [
             (ids[a], ids[b], strength, same_view)
@@ -184,17 +194,22 @@ class VisualIndex:
         payload = None if self._cache is None else unseal(self._cache.get(_entry(sha256)))
         return Features.from_bytes(payload) if payload else None
 
-    def _extract(self, photo: Photo) -> Features:
+    def _extract(self, photo: Photo, image: Image | None) -> Features:
         _keep_libraries_to_one_thread()
-        try:
-            file = photo.open()
-        except (FileNotFoundError, PermissionError) as error:
-            raise UnreadablePhoto(f"The file cannot be opened: {error.strerror}") from error
-        with file:
-            features = extract(decode(file, LONG_SIDE_PX), _key(photo))
+        features = extract(image or _decoded(photo), _key(photo))
         if self._cache is not None:
             self._cache.put(_entry(photo.sha256), seal(features.to_bytes()))
         return features
+
+
+def _decoded(photo: Photo) -> Image:
+    try:
+        file = photo.open()
+    except (FileNotFoundError, PermissionError) as error:
+        # Any other failure is the storage's and not the photo's, so it stops the run.
+        raise UnreadablePhoto(refusals.CANNOT_OPEN) from error
+    with file:
+        return decode(file, LONG_SIDE_PX)
 
 
 def _key(photo: Photo) -> int:

@@ -1,0 +1,93 @@
+"""A growing set of views, with what every other view would add kept up to date."""
+
+from copy import copy
+
+import numpy as np
+
+from selection.methods.triselect.objective import CLUSTER_WEIGHT, Objective
+from selection.methods.triselect.standpoints import Flags, Numbers
+from selection.visual.keypoints import Floats
+
+
+class Cover:
+    def __init__(self, objective: Objective) -> None:
+        self.objective = objective
+        self.views: list[int] = []
+        self.unseen = objective.weights.astype(np.float64)
+        self.wholes = np.maximum(self.unseen.sum(1), 1e-30)
+        self.novelty = np.ones(len(self.unseen))  # The share of each view that is still unseen.
+        self.earned = np.zeros(len(objective.facets), np.float32)
+        self.blocked = np.zeros(len(self.unseen), np.intp)
+        gains = np.einsum(
+            "ij,ij->i", objective.link_shown, objective.weights[objective.link_targets]
+        )
+        self.surface_gains = np.bincount(objective.link_sources, gains, len(self.unseen))
+        self.facet_gains = objective.facets.sum(0, dtype=np.float64)
+
+    def copy(self) -> "Cover":
+        twin = copy(self)
+        for name, value in vars(self).items():
+            if name != "objective":
+                setattr(twin, name, value.copy())
+        return twin
+
+    @property
+    def gains(self) -> Numbers:
+        return np.asarray(self.surface_gains + self.facet_gains)
+
+    @property
+    def reaches_new_side(self) -> Flags:
+        """The views in a sector or cluster with no pick yet, or in as large a gap."""
+        return np.asarray(self.facet_gains > 0.99 * CLUSTER_WEIGHT)
+
+    @property
+    def share_seen(self) -> float:
+        return float(np.clip(1 - self.novelty @ self.wholes, 0, 1))
+
+    @property
+    def value(self) -> float:
+        return self.share_seen + float(self.earned.sum())
+
+    def best_addition(self, merit: Numbers) -> int | None:
+        """The view of greatest gain times merit, of those with merit and no rival in the set."""
+        gains = np.where((self.blocked == 0) & (merit > 0), self.gains * merit, -np.inf)
+        best = int(gains.argmax())
+        return best if np.isfinite(gains[best]) else None
+
+    def add(self, view: int) -> None:
+        self.views.append(view)
+        self._update(view, 1, np.maximum(self.earned, self.objective.facets[:, view]))
+
+    def remove(self, view: int) -> None:
+        self.views.remove(view)
+        self._update(view, -1, self.objective.facets[:, self.views].max(1, initial=0))
+
+    def _update(self, view: int, sign: int, earned: Floats) -> None:
+        objective = self.objective
+        self.blocked[objective.rivals_of(view)] += sign
+        self.blocked[view] += sign
+
+        links = objective.links_from(view)
+        seen = objective.link_targets[links]
+        change = self.unseen[seen] * (
+            (1.0 - objective.link_shown[links].astype(np.float64)) ** sign - 1
+        )
+        self.unseen[seen] += change
+        self.novelty[seen] = self.unseen[seen].sum(1) / self.wholes[seen]
+        starts = objective.links_into[seen]
+        counts = objective.links_into[seen + 1] - starts
+        owners = np.repeat(np.arange(len(seen)), counts)
+        others = np.arange(len(owners)) + (starts - counts.cumsum() + counts)[owners]
+        changes = np.einsum(
+            "ij,ij->i", objective.link_shown[others], change.astype(np.float32)[owners]
+        )
+        np.add.at(self.surface_gains, objective.link_sources[others], changes.astype(np.float64))
+
+        moved = np.flatnonzero(earned != self.earned)
+        facets, before, after = (
+            objective.facets[moved],
+            self.earned[moved, None],
+            earned[moved, None],
+        )
+        self.facet_gains += (np.maximum(facets - after, 0) - np.maximum(facets - before, 0)).sum(0)
+        self.earned = earned

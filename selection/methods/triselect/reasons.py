@@ -1,0 +1,79 @@
+"""Why each photo was picked or left out, in plain words."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from selection.methods import LeftOut
+from selection.methods.triselect.cover import Cover
+from selection.methods.triselect.evidence import Evidence
+from selection.methods.triselect.survey import NEW_ENOUGH
+from selection.results import Outcome
+from selection.sectors import compass_point, sector_bearing_deg
+from selection.task import Purpose, TaskSpec
+
+
+def why_picked(evidence: Evidence, picks: Sequence[int], task: TaskSpec) -> dict[int, str]:
+    taken: Counter[object] = Counter()
+    reasons = {}
+    for at in picks:
+        spot, period = evidence.placements[at], evidence.periods[at]
+        taken[spot.band, spot.sector, period] += 1
+        if spot.sector is None:
+            side = ""
+        else:
+            side = f" from the {compass_point(sector_bearing_deg(spot.sector, task))}"
+        if period:
+            reason = f"The best photo{side} in its {task.period}"
+        elif task.purpose is Purpose.MODEL_3D:
+            reason = f"A view{side} for the 3D model"
+        elif side and taken[spot.band, spot.sector, period] == 1:
+            reason = f"The best photo{side}"
+        elif at == picks[0]:
+            reason = "Shows the most of the subject"
+        else:
+            reason = f"Adds a view{side} that the photos before it lack"
+        if not evidence.screening.verified[at]:
+            reason += ". Too few photos match it to confirm that it shows the subject"
+        reasons[at] = reason
+    return reasons
+
+
+def why_passed_over(evidence: Evidence, cover: Cover, picks: Sequence[int]) -> dict[int, LeftOut]:
+    """For the eligible photos that the picks make redundant; `cover` holds the picks' views."""
+    view_of, objective = evidence.graph.view_of, cover.objective
+    pick_of = np.full(evidence.graph.size, -1)
+    pick_of[view_of[picks]] = picks
+    links = np.flatnonzero(pick_of[objective.link_sources] >= 0)
+    targets = objective.link_targets[links]
+    overlaps = (objective.link_shown[links] * objective.weights[targets]).sum(1)
+    nearest = dict(
+        zip(
+            *(end[overlaps.argsort()].tolist() for end in (targets, objective.link_sources[links])),
+            strict=True,
+        )
+    )
+
+    by_view = {}
+    for view, source in nearest.items():
+        if cover.blocked[view]:
+            by_view[view] = _redundant(evidence, pick_of[source], "Nearly the same view as {}")
+        elif cover.novelty[view] < NEW_ENOUGH:
+            reason = "Shows little that {} and the other selected photos do not"
+            by_view[view] = _redundant(evidence, pick_of[source], reason)
+    photos = np.flatnonzero(evidence.eligible)
+    views = zip(photos.tolist(), view_of[photos].tolist(), strict=True)
+    return {at: by_view[view] for at, view in views if view in by_view}
+
+
+def why_not_best_in_slot(
+    evidence: Evidence, slots: Mapping[int, Sequence[int]], task: TaskSpec
+) -> dict[int, LeftOut]:
+    reason = f"{{}} shows this side better in the same {task.period}"
+    return {at: _redundant(evidence, best, reason) for best, rest in slots.items() for at in rest}
+
+
+def _redundant(evidence: Evidence, pick: int, template: str) -> LeftOut:
+    photo = evidence.photos[pick]
+    return LeftOut(Outcome.REDUNDANT, template.format(photo.record.file), photo.id)

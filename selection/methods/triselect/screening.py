@@ -1,0 +1,166 @@
+"""Which photos may be picked: sharp enough, and of the subject."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from selection.methods import LeftOut
+from selection.methods.triselect.graph import MatchGraph
+from selection.methods.triselect.standpoints import (
+    OTHER_WAY_DEG,
+    Flags,
+    Indices,
+    Numbers,
+    Standpoints,
+)
+from selection.photos import Photo
+from selection.results import Outcome
+from selection.visual.store import Rows
+
+TINY_PX = 48
+BLANK_CONTRAST = 3
+AS_SHARP = 0.8
+VOUCHING_STRENGTH = 0.25
+SUBJECT_VIEWS = 3  # A burst of one cat is one view, however many photos it has.
+ERRORS_FROM_VERIFIED = 4
+AMPLE_PIXELS = 12e6
+
+TINY = LeftOut(Outcome.LOW_QUALITY, "Too small to show anything")
+BLANK = LeftOut(Outcome.LOW_QUALITY, "Blank: the picture is one flat colour")
+BLURRED = LeftOut(Outcome.LOW_QUALITY, "Blurred: much less sharp than the other photos")
+POINTS_AWAY = LeftOut(Outcome.OFF_TOPIC, "Points away from the target, and matches no photo of it")
+UNLIKE_NEIGHBOURS = LeftOut(
+    Outcome.OFF_TOPIC, "Does not match the photos of the subject taken from the same place"
+)
+UNMATCHED = LeftOut(Outcome.OFF_TOPIC, "Does not match any photo of the subject")
+UNLIKE_REFERENCE = LeftOut(Outcome.OFF_TOPIC, "Does not show the subject of the reference photo")
+
+
+@dataclass(frozen=True, slots=True)
+class Screening:
+    """Flags are for each photo, and `components` for each view."""
+
+    faults: dict[int, LeftOut]
+    verified: Flags
+    components: Indices
+
+
+def quality(photos: Sequence[Photo], summaries: Rows) -> Numbers:
+    """For choosing between photos of much the same thing; only ratios mean anything."""
+    pixels = np.array([(p.record.width_px or 1000) * (p.record.height_px or 1000) for p in photos])
+    detail = np.minimum(pixels / AMPLE_PIXELS, 1) ** 0.15
+    scores: Numbers = summaries["sharpness"] * detail * (1 - 0.8 * summaries["clipped"])
+    return scores
+
+
+def screen(
+    graph: MatchGraph,
+    summaries: Rows,
+    standpoints: Standpoints,
+    *,
+    points_away: Flags,
+    accepted: Flags,
+    is_reference: Flags,
+    periods: Indices,
+) -> Screening:
+    tiny = summaries["decoded_px"] < TINY_PX
+    blank = summaries["contrast"] < BLANK_CONTRAST
+    blurred = _blurred(graph, summaries["sharpness"], ~tiny & ~blank)
+    sound = ~(tiny | blank | blurred) | accepted | is_reference
+
+    has_sound_photo = np.bincount(graph.view_of, sound, graph.size) > 0
+    live = has_sound_photo[graph.sources] & has_sound_photo[graph.targets]
+    _, components = connected_components(graph.matrix(graph.strengths, live), directed=False)
+    component_of = components[graph.view_of]
+
+    verified = np.isin(component_of, component_of[is_reference]) & sound
+    has_reference = bool((verified & ~is_reference).any())
+    can_judge = has_reference
+    if not has_reference:
+        views = _distinct_views(graph, live, sound, components, periods)
+        subject = (views >= SUBJECT_VIEWS)[component_of] & sound
+        share, view_count = subject.sum() / max(sound.sum(), 1), views[views >= SUBJECT_VIEWS].sum()
+        can_judge = share >= 0.6 or (share >= 0.25 and view_count >= 10)
+        # A reference that matches nothing leaves it open whether the crowd shot the right thing.
+        anchors = subject
+        if not is_reference.any():
+            verified = subject
+    else:
+        anchors = verified
+
+    faults: dict[int, LeftOut] = {}
+
+    def blame(photos: Flags, fault: LeftOut) -> None:
+        for photo in np.flatnonzero(photos & ~accepted).tolist():
+            faults.setdefault(photo, fault)
+
+    blame(tiny, TINY)
+    blame(blank, BLANK)
+    blame(blurred, BLURRED)
+    blame(~anchors & points_away, POINTS_AWAY)
+    if can_judge:
+        # Snow or scaffolding can make a whole period match nothing else.
+        strays = ~anchors & np.isin(periods, periods[anchors])
+        near = _near_verified(graph, standpoints, strays, anchors)
+        if has_reference:
+            blame(near | (strays & ~standpoints.placed), UNLIKE_REFERENCE)
+        blame(near, UNLIKE_NEIGHBOURS)
+        blame(strays & ~(standpoints.placed & standpoints.placed[anchors].any()), UNMATCHED)
+    return Screening(faults, verified | accepted, components)
+
+
+def _blurred(graph: MatchGraph, sharpness: Numbers, has_content: Flags) -> Flags:
+    """Well below the pool's sharper photos, unless a sound photo of the same thing is as soft."""
+    if not has_content.any():
+        return has_content
+    standard = np.quantile(sharpness[has_content], 0.75)
+    suspect = sharpness < min(0.75 * standard, 0.15 + 0.28 * standard)
+    best = np.zeros(graph.size)
+    np.maximum.at(best, graph.view_of, sharpness)
+    sound = np.bincount(graph.view_of, ~suspect, graph.size) > 0
+    vouches = (graph.strengths > VOUCHING_STRENGTH) & (
+        best[graph.targets] > AS_SHARP * best[graph.sources]
+    )
+    while (cleared := vouches & sound[graph.sources] & ~sound[graph.targets]).any():
+        sound[graph.targets[cleared]] = True
+    return np.asarray(
+        suspect & ~(sound[graph.view_of] & (sharpness > AS_SHARP * best[graph.view_of]))
+    )
+
+
+def _distinct_views(
+    graph: MatchGraph, live: Flags, sound: Flags, components: Indices, periods: Indices
+) -> Indices:
+    """How many views each component has. In a time series, a view counts once for each period."""
+    repeated = graph.sources[live & graph.same_view & (graph.targets < graph.sources)]
+    counted = sound & ~np.isin(graph.view_of, repeated)
+    span = periods.max() + 1
+    views = np.unique((graph.view_of * span + periods)[counted]) // span
+    return np.bincount(components[views], minlength=graph.size)
+
+
+def _near_verified(graph: MatchGraph, photos: Standpoints, strays: Flags, verified: Flags) -> Flags:
+    """Strays that stand where the subject was shot from, so that they should have matched."""
+    near = np.zeros(len(strays), bool)
+    anchors, asked = (
+        np.flatnonzero(verified & photos.placed),
+        np.flatnonzero(strays & photos.placed),
+    )
+    if len(anchors) and len(asked):
+        ranks = range(1, min(len(anchors), 12) + 1)
+        gaps_m, nearest = KDTree(photos.places_m[anchors]).query(
+            photos.places_m[asked], list(ranks)
+        )
+        close = gaps_m <= ERRORS_FROM_VERIFIED * photos.errors_m[asked, None]
+        # Round a small subject GPS cannot tell the sides apart, but the compass can.
+        turns_deg = photos.turns_deg(asked[:, None], anchors[nearest])
+        other_way = (close & (turns_deg > OTHER_WAY_DEG)).any(1) & ~(
+            turns_deg <= OTHER_WAY_DEG
+        ).any(1)
+        near[asked] = close.any(1) & ~(other_way & photos.has_target)
+    # One picture was taken from one place, so a copy with a stray fix shares the verdict.
+    twins = graph.sources[graph.same_view & np.isin(graph.targets, graph.view_of[near])]
+    return strays & np.isin(graph.view_of, [*graph.view_of[near], *twins])

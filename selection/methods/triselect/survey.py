@@ -1,0 +1,77 @@
+"""The default purpose: the few views that show most of the subject."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from selection.methods.triselect.cover import Cover
+from selection.methods.triselect.standpoints import Numbers
+
+NEW_ENOUGH = 0.45  # The share of a view that must be unseen for it to add something new.
+SWAP_ROUNDS = 4
+MAX_SWAPPED = 40  # With more picks than this, swaps gain next to nothing.
+STARTS = 8
+START_WORK = 20_000  # Picks times views, over all starts.
+SWAP_MARGIN = 0.2  # Of an average pick's worth: what it takes to unseat a previous pick.
+RESHUFFLE_MARGIN = 0.06  # Of the whole subject: what it takes to drop the previous selection.
+
+
+def best_views(
+    pinned: Cover, merit: Numbers, room: int | None, previous: Sequence[int]
+) -> list[int]:
+    """The views to add to the pinned ones, best first: `room` of them, or all that are new."""
+    if room is None:
+        return _all_that_is_new(pinned, merit, previous)
+    size = len(pinned.views) + room
+    starts = min(STARTS, START_WORK // max(room * len(merit), 1))
+    seeds = np.flatnonzero((merit > 0) & (pinned.blocked == 0))[: max(starts - 1, 0)].tolist()
+    tries = (_improved(pinned, merit, size, first) for first in ([], *([each] for each in seeds)))
+    best = max(tries, key=lambda cover: cover.value)
+    if previous:
+        kept = _improved(pinned, merit, size, previous, SWAP_MARGIN / max(size, 1))
+        if kept.value + RESHUFFLE_MARGIN >= best.value:
+            best = kept
+    return list(greedily(pinned.copy(), merit * np.isin(np.arange(len(merit)), best.views)))
+
+
+def greedily(cover: Cover, merit: Numbers) -> Iterator[int]:
+    """Adds the view of greatest gain to `cover`, again and again."""
+    while (view := cover.best_addition(merit)) is not None:
+        cover.add(view)
+        yield view
+
+
+def _all_that_is_new(pinned: Cover, merit: Numbers, previous: Sequence[int]) -> list[int]:
+    cover = pinned.copy()
+
+    def is_new(novelty: float) -> Numbers:
+        return np.asarray((cover.novelty >= novelty) | cover.reaches_new_side)
+
+    for earlier in previous:
+        if not cover.blocked[earlier] and is_new(NEW_ENOUGH / 2)[earlier]:
+            cover.add(earlier)
+    while (view := cover.best_addition(merit * is_new(NEW_ENOUGH))) is not None:
+        cover.add(view)
+    return cover.views[len(pinned.views) :]
+
+
+def _improved(
+    pinned: Cover, merit: Numbers, size: int, first: Sequence[int], margin: float = 0
+) -> Cover:
+    """Starts from `first`, fills up to `size` views, then swaps while that gains over `margin`."""
+    cover = pinned.copy()
+    for view in first:
+        if len(cover.views) < size and not cover.blocked[view]:
+            cover.add(view)
+    list(islice(greedily(cover, merit), size - len(cover.views)))
+    for _ in range(SWAP_ROUNDS if size <= MAX_SWAPPED else 1 if margin else 0):
+        before = cover.views[len(pinned.views) :]
+        for view in before:
+            cover.remove(view)
+            other = cover.best_addition(merit)
+            gains = cover.gains * merit
+            cover.add(other if other is not None and gains[other] > gains[view] + margin else view)
+        if set(before) <= set(cover.views):
+            break
+    return cover

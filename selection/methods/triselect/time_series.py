@@ -1,0 +1,49 @@
+"""The time series purpose: the best photo of each sector in each period."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from selection.methods.triselect.evidence import Evidence
+from selection.methods.triselect.standpoints import Numbers
+
+PREVIOUS_BONUS = 1.15
+
+
+def best_of_each_slot(
+    evidence: Evidence, worth: Numbers, previous: Sequence[int]
+) -> dict[int, list[int]]:
+    """Each slot's best photo with the slot's other photos, the periods taking turns, latest first.
+
+    A view that recurs in many periods is preferred, so that before and after can be compared.
+    """
+    photos = np.flatnonzero(evidence.eligible).tolist()
+    view_of = evidence.graph.view_of.tolist()
+    recurrences = Counter(
+        view for view, _ in {(view_of[at], evidence.periods[at]) for at in photos}
+    )
+    scores = worth[view_of] * np.sqrt([recurrences[view] for view in view_of]) * evidence.quality
+    scores[list(previous)] *= PREVIOUS_BONUS
+
+    def rank(at: int) -> tuple[bool, bool, bool, float]:
+        faces_target = not evidence.placements[at].points_away
+        return evidence.pinned[at], evidence.screening.verified[at], faces_target, scores[at]
+
+    slots: dict[tuple[str, object], list[int]] = defaultdict(list)
+    for at in sorted(photos, key=rank, reverse=True):
+        spot = evidence.placements[at]
+        # Photos with no sector are told apart by which others they match.
+        side = (
+            (spot.band, spot.sector)
+            if spot.sector is not None
+            else int(evidence.screening.components[view_of[at]])
+        )
+        slots[evidence.periods[at] or "", side].append(at)
+
+    turns: Counter[str] = Counter()
+    queue = []
+    for (period, _), members in slots.items():
+        turns[period] += 1
+        queue.append((-turns[period], period, members))
+    return {best: others for _, _, (best, *others) in sorted(queue, reverse=True)}
