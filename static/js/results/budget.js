@@ -1,0 +1,64 @@
+// The budget slider, which stands on its own curve of coverage against budget.
+import { api } from "../api.js";
+import { on, page, refresh, store } from "./store.js";
+import { svg } from "./svg.js";
+import { attempt } from "./toast.js";
+
+const LEAST_RANGE = 24;
+const slider = document.getElementById("budget");
+let isHeld = false;
+let saving = Promise.resolve();
+
+/** The share of what the crowd saw that this many picks show, if the run worked it out. */
+export function shareSeen(picks) {
+  const curve = store.selection.budget_curve;
+  return curve[Math.min(picks, curve.length) - 1];
+}
+
+/** The largest budget worth offering: past a few times the present one, the curve is flat. */
+export function budgetRange() {
+  const { budget, budget_curve: curve, stages } = store.selection;
+  const now = budget ?? store.picks.length;
+  return Math.max(now, Math.min(Math.max(LEAST_RANGE, 3 * now), curve.length || (stages[0]?.out ?? 0)), 2);
+}
+
+function showShare(picks) {
+  const share = page.period ? null : shareSeen(picks);
+  document.getElementById("seen").textContent = share ? `${Math.round(share * 100)}% of what the crowd saw` : "";
+}
+
+function draw() {
+  if (isHeld) return;
+  const { budget, budget_curve: curve, stages } = store.selection;
+  showShare(stages[2]?.out);
+  if (!slider) return;
+  document.getElementById("budget-control").hidden = !store.picks.length;
+  slider.max = budgetRange();
+  slider.value = budget ?? store.picks.length;
+  document.getElementById("budget-value").textContent = budget ?? "auto";
+  const points = curve.slice(0, slider.max).map((share, index) => `${(100 * index) / (slider.max - 1)},${20 - 20 * share}`);
+  const area = points.length ? `0,20 ${points.join(" ")} 100,${20 - 20 * shareSeen(slider.max)} 100,20` : "";
+  document.getElementById("budget-spark").replaceChildren(svg("polygon", { points: area }));
+}
+
+/** Saves go one after another, so that the last position is the one that stays. */
+function save() {
+  const budget = slider.valueAsNumber;
+  saving = saving.then(async () => {
+    if (budget !== slider.valueAsNumber) return;
+    await attempt(() => api(page.api, { method: "PATCH", body: { budget } }));
+    await refresh({ eager: true });
+    isHeld = budget !== slider.valueAsNumber;
+    draw();
+  });
+}
+
+slider?.addEventListener("input", () => {
+  isHeld = true;
+  document.getElementById("budget-value").textContent = slider.value;
+  showShare(slider.valueAsNumber);
+});
+slider?.addEventListener("change", save);
+// Dragging back to where it began fires no change.
+slider?.addEventListener("pointerup", () => slider.valueAsNumber === store.selection.budget && (isHeld = false));
+on("data", draw);

@@ -1,0 +1,28 @@
+// What an onlooker or a volunteer sees of a task: which sides still need photos.
+import { api } from "../api.js";
+import { pageData } from "../dom.js";
+import { createMap } from "../map.js";
+import { coverageView } from "./coverage.js";
+import { showStatus } from "./status.js";
+
+const PAUSE_MS = 2500;
+const map = createMap(document.getElementById("map"));
+const draw = coverageView(map);
+let isFitted = false;
+map.zoomControl.setPosition("topright");
+
+async function poll() {
+  try {
+    if (document.hidden && isFitted) return;
+    const bounds = draw(await api(`${pageData("page").api}coverage/`));
+    if (!isFitted) map.fitBounds(bounds.pad(0.3), { animate: false });
+    isFitted = true;
+    showStatus("current");
+  } catch {
+    showStatus("offline");
+  } finally {
+    setTimeout(poll, PAUSE_MS);
+  }
+}
+
+poll();

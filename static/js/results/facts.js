@@ -1,0 +1,59 @@
+// A photo's values in the viewer, each with where it came from.
+import { el } from "../dom.js";
+import { volunteerNames } from "./people.js";
+import { page, store } from "./store.js";
+import { capital, clock, periodName, sideKey, sideName, wallClock } from "./words.js";
+
+const SOURCES = {
+  file: "from the file",
+  browser: "from the phone's browser",
+  typed: "typed in",
+  matched: "from a matching photo",
+  assumed: "assumed",
+};
+
+const rounded = (value, unit, digits = 0) => value != null && `${Number(value.toFixed(digits))}${unit}`;
+
+export function facts(photo, detail, showOnMap) {
+  const { sectors } = store.coverage;
+  const sector = sectors.find((each) => sideKey(each) === sideKey(photo));
+  const accuracy = detail.accuracy_m ? ` ± ${Math.round(detail.accuracy_m)} m` : "";
+  const position = detail.lat != null && `${detail.lat.toFixed(5)}, ${detail.lon.toFixed(5)}${accuracy}`;
+  const standIn = detail.placed_by && `Near ${store.photos.get(detail.placed_by)?.file ?? "another photo"}`;
+  const sources = { ...(standIn && { lat: "matched" }), ...detail.sources };
+  const rows = [
+    ["Taken", detail.taken_at && `${clock(wallClock(detail.taken_at))} (UTC${detail.taken_at.slice(-6)})`, "taken_at"],
+    ["Position", position || standIn, "lat"],
+    ["Direction", rounded(detail.heading_deg, "°"), "heading_deg"],
+    ["Height", rounded(detail.height_m, " m", 1), "height_m"],
+    detail.pitch_deg != null && ["Tilt", rounded(detail.pitch_deg, "°"), "pitch_deg"],
+    sector && ["Side", capital(sideName(sector, sectors))],
+    photo.period && page.period && ["Period", periodName(photo.period, page.period)],
+    detail.width_px && ["Size", `${detail.width_px} × ${detail.height_px} ${detail.format?.toUpperCase() ?? ""}`],
+    ["Credit", detail.credit || volunteerNames.get(detail.volunteer) || "None given"],
+    ["Licence", page.licences[detail.licence]],
+  ].filter(Boolean);
+  const row = ([term, value, field]) => [
+    el("dt", {}, term),
+    el("dd", {}, value || "Not known", value && sources[field] && el("small", {}, SOURCES[sources[field]])),
+  ];
+  return [
+    ...warnings(photo, detail).map((text) => el("p", { class: "notice warn" }, text)),
+    el("dl", { class: "facts" }, rows.flatMap(row)),
+    el(
+      "div",
+      { class: "row" },
+      position && el("button", { class: "compact", onclick: showOnMap }, "Show on the map"),
+      detail.has_original && el("a", { class: "button compact", href: `/api/v1/photos/${photo.id}/original/` }, "Download the original"),
+    ),
+  ];
+}
+
+function warnings(photo, detail) {
+  const waiting = detail.has_preview ? "The original has not arrived; this is its preview." : "Only the photo's record has arrived so far.";
+  return [
+    detail.has_original === false && waiting,
+    detail.preview_mismatch && "The original differed from the preview that came first, so the photo was judged again by its original.",
+    photo.unverified && "No other photo confirms that this one shows the subject.",
+  ].filter(Boolean);
+}

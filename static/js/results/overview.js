@@ -1,0 +1,87 @@
+// What each stage kept, the clusters' legend, and the strip of picks.
+import { el } from "../dom.js";
+import { on, page, store } from "./store.js";
+import { linkTiles, reconcile, tile, tileState } from "./tiles.js";
+import { currentPicks, setView, shown, toggleFilter, view } from "./view.js";
+import { capital, clusterLetter, counted, number, sideKey, sideName, tint } from "./words.js";
+
+const MOST_IN_STRIP = 40;
+const strip = document.getElementById("strip");
+
+export function clusterSizes() {
+  const sizes = new Map();
+  for (const { cluster, is_hidden: hidden } of store.photos.values()) {
+    if (cluster != null && !hidden) sizes.set(cluster, (sizes.get(cluster) ?? 0) + 1);
+  }
+  return [...sizes].sort(([a], [b]) => a - b);
+}
+
+function drawStages() {
+  const [prefilter, viewpoints, visual] = store.selection.stages;
+  const clusters = clusterSizes().length;
+  const stages = visual && prefilter.in ? [
+    [prefilter.in, "received", "Photos that the last run saw"],
+    [prefilter.out, "meet the terms", "Stage I: format, time, distance, height and resolution"],
+    [viewpoints.out, page.isTeam || store.photos.size >= prefilter.in ? `in ${counted(clusters, "cluster")}` : "clustered", "Stage II: spectral clustering of viewpoints"],
+    [visual.out, "selected", "Stage III: an independent set of the match graph"],
+  ] : [];
+  const rows = stages.map(([count, label, title]) => {
+    const row = el("li", { title }, el("b", {}, number(count)), " ", el("span", {}, label));
+    row.style.setProperty("--share", count / prefilter.in);
+    return row;
+  });
+  document.getElementById("stages").replaceChildren(...rows);
+}
+
+function drawLegend() {
+  const legend = document.getElementById("legend");
+  const clusters = clusterSizes();
+  const chip = ([cluster, size]) => {
+    const label = `Cluster ${clusterLetter(cluster)}, ${counted(size, "photo")}`;
+    const onclick = () => toggleFilter("cluster", `${cluster}`);
+    return el("button", { class: `chip ${tint(cluster)}`, title: label, "aria-label": label, onclick }, clusterLetter(cluster));
+  };
+  const key = () => el("span", { class: "key" }, "not usable");
+  const chips = reconcile(legend, [...clusters, null], String, (each) => (each ? chip(each) : key()));
+  clusters.forEach(([cluster], index) => (chips[index].ariaPressed = `${view.cluster === `${cluster}`}`));
+  legend.hidden = !clusters.length;
+}
+
+function pickItem(pick) {
+  const { sectors } = store.coverage;
+  const sector = sectors.find((each) => sideKey(each) === sideKey(pick));
+  return el("li", {}, tile(pick), el("span", { class: "caption" }, sector ? capital(sideName(sector, sectors)) : "No one side"));
+}
+
+function emptyStrip() {
+  if (!page.isTeam) return "No selected photo has been approved for this page yet.";
+  if (!store.photos.size) return "No photos yet. Invite volunteers or add your own, and the best ones appear here.";
+  return "Nothing is selected yet.";
+}
+
+function drawStrip() {
+  const picks = currentPicks();
+  const first = picks.slice(0, MOST_IN_STRIP);
+  document.getElementById("picks-title").textContent = picks.length ? `${number(picks.length)} selected` : "Selected";
+  if (!picks.length) return strip.replaceChildren(el("li", { class: "note muted" }, emptyStrip()));
+  const onclick = () => setView({ outcome: "selected", tab: "photos" });
+  const more = () => el("li", { class: "note" }, el("button", { onclick }, "See all"));
+  const items = reconcile(
+    strip,
+    picks.length > first.length ? [...first, null] : first,
+    (pick) => (pick ? tileState(pick) : "more"),
+    (pick) => (pick ? pickItem(pick) : more()),
+  );
+  first.forEach((pick, index) => items[index].classList.toggle("faded", view.tab !== "review" && !shown.set.has(pick)));
+}
+
+linkTiles(strip);
+on("data", drawStages);
+on("data view", () => {
+  if (!store.selection) return;
+  drawLegend();
+  drawStrip();
+});
+on("focus", (photo) => {
+  if (photo?.rank && !strip.matches(":hover")) strip.querySelector(".lit")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+});

@@ -1,0 +1,51 @@
+// The task's volunteers: whose photos are whose, and blocking.
+import { api } from "../api.js";
+import { el } from "../dom.js";
+import { emit, on, page, store } from "./store.js";
+import { reconcile } from "./tiles.js";
+import { attempt, toast } from "./toast.js";
+import { clearFilters, view } from "./view.js";
+import { counted } from "./words.js";
+
+const panel = document.getElementById("people-panel");
+const note = (text) => panel.replaceChildren(el("p", { class: "empty" }, text));
+
+export const volunteerNames = new Map();
+
+async function load() {
+  if (!panel.children.length) note("Loading…");
+  const answer = await api(`${page.api}volunteers/`).catch(() => null);
+  if (!answer) return note("The volunteers could not be loaded.");
+  for (const { id, name } of answer.volunteers) volunteerNames.set(id, name);
+  emit("people");
+  if (answer.volunteers.length) reconcile(panel, answer.volunteers, JSON.stringify, row);
+  else note("No one has joined yet.");
+}
+
+function row({ id, name, photos, selected, is_blocked: blocked }) {
+  const verb = blocked ? "Unblock" : "Block";
+  const block = () => attempt(async () => {
+    await api(`${page.api}volunteers/${id}/`, { method: "PUT", body: { is_blocked: !blocked } });
+    toast(blocked ? `${name} can send photos again.` : `${name} can send no more photos. Those already here stay until you hide them.`);
+    await load();
+  });
+  const showPhotos = () => clearFilters({ volunteer: id, tab: "photos" });
+  return el(
+    "div",
+    { class: "person" },
+    el(
+      "div",
+      {},
+      el("strong", {}, name), " ", blocked && el("span", { class: "badge bad" }, "Blocked"),
+      el("p", { class: "small muted" }, `${counted(photos, "photo")}, ${selected} selected`),
+    ),
+    photos > 0 && el("button", { class: "compact quiet", "aria-label": `Photos by ${name}`, onclick: showPhotos }, "Photos"),
+    page.canEdit && blocked !== null && el("button", { class: "compact", "aria-label": `${verb} ${name}`, onclick: block }, verb),
+  );
+}
+
+function hasNameless() {
+  return [...store.photos.values()].some(({ volunteer, credit }) => volunteer && !credit && !volunteerNames.has(volunteer));
+}
+
+if (page.isTeam) on("data view", () => (view.tab === "people" || hasNameless()) && load());

@@ -1,0 +1,129 @@
+// The map: sectors, every photo, and a pin on each pick. It follows the filters and the pointer.
+import { el } from "../dom.js";
+import { createMap, positionNear } from "../map.js";
+import { coverageView } from "./coverage.js";
+import { Dots } from "./dots.js";
+import { coverageOnShow } from "./history.js";
+import { darkMode } from "./paint.js";
+import { PIN_REACH_PX, pinLayer } from "./pins.js";
+import { svg } from "./svg.js";
+import { thumbnail } from "./tiles.js";
+import { emit, on, photoDetail, store } from "./store.js";
+import { currentPicks, setView, shown, toggleFilter, view } from "./view.js";
+import { OUTCOMES, photoName, sideKey } from "./words.js";
+
+const CARD_PX = 240;
+const MARGIN_PX = 24;
+const REASON_DELAY_MS = 120;
+
+const container = document.getElementById("map");
+const map = createMap(container, { zoomSnap: 0.1 });
+const dots = new Dots().addTo(map);
+const halo = L.marker([0, 0], { icon: L.divIcon({ className: "halo", iconSize: [26, 26] }), interactive: false, keyboard: false });
+const card = L.tooltip({ className: "photo-card", opacity: 1 });
+const drawCoverage = coverageView(map, { onChoose: chooseSide });
+let ring, hovered, reasonTimer, pointed;
+let isSteered = false;
+
+const positionOf = (photo) => positionNear(photo.lat, photo.lon, store.coverage.lon);
+const drawPins = pinLayer(map, { positionOf, onClick: (pick) => setView({ photo: pick.id }) });
+
+export function drawEdges(edges) {
+  dots.update({ edges });
+}
+
+export function showOnMap(photo) {
+  isSteered = true;
+  map.invalidateSize();
+  map.setView(positionOf(photo), Math.max(map.getZoom(), 19), { animate: false });
+  emit("focus", photo);
+}
+
+function chooseSide(sector) {
+  if (!pointed) toggleFilter("sector", sideKey(sector));
+}
+
+function draw() {
+  if (!store.coverage) return;
+  ring = drawCoverage(coverageOnShow(), { unreachable: store.unreachable, chosen: view.sector });
+  const photos = [...store.photos.values()].filter((photo) => photo.lat != null);
+  dots.update({ photos, shown: shown.set, picks: store.picks, nearLon: store.coverage.lon });
+  drawPins(currentPicks().filter((pick) => pick.lat != null && shown.set.has(pick)), [store.coverage.lat, store.coverage.lon]);
+}
+
+/** Frames the sectors and the usable photos; a photo from far away does not pull the map out. */
+function fit() {
+  if (!ring || !container.clientWidth) return;
+  const usable = dots.scene.photos.filter((photo) => !OUTCOMES[photo.outcome].leftOut && photo.outcome !== "pending");
+  const overview = document.querySelector(".overview");
+  const isBeside = container.clientWidth - overview.offsetWidth > container.clientHeight * 0.8;
+  const corner = L.point(isBeside ? [overview.offsetWidth * 0.7, 0] : [0, overview.offsetHeight]);
+  const framed = (bounds, margin) => ({ bounds, paddingTopLeft: corner.add([margin, margin]), paddingBottomRight: L.point(margin, margin) });
+  const zoomOf = (frame) => map.getBoundsZoom(frame.bounds, false, frame.paddingTopLeft.add(frame.paddingBottomRight));
+  map.invalidateSize({ pan: false });
+  // The pins need room around the photos; the sectors need hardly any.
+  const whole = framed(L.latLngBounds([ring.getSouthWest(), ring.getNorthEast(), ...usable.map(positionOf)]), MARGIN_PX);
+  const maxZoom = usable.length ? zoomOf(framed(L.latLngBounds(usable.map(positionOf)), PIN_REACH_PX)) : undefined;
+  map.fitBounds(whole.bounds, { ...whole, maxZoom, animate: false });
+}
+
+function hover(photo, pin) {
+  if (photo === hovered) return;
+  hovered = photo;
+  clearTimeout(reasonTimer);
+  container.classList.toggle("pointing", Boolean(photo));
+  emit("focus", photo);
+  if (!photo) return card.remove();
+  const reason = el("p", {}, OUTCOMES[photo.outcome].label);
+  const box = pin?.getBoundingClientRect();
+  const point = box ? map.mouseEventToContainerPoint({ clientX: box.x + box.width / 2, clientY: box.y + box.height / 2 }) : map.latLngToContainerPoint(positionOf(photo));
+  const side = point.y < CARD_PX ? 1 : -1;
+  Object.assign(card.options, { direction: side > 0 ? "bottom" : "top", offset: [0, side * (box ? box.height / 2 : 10)] });
+  card.setLatLng(map.containerPointToLatLng(point));
+  card.setContent(el("div", {}, thumbnail(photo), el("strong", {}, photoName(photo, store.coverage)), reason)).addTo(map);
+  reasonTimer = setTimeout(async () => {
+    reason.textContent = (await photoDetail(photo.id).catch(() => null))?.reason ?? reason.textContent;
+    card.update();
+  }, REASON_DELAY_MS);
+}
+
+function highlight(photo) {
+  if (photo?.lat != null) halo.setLatLng(positionOf(photo)).addTo(map);
+  else halo.remove();
+}
+
+const fitControl = L.control({ position: "topright" });
+fitControl.onAdd = () => {
+  const onclick = () => {
+    isSteered = false;
+    fit();
+  };
+  const corners = svg("svg", { viewBox: "0 0 16 16" }, svg("path", { d: "M1 5V1h4M11 1h4v4M15 11v4h-4M5 15H1v-4" }));
+  const button = el("button", { class: "fit", title: "Show the whole task", "aria-label": "Show the whole task", onclick }, corners);
+  L.DomEvent.disableClickPropagation(button);
+  return button;
+};
+map.zoomControl.setPosition("topright");
+fitControl.addTo(map);
+
+container.addEventListener("pointermove", (event) => {
+  if (event.pointerType !== "mouse" || event.buttons) return;
+  const pin = event.target.closest("[data-photo]");
+  hover(pin ? store.photos.get(pin.dataset.photo) : dots.photoAt(map.mouseEventToContainerPoint(event)), pin);
+});
+container.addEventListener("pointerleave", () => hover(null));
+// Ahead of Leaflet's handlers, so that a click on a photo is not also one on the sector beneath.
+container.addEventListener("click", (event) => {
+  pointed = dots.photoAt(map.mouseEventToContainerPoint(event));
+  setTimeout(() => (pointed = null));
+}, true);
+map.on("click", () => pointed && setView({ photo: pointed.id }));
+for (const name of ["pointerdown", "wheel", "keydown"]) {
+  container.addEventListener(name, () => (isSteered = true), { passive: true, capture: true });
+}
+map.on("resize", () => isSteered || fit());
+darkMode.addEventListener("change", () => dots.redraw());
+on("data view history", draw);
+on("data", () => isSteered || fit());
+on("focus", highlight);
+on("photo", () => hover(null));

@@ -1,0 +1,57 @@
+// A photo as a small picture that opens the viewer, in the strip and in the grid.
+import { el } from "../dom.js";
+import { emit, on, pictureUrl, store } from "./store.js";
+import { setView } from "./view.js";
+import { MARKS, OUTCOMES, clusterLetter, marksOf, photoName, tint } from "./words.js";
+
+export function thumbnail(photo) {
+  if (photo.has_picture) return el("img", { src: pictureUrl(photo), alt: "", loading: "lazy", draggable: "false" });
+  return el("span", { class: "no-picture" }, photo.outcome === "unreadable" ? "No picture" : "On its way");
+}
+
+export function tile(photo) {
+  const [name, marks] = [photoName(photo, store.coverage), marksOf(photo)];
+  const label = [name, OUTCOMES[photo.outcome].label, ...marks].join(", ");
+  return el(
+    "button",
+    { class: `tile ${tint(photo.cluster)}`, "data-photo": photo.id, "aria-label": label, title: label },
+    thumbnail(photo),
+    photo.rank && el("b", { class: "rank" }, `${photo.rank}`),
+    photo.cluster != null && el("span", { class: "tag cluster" }, clusterLetter(photo.cluster)),
+    marks.length > 0 && el("span", { class: "tag mark" }, marks[0] === MARKS.approved.label ? "✓" : marks[0]),
+  );
+}
+
+/** All that a tile shows, so that one which has not changed is left in place. */
+export function tileState(photo) {
+  return [photo.id, photo.outcome, photo.rank, photo.cluster, photo.sector, photo.has_picture, ...marksOf(photo)].join();
+}
+
+/** Puts `items` in `parent`, reusing each child whose key is the same, so focus and pictures stay. */
+export function reconcile(parent, items, keyOf, build) {
+  const existing = new Map([...parent.children].map((child) => [child.dataset.key, child]));
+  const wanted = items.map((item) => {
+    const key = keyOf(item);
+    const child = existing.get(key) ?? build(item);
+    existing.delete(key);
+    child.dataset.key = key;
+    return child;
+  });
+  for (const child of existing.values()) child.remove();
+  wanted.forEach((child, index) => {
+    if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
+  });
+  return wanted;
+}
+
+/** Links the tiles in `container` to the map and the viewer. */
+export function linkTiles(container) {
+  const photoOf = ({ target }) => store.photos.get(target.closest(".tile")?.dataset.photo);
+  for (const name of ["pointerover", "focusin"]) container.addEventListener(name, (event) => emit("focus", photoOf(event)));
+  container.addEventListener("pointerleave", () => emit("focus", null));
+  container.addEventListener("click", (event) => photoOf(event) && setView({ photo: photoOf(event).id }));
+}
+
+on("focus", (photo) => {
+  for (const each of document.querySelectorAll("[data-photo]")) each.classList.toggle("lit", each.dataset.photo === photo?.id);
+});

@@ -1,0 +1,69 @@
+// What is on show: the tab, the filters and the open photo. The URL holds all of it.
+import { emit, on, page, store } from "./store.js";
+import { MARKS, OUTCOMES, sideKey } from "./words.js";
+
+const FILTERS = {
+  outcome: (photo, value) => photo.outcome === value,
+  cluster: (photo, value) => `${photo.cluster}` === value,
+  sector: (photo, value) => sideKey(photo) === value,
+  volunteer: (photo, value) => volunteerKey(photo) === value,
+  low: (photo, value) => photo.height_m != null && photo.height_m >= Number(value),
+  high: (photo, value) => photo.height_m != null && photo.height_m <= Number(value),
+  from: (photo, value) => photo.taken_at != null && photo.taken_at.slice(0, 16) >= value,
+  until: (photo, value) => photo.taken_at != null && photo.taken_at.slice(0, 16) <= value,
+  period: (photo, value) => photo.period === value,
+  mark: (photo, value) => Object.hasOwn(MARKS, value) && MARKS[value].test(photo),
+};
+
+export const view = Object.fromEntries(new URLSearchParams(location.search));
+
+/** The photos that pass the filters: as a set, in sections by outcome, and in the grid's order. */
+export const shown = { set: new Set(), sections: [], list: [] };
+
+export const volunteerKey = (photo) => (page.isTeam ? photo.volunteer : photo.credit);
+export const activeFilters = () => Object.keys(FILTERS).filter((name) => view[name]);
+export const awaitsReview = (photo) =>
+  !photo.decision && !photo.is_hidden && (photo.outcome === "needs_review" || photo.unverified);
+
+/** The picks of the period on show. */
+export const currentPicks = () => store.picks.filter((pick) => !view.period || pick.period === view.period);
+
+export function setView(changes) {
+  Object.assign(view, changes);
+  const query = new URLSearchParams(Object.entries(view).filter(([, value]) => value));
+  history.replaceState(null, "", `${location.pathname}${`${query}` && `?${query}`}`);
+  if (Object.keys(changes).some((name) => name !== "photo")) {
+    sift();
+    emit("view");
+  }
+  if ("photo" in changes) emit("photo");
+}
+
+export function toggleFilter(name, value) {
+  setView({ [name]: view[name] === value ? "" : value });
+}
+
+export function clearFilters(then = {}) {
+  setView({ ...Object.fromEntries(activeFilters().map((name) => [name, ""])), ...then });
+}
+
+function sift() {
+  const filters = activeFilters();
+  const byOutcome = new Map(Object.keys(OUTCOMES).map((outcome) => [outcome, []]));
+  for (const photo of store.photos.values()) {
+    const passes = filters.every((name) => FILTERS[name](photo, view[name]));
+    if (passes && (view.tab !== "review" || awaitsReview(photo))) byOutcome.get(photo.outcome).push(photo);
+  }
+  shown.sections = [...byOutcome]
+    .filter(([, photos]) => photos.length)
+    .map(([outcome, photos]) => ({ outcome, photos: photos.sort(gridOrder) }));
+  shown.list = shown.sections.flatMap((section) => section.photos);
+  shown.set = new Set(shown.list);
+}
+
+function gridOrder(a, b) {
+  const byText = (first, second) => (first < second ? -1 : Number(first > second));
+  return (a.rank ?? 0) - (b.rank ?? 0) || byText(a.taken_at ?? "", b.taken_at ?? "") || byText(a.id, b.id);
+}
+
+on("data", sift);

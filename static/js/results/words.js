@@ -1,0 +1,70 @@
+// How outcomes, clusters, sides and times are put on screen.
+
+/** In the order of the grid. */
+export const OUTCOMES = {
+  selected: { label: "Selected", tone: "good" },
+  needs_review: { label: "Needs review", tone: "warn", hint: "something is unknown", leftOut: true },
+  pending: { label: "Being checked" },
+  redundant: { label: "Redundant", hint: "same view as a selected photo" },
+  over_budget: { label: "Over budget", hint: "usable, but adds less" },
+  low_quality: { label: "Low quality", tone: "bad", hint: "blurred or unclear", leftOut: true },
+  off_topic: { label: "Off topic", tone: "bad", hint: "does not show the subject", leftOut: true },
+  rejected: { label: "Rejected", tone: "bad", hint: "outside the terms, or excluded", leftOut: true },
+  unreadable: { label: "Unreadable", tone: "bad", leftOut: true },
+};
+
+/** What can be true of a photo beside its outcome. */
+export const MARKS = {
+  pinned: { label: "Pinned", test: (photo) => photo.decision === "pin" },
+  excluded: { label: "Excluded", test: (photo) => photo.decision === "exclude" },
+  accepted: { label: "Accepted", test: (photo) => photo.decision === "accept" },
+  reference: { label: "Reference", test: (photo) => photo.is_reference },
+  hidden: { label: "Hidden", test: (photo) => photo.is_hidden },
+  unverified: { label: "Unverified", test: (photo) => photo.unverified },
+  mismatch: { label: "Preview differed", test: (photo) => photo.preview_mismatch },
+  waiting: { label: "No original yet", test: (photo) => photo.has_original === false },
+  approved: { label: "Approved", test: (photo) => photo.is_approved },
+};
+
+const CLUSTER_COLOURS = 8;
+const NUMBERS = new Intl.NumberFormat("en");
+const DAY = { day: "numeric", month: "short", year: "numeric" };
+const HOUR = { hour: "2-digit", minute: "2-digit" };
+
+export const number = (value) => NUMBERS.format(value);
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const marksOf = (photo) => Object.values(MARKS).filter((mark) => mark.test(photo)).map((mark) => mark.label);
+export const clusterLetter = (cluster) => String.fromCharCode(65 + (cluster % 26));
+
+/** A CSS class that sets `--tint`, and the name of the colour's own variable. */
+export const tint = (cluster) => (cluster == null ? "no-cluster" : `cluster-${cluster % CLUSTER_COLOURS}`);
+
+/** Narrow sectors share a compass point, so they also get their bearing. */
+export function sideName(sector, sectors) {
+  const isShared = sectors.some((each) => each.name === sector.name && each.sector !== sector.sector);
+  const heights = sector.heights_m ? `, ${sector.heights_m.map(Math.round).join("–")} m up` : "";
+  return `${sector.name}${isShared ? ` (${Math.round(sector.bearing_deg)}°)` : ""}${heights}`;
+}
+
+/** Names a sector of a photo or of the coverage, in the URL and in menus. */
+export const sideKey = ({ sector, band }) => (band ? `${sector}.${band}` : `${sector}`);
+
+/** Shared pages have no file names, so there a photo goes by its side. */
+export function photoName(photo, { sectors }) {
+  if (photo.file) return photo.file;
+  const sector = sectors.find((each) => sideKey(each) === sideKey(photo));
+  return sector ? `From the ${sideName(sector, sectors)}` : "Photo";
+}
+
+/** Milliseconds that, read as UTC, give the clock as it stood at the place. */
+export const wallClock = (iso) => Date.parse(iso.length > 10 ? `${iso.slice(0, 16)}Z` : iso);
+
+export function clock(milliseconds, parts = { ...DAY, ...HOUR }) {
+  return new Date(milliseconds).toLocaleString("en-GB", { ...parts, timeZone: "UTC" });
+}
+
+export function periodName(period, unit) {
+  const parts = { hour: { ...DAY, ...HOUR }, month: { month: "long", year: "numeric" } }[unit] ?? DAY;
+  return `${unit === "week" ? "Week of " : ""}${clock(wallClock(period), parts)}`;
+}

@@ -1,0 +1,178 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from selection.photos import Decision
+from tasks_app.api.photo_serializers import MAX_PHOTOS_AT_ONCE
+from tasks_app.api.task_serializers import STATUSES, CoverageSerializer, StageSerializer
+from tasks_app.models import Photo
+from tasks_app.services import insights
+
+Shape = serializers.Serializer[Any]
+
+
+class FeedQuerySerializer(Shape):
+    since = serializers.RegexField(
+        r"^[0-9]{1,17}-[0-9a-f]{16}$", required=False, help_text="The last answer's `cursor`."
+    )
+
+
+class FeedSelectionSerializer(Shape):
+    run = serializers.IntegerField(allow_null=True)
+    budget = serializers.IntegerField(allow_null=True)
+    picks = serializers.ListField(child=serializers.UUIDField())
+    stages = StageSerializer(many=True)
+    silhouette = serializers.DictField(child=serializers.FloatField())
+    budget_curve = serializers.ListField(child=serializers.FloatField())
+
+
+class UnreachableSerializer(Shape):
+    sector = serializers.IntegerField()
+    volunteers = serializers.IntegerField()
+
+
+class TableSerializer(Shape):
+    columns = serializers.ListField(child=serializers.CharField())
+    rows = serializers.ListField(child=serializers.ListField())
+
+
+class FeedSerializer(Shape):
+    """When nothing has changed, it holds only `cursor`, `status` and `total`."""
+
+    cursor = serializers.CharField()
+    status = serializers.ChoiceField(STATUSES)
+    total = serializers.IntegerField(help_text="If you hold more photos, ask without `since`.")
+    selection = FeedSelectionSerializer(required=False)
+    coverage = CoverageSerializer(required=False)
+    unreachable = UnreachableSerializer(many=True, required=False)
+    photos = TableSerializer(required=False)
+
+
+class PublishedPhotoSerializer(serializers.ModelSerializer[Photo]):
+    """It has no file name, since people name files and folders after themselves."""
+
+    credit = serializers.CharField(source="volunteer.nickname", default="", read_only=True)
+    sources = serializers.DictField(child=serializers.CharField(), read_only=True)
+    taken_at = serializers.SerializerMethodField()
+    reason = serializers.SerializerMethodField()
+    replaced_by = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Photo
+        fields = read_only_fields = [
+            "id",
+            "width_px",
+            "height_px",
+            "taken_at",
+            "lat",
+            "lon",
+            "accuracy_m",
+            "height_m",
+            "heading_deg",
+            "pitch_deg",
+            "sources",
+            "credit",
+            "licence",
+            "outcome",
+            "reason",
+            "replaced_by",
+        ]
+
+    @extend_schema_field(serializers.DateTimeField(allow_null=True))
+    def get_taken_at(self, photo: Photo) -> str | None:
+        taken_at = photo.record().taken_at
+        return taken_at.isoformat() if taken_at else None
+
+    def get_reason(self, photo: Photo) -> str:
+        return insights.public_reason(photo, self.context["audience"])
+
+    @extend_schema_field(serializers.UUIDField(allow_null=True))
+    def get_replaced_by(self, photo: Photo) -> str | None:
+        shown = self.context["audience"].photos.filter(pk=photo.replaced_by).exists()
+        return str(photo.replaced_by) if shown else None
+
+
+class MatchesSerializer(Shape):
+    points = serializers.ListField(
+        child=serializers.ListField(child=serializers.FloatField()),
+        help_text="x and y in the photo, then in the other, as fractions of each upright image.",
+    )
+
+
+class EdgeSerializer(Shape):
+    a = serializers.UUIDField()
+    b = serializers.UUIDField()
+    strength = serializers.FloatField()
+    same_view = serializers.BooleanField()
+
+
+class MatchGraphSerializer(Shape):
+    total = serializers.IntegerField()
+    edges = EdgeSerializer(many=True)
+
+
+class CoverageStepSerializer(Shape):
+    at = serializers.DateTimeField()
+    sides = serializers.IntegerField()
+
+
+class PeriodCoverageSerializer(Shape):
+    period = serializers.CharField()
+    states = serializers.ListField(
+        child=serializers.CharField(), help_text="In the order of the coverage's `sectors`."
+    )
+
+
+class HistorySerializer(Shape):
+    covered = CoverageStepSerializer(many=True)
+    periods = PeriodCoverageSerializer(many=True)
+
+
+class DecisionSerializer(Shape):
+    ids = serializers.ListField(
+        child=serializers.UUIDField(), min_length=1, max_length=MAX_PHOTOS_AT_ONCE
+    )
+    decision = serializers.ChoiceField(
+        [each.value for each in Decision],
+        required=False,
+        allow_blank=True,
+        help_text="Blank leaves the photos to the selection again.",
+    )
+    is_reference = serializers.BooleanField(required=False)
+    is_approved = serializers.BooleanField(required=False)
+    is_hidden = serializers.BooleanField(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if len(attrs) == 1:
+            names = "decision, is_reference, is_approved or is_hidden"
+            raise serializers.ValidationError(f"Say what to change: {names}.")
+        if attrs.get("is_reference") and len(set(attrs["ids"])) > 1:
+            raise serializers.ValidationError("A task has one reference photo.")
+        return attrs
+
+
+class UndoSerializer(Shape):
+    undo = DecisionSerializer(many=True, help_text="Post each of these to take the change back.")
+
+
+class ShareSerializer(Shape):
+    url = serializers.CharField(allow_null=True)
+
+
+class TaskVolunteerSerializer(Shape):
+    id = serializers.UUIDField()
+    name = serializers.CharField()
+    photos = serializers.IntegerField()
+    selected = serializers.IntegerField()
+    is_blocked = serializers.BooleanField(
+        allow_null=True, help_text="Null for someone who did not come in by a join link."
+    )
+
+
+class TaskVolunteersSerializer(Shape):
+    volunteers = TaskVolunteerSerializer(many=True)
+
+
+class BlockSerializer(Shape):
+    is_blocked = serializers.BooleanField()

@@ -1,0 +1,55 @@
+"""A task's map: with its photos for the team and for those it is shared with, else without."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from selection.task import Purpose
+from tasks_app import access
+from tasks_app.access import Role
+from tasks_app.identity import actor_of
+from tasks_app.models.joinable import Licence
+from tasks_app.services import audiences
+from tasks_app.services.audiences import Audience
+
+
+@require_safe
+@never_cache
+def results(request: HttpRequest, task_id: UUID) -> HttpResponse:
+    actor = actor_of(request)
+    task = access.get_task(actor, task_id, Role.ONLOOKER)
+    role, audience = access.role_in(actor, task), audiences.audience_of(actor, task)
+    api = f"/api/v1/tasks/{task.pk}/"
+    context = {"task": task, "can_contribute": role is not Role.VIEWER and not task.is_closed}
+    if audience is None:
+        return render(request, "results/coverage.html", context | {"page": {"api": api}})
+    context |= _context(audience, api, "/api/v1/photos/", can_edit=role >= Role.EDITOR)
+    return render(request, "results/results.html", context)
+
+
+@require_safe
+@never_cache
+def shared(request: HttpRequest, token: str) -> HttpResponse:
+    api = f"/api/v1/shared/{token}/"
+    context = _context(audiences.audience_of_link(token), api, f"{api}photos/", can_edit=False)
+    response = render(request, "results/results.html", context | {"is_shared": True})
+    response.headers["X-Robots-Tag"] = "noindex"
+    return response
+
+
+def _context(audience: Audience, api: str, pictures: str, *, can_edit: bool) -> dict[str, Any]:
+    task = audience.task
+    page = {
+        "api": api,
+        "pictures": pictures,
+        "isTeam": audience.is_team,
+        "canEdit": can_edit,
+        "period": task.period if task.purpose == Purpose.TIME_SERIES else None,
+        "licences": {value: str(label) for value, label in Licence.choices},
+    }
+    publishes = access.publishes_photos(task)
+    return {"task": task, "page": page, "publishes_photos": publishes}
