@@ -1,6 +1,6 @@
 """Stage II against scikit-learn's SpectralClustering, on simulated crowds.
 
-python -m benchmarks.viewpoints [--photos 4000] [--seeds 100 101 102]
+python -m benchmarks.viewpoints [--photos 4000] [--seeds 200 201 202]
 """
 
 import argparse
@@ -49,7 +49,7 @@ def main() -> None:
 
     parser = argparse.ArgumentParser(description="Stage II against scikit-learn.")
     parser.add_argument("--photos", type=int, default=4000)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[100, 101, 102])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[200, 201, 202])
     args = parser.parse_args()
     scikit_learn_labels(np.random.default_rng(0).random((50, 4)))  # Imports are not timed.
 

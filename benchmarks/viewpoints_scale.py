@@ -1,6 +1,6 @@
 """How the time and memory of Stages I and II grow from 10,000 simulated records to 100,000.
 
-python -m benchmarks.viewpoints_scale [--records 100000] [--seed 100]
+python -m benchmarks.viewpoints_scale [--records 100000] [--seed 200]
 """
 
 import argparse
@@ -17,7 +17,7 @@ REPEATS = 5
 def main() -> None:
     parser = argparse.ArgumentParser(description="Stages I and II at scale.")
     parser.add_argument("--records", type=int, default=100_000)
-    parser.add_argument("--seed", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=200)
     args = parser.parse_args()
     counts = args.records // 10, args.records
     crowds = {count: simulated_records(count, args.seed) for count in counts}

@@ -92,13 +92,18 @@ def spectral_clusters(features: Floats) -> tuple[Labels, dict[int, float]]:
     distances = np.sqrt(squared + marks.variances + marks.variances[:, None])
     rng = np.random.default_rng(0)
     centres, silhouette = {}, {}
-    for k in range(2, min(len(values), len(features) - 1) + 1):
+    is_exact = len(features) <= MAX_LANDMARKS
+    # The extension below divides by the eigenvalues.
+    most = min(len(values), len(features) - 1) if is_exact else int((values > 1e-6).sum())
+    for k in range(2, most + 1):
         centres[k] = _kmeans(vectors[:, :k], marks.sizes, k, rng)
         labels = _nearest(vectors[:, :k], centres[k])
         silhouette[k] = _silhouette(distances, marks.sizes, labels)
     if not silhouette:
         return one_cluster, {}
     k = max(silhouette, key=silhouette.__getitem__)
+    if is_exact:
+        return _nearest(vectors[:, :k], centres[k]), silhouette
 
     # Nyström's extension: a photo's embedding is one step of the random walk from the landmarks'.
     blocks = []
@@ -163,11 +168,12 @@ def _landmarks(features: Floats) -> _Landmarks:
 
 def _embed(affinity: Floats, sizes: Floats) -> tuple[Floats, Floats]:
     """The random walk's leading eigenvalues and (m, k) eigenvectors, found once for every k."""
+    # A photo is not its own neighbour, but for a trace that keeps a lone one's degree above zero.
+    np.fill_diagonal(affinity, 1 - 1 / sizes + 1e-9)
     degrees = affinity @ sizes
     scale = np.sqrt(sizes / degrees)
     values, vectors = np.linalg.eigh(affinity * scale * scale[:, None])
-    # Repeated viewpoints add eigenvalues of zero, whose vectors are noise.
-    leading = np.flatnonzero(values > 1e-6)[::-1][:MAX_CLUSTERS]
+    leading = values.argsort(kind="stable")[::-1][:MAX_CLUSTERS]
     return values[leading], vectors[:, leading] / np.sqrt(sizes * degrees)[:, None]
 
 

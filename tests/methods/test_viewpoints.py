@@ -82,9 +82,10 @@ def test_photos_at_one_exact_point(count):
     assert cluster_viewpoints(photos, TASK).clusters == {photo.id: 0 for photo in photos}
 
 
-def test_two_exact_points_many_times_over():
+@pytest.mark.parametrize("count", [3, 12, 400])
+def test_two_exact_points_many_times_over(count):
     ends = [destination(TARGET, bearing, 50) for bearing in (0, 180)]
-    photos = [photo_at(f"{n % 2}-{n}", ends[n % 2]) for n in range(400)]
+    photos = [photo_at(f"{n % 2}-{n}", ends[n % 2]) for n in range(count)]
     assert cluster_viewpoints(photos, TASK).clusters == sides(photos)
 
 
