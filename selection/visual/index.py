@@ -13,12 +13,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL.Image import Image
-from threadpoolctl import ThreadpoolController
 
 from selection.imaging import UnreadablePhoto, decode
 from selection.metadata import refusals
 from selection.methods import Progress, no_progress
 from selection.photos import Cache, Photo
+from selection.threads import keep_blas_to_one_thread
 from selection.visual.features import LONG_SIDE_PX, SUMMARY, Features, extract
 from selection.visual.matching import PAIR, correspond, measure
 from selection.visual.store import Ledger, Rows, seal, unseal
@@ -238,4 +238,4 @@ def _usable_cores() -> int:
 def _keep_libraries_to_one_thread() -> None:
     """The work is many small jobs, which OpenCV's and BLAS's own threads only slow down."""
     cv2.setNumThreads(1)
-    ThreadpoolController().limit(limits=1, user_api="blas")
+    keep_blas_to_one_thread()

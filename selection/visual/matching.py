@@ -22,7 +22,7 @@ PAIR = np.dtype(
     ]
 )
 
-MIN_INLIERS = 14  # Unrelated photos reach 9.
+MIN_INLIERS = 14  # One pair of unrelated photos in 10,000 reaches 11.
 RATIO = 0.87  # Looser than Lowe's 0.8, as the mutual, turn and geometry tests follow.
 TURN_SPREAD_RAD = 0.45  # True matches all turn by about as much as the camera did.
 TOLERANCE_PX = 1.5

@@ -60,7 +60,7 @@ def why_passed_over(evidence: Evidence, cover: Cover, picks: Sequence[int]) -> d
         if cover.blocked[view]:
             by_view[view] = _redundant(evidence, pick_of[source], "Nearly the same view as {}")
         elif cover.novelty[view] < NEW_ENOUGH:
-            reason = "Shows little that {} and the other selected photos do not"
+            reason = "Adds little to {} and the other selected photos"
             by_view[view] = _redundant(evidence, pick_of[source], reason)
     photos = np.flatnonzero(evidence.eligible)
     views = zip(photos.tolist(), view_of[photos].tolist(), strict=True)

@@ -26,6 +26,7 @@ AS_SHARP = 0.8
 VOUCHING_STRENGTH = 0.25
 SUBJECT_VIEWS = 3  # A burst of one cat is one view, however many photos it has.
 ERRORS_FROM_VERIFIED = 4
+AERIAL_M = 10
 AMPLE_PIXELS = 12e6
 
 TINY = LeftOut(Outcome.LOW_QUALITY, "Too small to show anything")
@@ -104,6 +105,9 @@ def screen(
     if can_judge:
         # Snow or scaffolding can make a whole period match nothing else.
         strays = ~anchors & np.isin(periods, periods[anchors])
+        if not has_reference:
+            # A drone over the site shows the site, though water and treetops match nothing.
+            strays &= ~(standpoints.places_m[:, 2] >= AERIAL_M)
         near = _near_verified(graph, standpoints, strays, anchors)
         if has_reference:
             blame(near | (strays & ~standpoints.placed), UNLIKE_REFERENCE)

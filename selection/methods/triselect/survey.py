@@ -8,7 +8,7 @@ import numpy as np
 from selection.methods.triselect.cover import Cover
 from selection.methods.triselect.standpoints import Numbers
 
-NEW_ENOUGH = 0.45  # The share of a view that must be unseen for it to add something new.
+NEW_ENOUGH = 0.58  # The share of a view that must be unseen for it to add something new.
 SWAP_ROUNDS = 4
 MAX_SWAPPED = 40  # With more picks than this, swaps gain next to nothing.
 STARTS = 8
