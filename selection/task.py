@@ -104,6 +104,8 @@ class TaskSpec:
         low, high = self.min_height_m, self.max_height_m
         if low is not None and high is not None and low > high:
             raise TaskError("max_height_m", "must not be below the lowest height")
+        if self.purpose != Purpose.SURVEY and self.method != METHOD_NAMES[0]:
+            raise TaskError("purpose", f"works only with the default method, {METHOD_NAMES[0]}")
         if self.height_bands > 1 and (high is None or high <= (low or 0)):
             raise TaskError("height_bands", "needs a height range to split")
 

@@ -38,7 +38,8 @@ export function sectorLayer(map, { describe, onClick } = {}) {
     if (layout.radius_m) L.circle(target, { ...still, radius: layout.radius_m, className: "radius" }).addTo(group);
     for (const sector of layout.sectors) {
       const className = `sector ${sector.state ?? ""}`;
-      const shape = L.polygon(sector.outline, { renderer, className, interactive: Boolean(describe || onClick) });
+      const interactive = Boolean(describe || onClick);
+      const shape = L.polygon(sector.outline, { renderer, className, interactive, smoothFactor: 0 });
       if (describe) shape.bindTooltip(el("span", {}, describe(sector)), { sticky: true });
       if (onClick) shape.on("click", () => onClick(sector));
       shape.addTo(group);

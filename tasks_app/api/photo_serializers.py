@@ -34,6 +34,7 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
     credit = serializers.CharField(source="volunteer.nickname", default="", read_only=True)
     has_original = serializers.BooleanField(source="original", read_only=True)
     has_preview = serializers.BooleanField(source="preview", read_only=True)
+    clock_shift_seconds = serializers.FloatField(source="clock_shift.total_seconds", read_only=True)
     original_wanted = serializers.SerializerMethodField()
     verdict = serializers.SerializerMethodField()
     thumbnail_url = serializers.SerializerMethodField()
@@ -45,6 +46,7 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
             "task",
             "volunteer",
             *RECORD_FIELDS,
+            "clock_shift_seconds",
             "sha256",
             "size_bytes",
             "has_original",

@@ -15,6 +15,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from selection.metadata import read_head, read_record
+from selection.prefilter import judge
 from selection.records import PhotoRecord
 from tasks_app.access import Scope
 from tasks_app.errors import Refusal
@@ -61,6 +62,8 @@ def receive_record(submission: Submission, head: bytes) -> Receipt | None:
     try:
         with transaction.atomic():
             photo.save(force_insert=True)
+            if photo.task and judge(photo.record(), photo.task.spec()).failed:
+                scheduling.mark_changed(photo.task_id)  # Its pixels may never come.
     except IntegrityError:
         if rival := _earlier_part(submission):
             return Receipt(rival, is_new=False)
