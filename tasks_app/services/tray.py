@@ -1,9 +1,13 @@
 """The photos of a campaign that have no task yet, and moving photos between its tasks."""
 
+from uuid import UUID
+
+import numpy as np
 from django.db import transaction
 from django.db.models import QuerySet
+from numpy.typing import NDArray
 
-from selection.geo import bearing_and_distance
+from selection.geo import east_north
 from selection.records import PhotoRecord
 from selection.wording import metres
 from tasks_app.errors import Refusal
@@ -22,7 +26,6 @@ def resort(campaign: Campaign | None) -> None:
     if campaign is None:
         return
     photos = campaign.photos.filter(is_assigned=False, decision="", is_reference=False)
-    photos = photos.filter(task__campaign=campaign) | photos.filter(task=None)
     rows = list(photos.values_list("pk", "task", "from_browser", *_POSE))
     if not rows:
         return
@@ -60,18 +63,25 @@ def release(photos: QuerySet[Photo]) -> int:
     return len(released)
 
 
-def explain(photo: Photo, nearest: Task | None) -> str:
-    """Why a photo is where it is."""
+def placements(campaign: Campaign, photos: list[Photo]) -> dict[UUID, str]:
+    """Why each photo is where it is."""
+    tasks = list(campaign.tasks.only("campaign", "title", "lat", "lon", "closed_at"))
+    places = np.array([(task.lat, task.lon) for task in tasks])
+    return {photo.pk: _placement(photo, tasks, places) for photo in photos}
+
+
+def _placement(photo: Photo, tasks: list[Task], places: NDArray[np.float64]) -> str:
     if photo.is_assigned:
         return "Placed here by an editor"
     if photo.lat is None or photo.lon is None:
-        return "The volunteer was guided here" if photo.task_id else "It has no position"
+        return "No position; the volunteer was guided here" if photo.task_id else "No position"
     if photo.task_id:
         return "Sorted by position" + ("" if photo.heading_deg is None else " and direction")
-    if nearest is None:
+    if not tasks:
         return "The campaign has no tasks yet"
     if (photo.accuracy_m or 0) > sorting.VAGUE_FIX_M:
         return f"Its position is only good to {metres(photo.accuracy_m or 0)}"
-    _, distance_m = bearing_and_distance((photo.lat, photo.lon), (nearest.lat, nearest.lon))
+    distances_m = np.hypot(*east_north((photo.lat, photo.lon), places).T)
+    nearest = tasks[distances_m.argmin()]
     closed = ", which is closed" if nearest.is_closed else ""
-    return f"The nearest task is {metres(distance_m)} away: {nearest.title}{closed}"
+    return f"{metres(distances_m.min())} from the nearest task, {nearest.title}{closed}"

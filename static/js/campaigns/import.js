@@ -1,0 +1,108 @@
+// Previews a list of places, and imports it once it has no errors.
+import { api } from "../api.js";
+import { el } from "../dom.js";
+import { byId, campaign, counted, describeError, say, taskName } from "./shared.js";
+import { taskMap } from "./task-map.js";
+
+const MAX_LISTED = 200;
+const RESULTS = { create: ["New", "good"], update: ["Update", "warn"], keep: ["No change", ""], repeat: ["Repeated row", ""] };
+
+const input = byId("file");
+const places = taskMap();
+let chosen;
+
+function send(file, preview) {
+  const body = new FormData();
+  body.append("file", file);
+  body.append("preview", preview);
+  return api(`${campaign.api}import/`, { method: "POST", body });
+}
+
+async function preview(file) {
+  if (!file) return;
+  chosen = file;
+  show({}, `Reading ${file.name}…`);
+  try {
+    // A copy, so that what is imported is what was previewed, even if the file is saved again.
+    const copy = new File([await file.arrayBuffer()], file.name);
+    const plan = await send(copy, true);
+    if (chosen !== file) return;
+    chosen = copy;
+    offer(plan);
+  } catch (error) {
+    if (chosen === file) refuse(error);
+  }
+}
+
+function offer(plan) {
+  const parts = [[plan.created, "new"], [plan.updated, "to update"], [plan.unchanged, "unchanged"]];
+  const summary = parts.filter(([count]) => count).map(([count, what]) => `${count.toLocaleString("en")} ${what}`);
+  show(plan, `${chosen.name}: ${summary.join(", ")}`);
+  const changes = plan.created + plan.updated;
+  byId("actions").hidden = changes === 0;
+  Object.assign(byId("import"), { textContent: `Import ${counted(changes, "task")}`, disabled: false });
+}
+
+function refuse(error) {
+  const plan = error.body?.errors ? error.body : {};
+  const count = plan.errors?.length;
+  show(plan, count ? `${chosen.name}: ${counted(count, "error")} to mend` : `${chosen.name} was not imported`);
+  say("problem", count ? "Nothing is imported until every row is right. Mend the file, and choose it again." : describeError(error));
+}
+
+function show({ rows = [], errors = [], ignored_columns: ignored = [] }, verdict) {
+  byId("verdict").textContent = verdict;
+  byId("guide").hidden = rows.length + errors.length > 0;
+  byId("actions").hidden = true;
+  say("problem", "");
+  const notes = ignored.length ? [el("li", { class: "notice" }, `Columns that are not used: ${ignored.join(", ")}.`)] : [];
+  byId("notes").replaceChildren(...notes);
+  const lines = [...errors.slice(0, MAX_LISTED).map(errorLine), ...mostNotable(rows).map(line)];
+  byId("rows").hidden = lines.length === 0;
+  byId("rows").tBodies[0].replaceChildren(...lines);
+  const unlisted = rows.length + errors.length - lines.length;
+  say("rest", unlisted && `And ${unlisted.toLocaleString("en")} more.`);
+  places.show(rows);
+  places.fit();
+}
+
+function mostNotable(rows) {
+  const order = ["update", "create", "repeat", "keep"];
+  return order.flatMap((action) => rows.filter((row) => row.action === action)).slice(0, MAX_LISTED);
+}
+
+function errorLine(error) {
+  return el("tr", {}, el("td", {}, error.row), el("td", { colspan: 2, class: "danger" }, error.message), el("td", {}, el("span", { class: "badge bad" }, "Error")));
+}
+
+function line(row) {
+  const [label, tone] = RESULTS[row.action];
+  const changes = row.changes.length > 0 && el("p", { class: "muted" }, row.changes.join(", "));
+  return el(
+    "tr",
+    { onmouseenter: () => places.highlight(row), onmouseleave: () => places.highlight(null) },
+    el("td", {}, row.row),
+    el("td", {}, taskName(row)),
+    el("td", {}, `${row.lat.toFixed(5)}, ${row.lon.toFixed(5)}`),
+    el("td", {}, el("span", { class: `badge ${tone}` }, label), changes),
+  );
+}
+
+input.addEventListener("change", () => {
+  preview(input.files[0]);
+  input.value = ""; // Or choosing the mended file again would not count as a change.
+});
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  event.preventDefault();
+  preview(event.dataTransfer.files[0]);
+});
+byId("import").addEventListener("click", async ({ target }) => {
+  Object.assign(target, { textContent: "Importing…", disabled: true });
+  try {
+    await send(chosen, false);
+    location.assign(campaign.page);
+  } catch (error) {
+    refuse(error);
+  }
+});

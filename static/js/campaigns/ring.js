@@ -1,0 +1,39 @@
+// A task's sides as a small ring with north up: solid when covered, an outline when missing.
+const SVG = "http://www.w3.org/2000/svg";
+const OUTER = 44;
+const WIDTH = 26;
+const drawn = new Map();
+
+/** `rings` holds, for each height band, the state of each sector. */
+export function ring(rings) {
+  const key = String(rings.map((states) => states.join(" ")));
+  if (!drawn.has(key)) drawn.set(key, draw(rings));
+  return drawn.get(key).cloneNode(true);
+}
+
+function draw(rings) {
+  const svg = shape("svg", { class: "ring", viewBox: "-50 -50 100 100", "aria-hidden": "true" });
+  const step = WIDTH / rings.length;
+  rings.forEach((states, band) => {
+    const inner = OUTER - WIDTH + band * step;
+    const half = (Math.PI / states.length) * 0.86;
+    states.forEach((state, sector) => {
+      const middle = (2 * Math.PI * sector) / states.length;
+      svg.append(shape("path", { class: state, d: slice(middle - half, middle + half, inner, inner + step - 2) }));
+    });
+  });
+  return svg;
+}
+
+function slice(start, end, inner, outer) {
+  const at = (angle, radius) => `${radius * Math.sin(angle)} ${-radius * Math.cos(angle)}`;
+  const wide = Number(end - start > Math.PI);
+  const out = `M${at(start, outer)}A${outer} ${outer} 0 ${wide} 1 ${at(end, outer)}`;
+  return `${out}L${at(end, inner)}A${inner} ${inner} 0 ${wide} 0 ${at(start, inner)}Z`;
+}
+
+function shape(tag, attributes) {
+  const element = document.createElementNS(SVG, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return element;
+}

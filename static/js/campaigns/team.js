@@ -1,0 +1,69 @@
+// The campaign's teammates and invitation links.
+import { api } from "../api.js";
+import { el } from "../dom.js";
+import { attempt, byId, campaign } from "./shared.js";
+
+const roleName = Object.fromEntries(campaign.roles);
+const roleOptions = (chosen) => campaign.roles.map(([value, label]) => el("option", { value, selected: value === chosen }, label));
+
+async function refresh() {
+  const team = await api(`${campaign.api}team/`);
+  byId("teammates").replaceChildren(...team.teammates.map(teammate));
+  byId("invitations")?.replaceChildren(...team.invitations.map(invitation));
+}
+
+function change(method, path, body, then = refresh) {
+  return attempt(async () => {
+    await api(campaign.api + path, { method, body });
+    await then();
+  });
+}
+
+function teammate({ user, username, role }) {
+  const isMe = user === campaign.user;
+  const isFounder = user === campaign.founder;
+  const setRole = ({ target }) => change("POST", "team/", { username, role: target.value }, isMe ? () => location.reload() : refresh);
+  const remove = () => {
+    if (!isMe) change("DELETE", `team/${user}/`);
+    else if (confirm("Leave this campaign's team?")) change("DELETE", `team/${user}/`, null, () => location.assign("/"));
+  };
+  return el(
+    "li",
+    {},
+    el("span", {}, username, isMe && el("span", { class: "muted" }, " (you)")),
+    campaign.isOwner && !isFounder
+      ? el("select", { "aria-label": `Role of ${username}`, onchange: setRole }, roleOptions(role))
+      : el("span", { class: "badge" }, roleName[role]),
+    !isFounder && (campaign.isOwner || isMe) && el("button", { class: "quiet danger", onclick: remove }, isMe ? "Leave" : "Remove"),
+  );
+}
+
+function invitation({ id, url, role, note, expires_at: expiry }) {
+  const field = `invitation-${id}`;
+  return el(
+    "li",
+    {},
+    el("span", {}, note || "Anyone with the link", el("span", { class: "muted small" }, ` · until ${expiry.slice(0, 10)}`)),
+    el("span", { class: "badge" }, roleName[role]),
+    el(
+      "div",
+      { class: "filters" },
+      el("input", { id: field, value: url, readonly: true, "aria-label": "Invitation link" }),
+      el("button", { "data-copy": field }, "Copy"),
+      el("button", { class: "quiet danger", onclick: () => change("DELETE", `invitations/${id}/`) }, "Revoke"),
+    ),
+  );
+}
+
+for (const [id, path] of campaign.isOwner ? [["add", "team/"], ["invite", "invitations/"]] : []) {
+  const form = byId(id);
+  form.elements.role.append(...roleOptions("editor"));
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    change("POST", path, Object.fromEntries(new FormData(form)), () => {
+      form.reset();
+      return refresh();
+    });
+  });
+}
+attempt(refresh);

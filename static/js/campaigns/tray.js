@@ -1,0 +1,146 @@
+// The photos that wait for a task, or those sorted into one, and moving them by hand.
+import { api } from "../api.js";
+import { el } from "../dom.js";
+import { attempt, byId, campaign, counted, say, taskName } from "./shared.js";
+import { taskMap } from "./task-map.js";
+
+const source = byId("source");
+const destination = byId("destination");
+const places = taskMap({ onClick: chooseTask });
+const cameras = L.layerGroup().addTo(places.map);
+const renderer = L.svg();
+let tasks = [];
+let photos = [];
+let next;
+
+const boxes = () => [...byId("photos").querySelectorAll("input")];
+const selected = () => boxes().filter((box) => box.checked).map((box) => box.value);
+const isPlacing = () => byId("place")?.getAttribute("aria-pressed") === "true";
+
+async function start() {
+  ({ tasks } = await api(`${campaign.api}progress/`));
+  tasks.sort((first, second) => taskName(first).localeCompare(taskName(second), undefined, { numeric: true }));
+  const options = (label) => el("optgroup", { label }, tasks.map((task) => el("option", { value: task.id }, taskName(task))));
+  source.append(options("Sorted into"));
+  destination?.append(options("Tasks"));
+  source.value = new URLSearchParams(location.search).get("task") ?? "";
+  places.show(tasks);
+  await reload();
+  fit();
+}
+
+async function reload() {
+  const wanted = source.value;
+  const page = await api(`${campaign.api}tray/${wanted && `?task=${wanted}`}`);
+  if (wanted !== source.value) return;
+  photos = [];
+  cameras.clearLayers();
+  byId("photos").replaceChildren();
+  append(page);
+}
+
+function append(page) {
+  next = page.next;
+  photos.push(...page.results);
+  byId("photos").append(...page.results.map(tile));
+  byId("more").hidden = !next;
+  const empty = source.value ? "No photo sent to the campaign is in this task." : "No photo is waiting. One that fits no task, or has no position, comes here.";
+  say("nothing", photos.length === 0 && empty);
+  showSelection();
+}
+
+function fit() {
+  const around = source.value ? tasks.filter((task) => task.id === source.value) : tasks;
+  places.fit([...around, ...photos.filter((photo) => photo.lat !== null)]);
+}
+
+function tile(photo) {
+  const box = campaign.canEdit && el("input", { type: "checkbox", value: photo.id, onchange: showSelection });
+  const picture = photo.thumbnail_url
+    ? el("img", { class: "picture", src: photo.thumbnail_url, alt: "", loading: "lazy" })
+    : el("span", { class: "picture" }, "No picture yet");
+  const isPlaced = photo.lat !== null;
+  if (isPlaced) {
+    const options = { renderer, radius: 6, className: "camera", bubblingMouseEvents: false };
+    const marker = L.circleMarker(places.position(photo), options).bindTooltip(el("span", {}, photo.file));
+    marker.on("click", () => box && box.click()).addTo(cameras);
+  }
+  const link = photo.thumbnail_url && el("a", { href: `/api/v1/photos/${photo.id}/large/`, target: "_blank", "aria-label": `Enlarge ${photo.file}` }, "Enlarge");
+  const facts = [photo.credit, photo.taken_at?.slice(0, 16).replace("T", " ")].filter(Boolean);
+  return el(
+    "li",
+    { onmouseenter: () => places.highlight(isPlaced && photo), onmouseleave: () => places.highlight(null) },
+    el("label", {}, box, picture, el("span", { class: "name" }, photo.file)),
+    el("p", {}, photo.placement),
+    el("p", {}, facts.map((fact) => `${fact} · `), link),
+  );
+}
+
+function showSelection() {
+  if (!campaign.canEdit) return;
+  const count = selected().length;
+  byId("move").hidden = count === 0;
+  byId("assign").textContent = `Move ${counted(count, "photo")}`;
+  byId("all").hidden = photos.length === 0;
+  byId("all").textContent = count && count === photos.length ? "Select none" : "Select all";
+  if (count === 0) setPlacing(false);
+}
+
+function setPlacing(placing) {
+  byId("place").setAttribute("aria-pressed", placing);
+  byId("map").classList.toggle("placing", placing);
+  if (placing) byId("map").scrollIntoView({ block: "nearest" });
+}
+
+function chooseTask(task) {
+  if (selected().length) {
+    destination.value = task.id;
+    return;
+  }
+  source.value = task.id;
+  source.dispatchEvent(new Event("change"));
+}
+
+function change(verb, send) {
+  const ids = selected();
+  say("done", "");
+  return attempt(async () => {
+    await send(ids);
+    await reload();
+    say("done", `${verb} ${counted(ids.length, "photo")}.`);
+  });
+}
+
+function listenToEditor() {
+  const post = (path, body) => api(campaign.api + path, { method: "POST", body });
+  byId("all").addEventListener("click", () => {
+    const checked = selected().length < photos.length;
+    for (const box of boxes()) box.checked = checked;
+    showSelection();
+  });
+  byId("move").addEventListener("submit", (event) => {
+    event.preventDefault();
+    const where = { automatic: { automatic: true }, tray: { task: null } }[destination.value] ?? { task: destination.value };
+    change("Moved", (ids) => post("assignments/", { ids, ...where }));
+  });
+  byId("place").addEventListener("click", () => setPlacing(!isPlacing()));
+  places.map.on("click", ({ latlng }) => {
+    const { lat, lng: lon } = latlng.wrap();
+    if (isPlacing()) change("Set the position of", (ids) => post("corrections/", { ids, lat, lon }));
+  });
+  byId("delete").addEventListener("click", () => {
+    if (!confirm(`Delete ${counted(selected().length, "photo")} for good?`)) return;
+    change("Deleted", async (ids) => {
+      for (const id of ids) await api(`/api/v1/photos/${id}/`, { method: "DELETE" });
+    });
+  });
+}
+
+source.addEventListener("change", () => {
+  history.replaceState(null, "", source.value ? `?task=${source.value}` : location.pathname);
+  say("done", "");
+  attempt(() => reload().then(fit));
+});
+byId("more").addEventListener("click", () => attempt(async () => append(await api(next))));
+if (campaign.canEdit) listenToEditor();
+attempt(start);

@@ -1,0 +1,86 @@
+"""A campaign's progress, task by task."""
+
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from selection.sectors import SectorState
+from tasks_app.access import Role
+from tasks_app.api.campaigns.base import CampaignView
+from tasks_app.models import Task
+from tasks_app.services import coverage, progress
+
+
+class TotalsSerializer(serializers.Serializer[Any]):
+    tasks = serializers.IntegerField()
+    empty = serializers.IntegerField(help_text="Tasks with no photo.")
+    started = serializers.IntegerField(help_text="Tasks with photos, and sides still to cover.")
+    covered = serializers.IntegerField()
+    sides = serializers.IntegerField()
+    sides_covered = serializers.IntegerField()
+    photos = serializers.IntegerField()
+    selected = serializers.IntegerField()
+    waiting = serializers.IntegerField(help_text="Photos in the tray.")
+    volunteers = serializers.IntegerField()
+
+
+class TaskProgressSerializer(serializers.Serializer[Any]):
+    id = serializers.UUIDField()
+    reference = serializers.CharField(allow_blank=True)
+    title = serializers.CharField()
+    lat = serializers.FloatField()
+    lon = serializers.FloatField()
+    priority = serializers.ChoiceField(Task.Priority.choices)
+    closed = serializers.BooleanField()
+    updating = serializers.BooleanField(help_text="A run has yet to take in its latest photos.")
+    failed = serializers.BooleanField(help_text="Its last run gave up.")
+    progress = serializers.ChoiceField([each.value for each in progress.Stage])
+    summary = serializers.CharField()
+    rings = serializers.ListField(
+        child=serializers.ListField(
+            child=serializers.ChoiceField([each.value for each in SectorState])
+        ),
+        help_text="For each height band, the sectors clockwise from north.",
+    )
+    photos = serializers.IntegerField()
+    selected = serializers.IntegerField()
+
+
+class ProgressSerializer(serializers.Serializer[Any]):
+    totals = TotalsSerializer()
+    tasks = TaskProgressSerializer(many=True)
+
+
+class Progress(CampaignView):
+    serializer_class = ProgressSerializer
+
+    def get(self, request: Request, campaign_id: str) -> Response:
+        """Every task's coverage and counts, the most urgent first, and their totals."""
+        campaign = self.campaign(Role.VIEWER)
+        rows = progress.of_tasks(campaign.tasks.all())
+        return Response({"totals": progress.totals(campaign, rows), "tasks": [*map(_row, rows)]})
+
+
+def _row(each: progress.TaskProgress) -> dict[str, Any]:
+    task = each.task
+    rings: list[list[str]] = [[] for _ in range(task.height_bands)]
+    for side in each.states:
+        rings[side["band"]].append(side["state"])
+    return {
+        "id": task.pk,
+        "reference": task.reference,
+        "title": task.title,
+        "lat": task.lat,
+        "lon": task.lon,
+        "priority": task.priority,
+        "closed": task.is_closed,
+        "updating": each.status == "updating",
+        "failed": each.status == "failed",
+        "progress": each.stage,
+        "summary": coverage.summary(each.states),
+        "rings": rings,
+        "photos": each.photos,
+        "selected": each.selected,
+    }

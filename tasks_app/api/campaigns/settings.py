@@ -1,0 +1,139 @@
+"""Creating, editing, closing and deleting campaigns."""
+
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.mixins import ListModelMixin
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tasks_app import access
+from tasks_app.access import Role
+from tasks_app.api.base import validated
+from tasks_app.api.campaigns.base import CampaignView
+from tasks_app.api.photo_serializers import CountSerializer
+from tasks_app.api.task_serializers import TaskTermsSerializer
+from tasks_app.models import Campaign
+from tasks_app.models.campaign import SHARED_SETTINGS
+from tasks_app.services import campaigns, removal, tasks
+
+
+class DefaultsSerializer(TaskTermsSerializer):
+    """What new tasks start from. A time with no offset is read in each task's own zone."""
+
+    class Meta(TaskTermsSerializer.Meta):
+        fields = list(SHARED_SETTINGS)
+
+    closed = None  # type: ignore[assignment]
+
+    def to_internal_value(self, data: Any) -> Any:
+        # A misspelt constraint would otherwise be dropped in silence, for every task.
+        if isinstance(data, dict) and (unknown := data.keys() - set(SHARED_SETTINGS)):
+            raise serializers.ValidationError(
+                {name: ["This is not a setting that tasks can share."] for name in unknown}
+            )
+        return super().to_internal_value(data)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        return campaigns.checked_defaults(attrs)
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        return dict(instance)
+
+
+class CampaignSerializer(serializers.ModelSerializer[Campaign]):
+    defaults = DefaultsSerializer(required=False)
+    closed = serializers.BooleanField(source="is_closed", required=False)
+    join_url = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Campaign
+        fields = [
+            "id",
+            "title",
+            "description",
+            "licence",
+            "defaults",
+            "closed",
+            "join_url",
+            "created_at",
+        ]
+
+    def get_join_url(self, campaign: Campaign) -> str | None:
+        """Null for a viewer, who could otherwise let anyone in."""
+        if campaign.pk not in self._editable:
+            return None
+        return str(self.context["request"].build_absolute_uri(campaign.join_path))
+
+    @cached_property
+    def _editable(self) -> set[UUID]:
+        editable = access.team_campaigns(self.context["view"].actor, Role.EDITOR)
+        return set(editable.values_list("pk", flat=True))
+
+
+class ApplyDefaultsSerializer(serializers.Serializer[Any]):
+    settings = serializers.ListField(
+        child=serializers.ChoiceField([*SHARED_SETTINGS, "licence"]),
+        required=False,
+        allow_empty=False,
+        help_text="Left out: the licence and all that `defaults` holds.",
+    )
+
+
+class CampaignList(ListModelMixin, CampaignView):
+    permission_classes = [IsAuthenticated]
+    serializer_class = CampaignSerializer
+
+    def get_queryset(self) -> QuerySet[Campaign]:
+        return access.team_campaigns(self.actor)
+
+    def get(self, request: Request) -> Response:
+        """The campaigns whose team the caller is in."""
+        return self.list(request)
+
+    @extend_schema(responses={201: CampaignSerializer})
+    def post(self, request: Request) -> Response:
+        """Start a campaign."""
+        values = validated(CampaignSerializer, request.data)
+        closed = values.pop("is_closed", False)
+        campaign = campaigns.create(owner=self.actor.user, **values)
+        tasks.set_closed(campaign, closed)
+        return Response(self.get_serializer(campaign).data, status=201)
+
+
+class CampaignDetail(CampaignView):
+    serializer_class = CampaignSerializer
+
+    def get(self, request: Request, campaign_id: str) -> Response:
+        """The campaign, with its defaults and its join link."""
+        return Response(self.get_serializer(self.campaign(Role.VIEWER)).data)
+
+    def patch(self, request: Request, campaign_id: str) -> Response:
+        """Edit the campaign, or close it with `closed`. `defaults` is replaced whole."""
+        campaign = self.campaign(Role.EDITOR)
+        values = validated(CampaignSerializer, request.data, partial=True)
+        closed = values.pop("is_closed", campaign.is_closed)
+        with transaction.atomic():
+            campaigns.edit(campaign, values)
+            tasks.set_closed(campaign, closed)
+        return Response(self.get_serializer(campaign).data)
+
+    def delete(self, request: Request, campaign_id: str) -> Response:
+        """Delete the campaign, with all its tasks and photos."""
+        removal.remove_campaign(self.campaign(Role.OWNER))
+        return Response(status=204)
+
+
+class ApplyDefaults(CampaignView):
+    @extend_schema(request=ApplyDefaultsSerializer, responses=CountSerializer)
+    def post(self, request: Request, campaign_id: str) -> Response:
+        """Give the existing tasks the campaign's defaults; `count` is how many changed."""
+        campaign = self.campaign(Role.EDITOR)
+        names = validated(ApplyDefaultsSerializer, request.data).get("settings")
+        return Response({"count": campaigns.apply_defaults(campaign, names)})

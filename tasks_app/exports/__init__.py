@@ -1,0 +1,1 @@
+"""A task's or a campaign's photos, in the forms that other tools read."""

@@ -1,0 +1,67 @@
+"""A campaign's teammates, and the links that invite more."""
+
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from tasks_app import access
+from tasks_app.access import Actor, Role
+from tasks_app.errors import Refusal
+from tasks_app.models import Campaign, Invitation, Membership
+
+
+@dataclass(frozen=True)
+class Team:
+    teammates: list[Membership]
+    invitations: list[Invitation]
+
+
+def describe(campaign: Campaign, actor: Actor) -> Team:
+    """Whoever made the campaign comes first. An invitation is a key, so only owners see them."""
+    others = campaign.memberships.exclude(user=campaign.owner).select_related("user")
+    founder = (
+        [Membership(user=campaign.owner, role=Membership.Role.OWNER)] if campaign.owner else []
+    )
+    invitations = campaign.invitations.filter(expires_at__gt=timezone.now(), makes_admin=False)
+    is_owner = access.role_in(actor, campaign) is Role.OWNER
+    return Team(
+        [*founder, *others.order_by("user__username")],
+        list(invitations.order_by("pk")) if is_owner else [],
+    )
+
+
+def add(campaign: Campaign, username: str, role: str) -> Membership:
+    """Gives an existing account a role, in place of any that it had."""
+    people = User.objects.filter(is_active=True)
+    user = people.filter(username=username).first()
+    user = user or people.filter(username__iexact=username).first()
+    if user is None:
+        message = f"Nobody here has the user name “{username}”. Send them an invitation link."
+        raise Refusal(message, "unknown_user")
+    _refuse_founder(campaign, user.pk)
+    return Membership.objects.update_or_create(
+        campaign=campaign, user=user, defaults={"role": role}
+    )[0]
+
+
+def remove(campaign: Campaign, actor: Actor, user_id: int) -> None:
+    if actor.user is None or actor.user.pk != user_id:
+        access.require(actor, campaign, Role.OWNER)
+    _refuse_founder(campaign, user_id)
+    get_object_or_404(campaign.memberships, user=user_id).delete()
+
+
+def invite(
+    campaign: Campaign, inviter: Actor, role: str = Membership.Role.VIEWER, note: str = ""
+) -> Invitation:
+    """Only an admin's link creates an account while sign-up is closed."""
+    return Invitation.objects.create(
+        campaign=campaign, role=role, note=note, opens_signup=inviter.is_admin
+    )
+
+
+def _refuse_founder(campaign: Campaign, user_id: int) -> None:
+    if user_id == campaign.owner_id:
+        raise Refusal("Whoever made a campaign stays its owner.", "founder")

@@ -1,0 +1,112 @@
+"""The printable report of a task or a campaign."""
+
+from collections import defaultdict
+from typing import Any
+from uuid import UUID
+
+from django.contrib.auth.decorators import login_required
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from selection.records import Source
+from selection.results import Outcome
+from selection.wording import clock
+from tasks_app import access
+from tasks_app.access import Role, Scope
+from tasks_app.exports import plan, tables
+from tasks_app.exports.contents import Entry, Export, Which
+from tasks_app.identity import actor_of
+from tasks_app.models import Campaign
+from tasks_app.models.photo import OUTCOME_LABELS
+from tasks_app.services import progress
+
+POSITION_NOTES = {Source.BROWSER: "from the browser", Source.TYPED: "typed"}
+# Some browsers leave lazy pictures out of a print, so only a very long report has them.
+MAX_EAGER_PICTURES = 600
+# Past this, a campaign's report lists its tasks, and each task's own report has the pictures.
+MAX_PICTURES = 2000
+
+
+@login_required
+@require_safe
+def task_report(request: HttpRequest, task_id: UUID) -> HttpResponse:
+    return _report(request, access.get_task(actor_of(request), task_id, Role.VIEWER))
+
+
+@login_required
+@require_safe
+def campaign_report(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
+    return _report(request, access.get_campaign(actor_of(request), campaign_id, Role.VIEWER))
+
+
+def _report(request: HttpRequest, scope: Scope) -> HttpResponse:
+    export = Export(scope, Which.ALL if request.GET.get("photos") == Which.ALL else Which.SELECTED)
+    entries: dict[UUID | None, list[Entry]] = defaultdict(list)
+    for entry in export.entries:
+        entries[entry.photo.task_id].append(entry)
+    outcomes = _outcome_counts(scope)
+    is_brief = isinstance(scope, Campaign) and len(export.entries) > MAX_PICTURES
+    sections = [
+        {"number": number, "progress": each, "needed": tables.sides_needed(each)}
+        | ({} if is_brief else _details(each, entries[each.task.pk], outcomes[each.task.pk], scope))
+        for number, each in enumerate(export.tasks, 1)
+    ]
+    context = {
+        "scope": scope,
+        "sections": sections,
+        "lists_all": export.which is Which.ALL,
+        "is_brief": is_brief,
+        "made_at": clock(timezone.now()),
+        "is_lazy": sum(each.selected for each in export.tasks) > MAX_EAGER_PICTURES,
+        "is_simulated": any(each.task.is_simulated for each in export.tasks),
+    }
+    if not isinstance(scope, Campaign):
+        return render(request, "report/task.html", context | {"section": sections[0]})
+    context |= {
+        "totals": progress.totals(scope, export.tasks),
+        "plan": export.tasks and plan.campaign_plan(export.tasks),
+        "unsorted": [] if is_brief else [*map(_facts, entries[None])],
+    }
+    return render(request, "report/campaign.html", context)
+
+
+def _details(
+    each: progress.TaskProgress, entries: list[Entry], outcomes: dict[str, int], scope: Scope
+) -> dict[str, Any]:
+    if isinstance(scope, Campaign) and not each.photos:
+        return {}
+    picks = [entry for entry in entries if entry.photo.outcome == Outcome.SELECTED]
+    spec = each.task.spec()
+    return {
+        "plan": plan.task_plan(each, picks),
+        "picks": [*map(_facts, picks)],
+        "others": [_facts(entry) for entry in entries if entry.photo.outcome != Outcome.SELECTED],
+        "outcomes": [
+            (OUTCOME_LABELS[name], outcomes[name]) for name in Outcome if name in outcomes
+        ],
+        "starts": spec.starts_at and clock(spec.starts_at),
+        "ends": spec.ends_at and clock(spec.ends_at),
+    }
+
+
+def _facts(entry: Entry) -> dict[str, Any]:
+    photo = entry.photo
+    taken_at = photo.record().taken_at
+    return entry.row() | {
+        "taken": taken_at and clock(taken_at),
+        "place": None if photo.lat is None else f"{photo.lat:.6f}, {photo.lon:.6f}",
+        "place_note": POSITION_NOTES.get(photo.sources.get("lat")),
+        "licence": photo.get_licence_display(),
+        "outcome": OUTCOME_LABELS[photo.outcome],
+    }
+
+
+def _outcome_counts(scope: Scope) -> dict[UUID | None, dict[str, int]]:
+    counts: dict[UUID | None, dict[str, int]] = defaultdict(dict)
+    photos = access.photos_in(scope).filter(is_hidden=False)
+    for task_id, outcome, count in photos.values_list("task", "outcome").annotate(Count("pk")):
+        counts[task_id][outcome] = count
+    return counts

@@ -1,0 +1,89 @@
+import threading
+from smtplib import SMTPServerDisconnected
+
+import pytest
+from django.utils import timezone
+
+from selection.simulation import simulate_crowd
+from tasks_app.models import Notice
+from tasks_app.services import notifications, tasks
+from tests.campaigns.builders import send, task_at, teammate
+from tests.web import TARGET, api_url, run_jobs
+
+SEND = "django.core.mail.backends.locmem.EmailBackend.send_messages"
+
+
+def close(client, scope):
+    assert client.patch(api_url(scope), {"closed": True}, format="json").status_code == 200
+
+
+def test_full_coverage_is_told_once_to_owners_and_editors(campaign, volunteer, mailoutbox):
+    for role in ("viewer", "editor"):
+        teammate(campaign, role)
+    task = task_at(campaign, title="Town\nhall", reference="007", angle_interval_deg=180)
+    for shot in simulate_crowd(24, target=TARGET, flaws={}).shots:
+        send(volunteer, campaign, shot.jpeg)
+    run_jobs()
+    tasks.rerun(task)
+    run_jobs()
+    notifications.send_due()
+    assert [each.to for each in mailoutbox] == [["editor@example.org"], ["owner@example.org"]]
+    assert mailoutbox[0].subject == "Every side is covered: 007 Town hall"
+    assert task.get_absolute_url() in mailoutbox[0].body
+
+
+def test_closing_sends_one_mail_however_many_tasks(api, campaign, task, mailoutbox):
+    task_at(campaign)
+    task_at(campaign, 400)
+    for scope in (campaign, campaign, task, task):
+        close(api, scope)
+    notifications.send_due()
+    assert [each.subject for each in mailoutbox] == ["Closed: Old town", "Closed: Tower"]
+    assert "8 sides still missing" in mailoutbox[1].body
+
+
+def test_whoever_left_the_team_hears_no_more_of_their_task(api, campaign, mailoutbox):
+    teammate(campaign, "editor")
+    membership = campaign.memberships.get()
+    task = tasks.publish(owner=membership.user, campaign=campaign, title="Mill", lat=1, lon=2)
+    membership.delete()
+    close(api, task)
+    notifications.send_due()
+    assert [each.to for each in mailoutbox] == [["owner@example.org"]]
+
+
+def test_mail_waits_out_a_server_that_is_down(api, task, mailoutbox, monkeypatch):
+    def refuse(*args):
+        raise SMTPServerDisconnected
+
+    with monkeypatch.context() as down:
+        down.setattr(SEND, refuse)
+        close(api, task)
+        notifications.send_due()
+    notifications.send_due()
+    assert mailoutbox == []
+    Notice.objects.update(due_at=timezone.now())
+    notifications.send_due()
+    assert len(mailoutbox) == 1
+    assert not Notice.objects.exists()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_server_that_hangs_holds_up_nothing(api, task, monkeypatch):
+    reached, answer, senders = threading.Event(), threading.Event(), []
+
+    def hang(*args):
+        senders.append(threading.current_thread())
+        reached.set()
+        return answer.wait(60)
+
+    monkeypatch.setattr(SEND, hang)
+    close(api, task)
+    notifications.send_in_background()
+    assert reached.wait(60)
+    notifications.send_in_background()
+    assert Notice.objects.count() == 1
+    answer.set()
+    senders[0].join()
+    assert len(senders) == 1
+    assert not Notice.objects.exists()
