@@ -11,12 +11,15 @@ import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import cycle
 from pathlib import Path
+from random import SystemRandom
 
 import httpx
 from PIL import Image, ImageDraw
 
 TRISELECT = str(Path(sys.executable).with_name("triselect"))
+_ports = cycle(SystemRandom().sample(range(12_000, 32_000), 20_000))
 PASSWORD = "a long password"
 MAKE_USER = """
 import os
@@ -31,8 +34,10 @@ print(Token.objects.create(user=user).key)
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Below the range that outgoing connections use, so that it stays free through a restart."""
+    while True:
+        with suppress(OSError), socket.create_server(("127.0.0.1", next(_ports))) as probe:
+            return probe.getsockname()[1]
 
 
 def wait_for(condition, seconds=90, pause=0.1):
@@ -45,8 +50,17 @@ def wait_for(condition, seconds=90, pause=0.1):
 
 def clean_environment(**extra):
     """This process's environment, without what would steer a child to the tests' own set-up."""
-    steering = {"DJANGO_SETTINGS_MODULE", "TRISELECT_DATA", "DATABASE_URL", "REDIS_URL", "SITE_URL"}
-    return {name: value for name, value in os.environ.items() if name not in steering} | extra
+    steering = (
+        "DJANGO_SETTINGS_",
+        "TRISELECT_",
+        "DATABASE_",
+        "REDIS_",
+        "SITE_URL",
+        "S3_",
+        "EMAIL_",
+    )
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(steering)}
+    return kept | extra
 
 
 @dataclass
@@ -56,11 +70,16 @@ class Server:
     log: Path
     env: dict
     process: subprocess.Popen
+    program: str = TRISELECT
+
+    def run(self, *arguments, **env):
+        """Runs a `triselect` command with this server's settings."""
+        command = [self.program, *map(str, arguments)]
+        return subprocess.run(command, env=self.env | env, capture_output=True, text=True)
 
     def shell(self, code, **env):
         """Runs Python with this server's settings and returns what it printed."""
-        command = [TRISELECT, "manage", "shell", "--no-imports", "-c", code]
-        done = subprocess.run(command, env=self.env | env, capture_output=True, text=True)
+        done = self.run("manage", "shell", "--no-imports", "-c", code, **env)
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 
@@ -74,7 +93,7 @@ class Server:
     def is_healthy(self):
         assert self.process.poll() is None, self.log.read_text()
         with suppress(httpx.TransportError):
-            return httpx.get(f"{self.url}/healthz").status_code == 200
+            return httpx.get(f"{self.url}/healthz", verify=False).status_code == 200
 
 
 def settled(api, task_id, seconds=120):
@@ -111,7 +130,7 @@ def serving(folder, *options, program=TRISELECT, **env):
             start_new_session=True,
         )
         try:
-            server = Server(f"http://127.0.0.1:{port}", data, log, env, process)
+            server = Server(f"http://127.0.0.1:{port}", data, log, env, process, program)
             wait_for(server.is_healthy, 180)
             yield server
         finally:

@@ -8,6 +8,12 @@ import tempfile
 _data = tempfile.mkdtemp(prefix="triselect-test-")
 atexit.register(shutil.rmtree, _data, ignore_errors=True)
 os.environ["TRISELECT_DATA"] = _data
+for _name in (
+    "S3_BUCKET",
+    "SITE_URL",
+    "EMAIL_URL",
+):  # DATABASE_URL alone is the runner's to choose.
+    os.environ.pop(_name, None)
 os.environ["TILE_URL"] = "http://127.0.0.1:9/{z}/{x}/{y}.png"
 
 from triselect.settings import *  # noqa: E402, F403

@@ -47,18 +47,36 @@ def plain_errors() -> Iterator[None]:
         raise click.ClickException(str(error)) from error
 
 
+def load_install() -> None:
+    """For a command that only reads: a mistyped --data must not pass for an empty site."""
+    load_django()
+    from django.db import connection
+
+    if _needs_migrating():
+        raise click.ClickException(
+            f"{connection.settings_dict['NAME']} is not the database of this version of "
+            "Tri-Select. Check --data or DATABASE_URL; after an upgrade, start the site once."
+        )
+
+
 def migrate() -> None:
     """Web servers that start together take turns."""
     from django.core.management import call_command
     from django.db import connection
-    from django.db.migrations.executor import MigrationExecutor
 
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             cursor.execute("SELECT pg_advisory_lock(hashtext('triselect.migrate'))")
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if _needs_migrating():
             call_command("migrate", verbosity=0, skip_checks=True)
         if connection.vendor == "postgresql":
             cursor.execute("SELECT pg_advisory_unlock_all()")
     connection.close()
+
+
+def _needs_migrating() -> bool:
+    from django.db import connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))

@@ -30,7 +30,7 @@ def repeat(action: Callable[[], None], pause_seconds: float) -> threading.Thread
                 action()
                 trouble = None
             except Exception as error:
-                if trouble != type(error):
+                if trouble is not type(error):
                     logger.warning("%s failed, and will try again: %r", action.__name__, error)
                 trouble = type(error)
                 connection.close()

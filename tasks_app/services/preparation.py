@@ -7,10 +7,11 @@ from selection.imaging import UnreadablePhoto
 from selection.prefilter import judge
 from selection.previews import shows_same_picture
 from tasks_app.models import Job, Photo
-from tasks_app.services import files, indexes, removal, scheduling
+from tasks_app.services import files, indexes, leases, removal, scheduling
 from tasks_app.services.leases import LeaseLost, finishing
 
 CRASHED = "This photo stopped the worker each time it was tried, so it was set aside"
+FAILED = "This photo could not be processed, so it was set aside"
 
 
 def prepare(job: Job) -> None:
@@ -39,7 +40,7 @@ def prepare(job: Job) -> None:
 
 
 def set_aside(job: Job) -> None:
-    _mark_ready(job, CRASHED)
+    _mark_ready(job, CRASHED if job.error == leases.CRASHED else FAILED)
 
 
 def _mark_ready(job: Job, error: str) -> None:

@@ -1,0 +1,40 @@
+import os
+import tempfile
+from pathlib import Path
+
+import click
+
+from triselect import startup
+from triselect.commands.verify import report
+from triselect.terminal import plain, progress_bar
+
+
+@click.command("backup")
+@click.argument("archive", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--overwrite", is_flag=True, help="Replace ARCHIVE once the new one is whole.")
+@startup.data_option
+def command(archive: Path, overwrite: bool) -> None:
+    """Save the database and the photos to one ZIP file. The site can go on serving.
+
+    Exits with 1 if a stored photo is missing or changed; all the rest is saved even so.
+    """
+    shown = plain(str(archive))
+    if archive.exists() and not overwrite:
+        raise click.ClickException(f"{shown} exists. Choose another name, or pass --overwrite.")
+    if not archive.parent.is_dir():
+        raise click.ClickException(f"There is no folder {plain(str(archive.parent))}.")
+    with startup.plain_errors():
+        startup.load_install()
+        from tasks_app.services import backups
+
+        handle, draft = tempfile.mkstemp(dir=archive.parent, prefix=f".{archive.name}.")
+        try:
+            with os.fdopen(handle, "wb") as file, progress_bar("Copying the database") as progress:
+                faults = backups.write(file, progress)
+                file.flush()
+                os.fsync(handle)
+            Path(draft).replace(archive)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+        click.echo(f"Saved {shown} ({archive.stat().st_size / 1e6:,.1f} MB).")
+        report(faults)

@@ -1,0 +1,32 @@
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from triselect import startup
+from triselect.terminal import progress_bar
+
+if TYPE_CHECKING:
+    from tasks_app.services.integrity import StoredFile
+
+
+@click.command("verify")
+@startup.data_option
+def command() -> None:
+    """Check every stored original and preview against its hash. Exits with 1 on any fault."""
+    with startup.plain_errors():
+        startup.load_install()
+        from tasks_app.services import integrity
+
+        stored = integrity.stored_files()
+        with progress_bar("Checking") as progress:
+            faults = list(integrity.faults(stored, progress))
+    click.echo(f"{len(stored) - len(faults):,} of {len(stored):,} files are intact.")
+    report(faults)
+
+
+def report(faults: Sequence[tuple["StoredFile", str]]) -> None:
+    for stored, fault in faults:
+        click.echo(f"{fault}: {stored.name} (photo {stored.photo_id})")
+    if faults:
+        raise click.ClickException("Copy the files above back from an earlier backup.")

@@ -1,0 +1,45 @@
+"""Loaded into a test's workers. A file in TRAPS, named for a step, kills the next to do that step."""
+
+import os
+import resource
+import signal
+import time
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from selection import pipeline
+from tasks_app import jobs
+from tasks_app.services import notifications, preparation
+
+STEPS = {
+    "prepare": (preparation, "_mark_ready"),
+    "prefilter": (pipeline, "run_prefilter"),
+    "viewpoints": (pipeline, "run_viewpoints"),
+    "visual": (pipeline, "run_visual"),
+    "saving": (notifications, "after_run"),
+}
+
+
+def trapped(step, function):
+    def call(*args, **kwargs):
+        result = function(*args, **kwargs)
+        with suppress(FileNotFoundError):
+            Path(os.environ["TRAPS"], step).unlink()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return result
+
+    return call
+
+
+def prepare(job):
+    if job.photo.file == "crashes.jpg":
+        time.sleep(0.3)  # So that other photos are in hand too.
+        os.kill(os.getpid(), signal.SIGSEGV)
+    preparation.prepare(job)
+
+
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+for step, (module, name) in STEPS.items():
+    setattr(module, name, trapped(step, getattr(module, name)))
+jobs.HANDLERS["prepare"] = replace(jobs.HANDLERS["prepare"], run=prepare)

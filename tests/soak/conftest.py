@@ -1,0 +1,1 @@
+from tests.operations.fixtures import *  # noqa: F403
