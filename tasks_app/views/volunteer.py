@@ -7,8 +7,9 @@ from uuid import UUID
 
 from django.contrib.staticfiles import finders
 from django.db.models import Max, Min
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from tasks_app import access
@@ -16,29 +17,43 @@ from tasks_app.access import Role, Scope
 from tasks_app.identity import actor_of
 from tasks_app.models import Task
 from tasks_app.services import coverage, volunteers
+from tasks_app.views.volunteer_install import manifest_of
+
+LATEST_JOINED = 12
 
 
 @require_safe
-def join(request: HttpRequest, token: str) -> HttpResponse:
+def contribute(request: HttpRequest, **named: Any) -> HttpResponse:
     """The page's script does the joining, so that a chat app's link preview joins no one."""
-    scope = volunteers.scope_with_token(token)
+    scope = _scope_named(request, **named)
     if scope is None:
         context = {"joined": joined_scopes(request)}
         return render(request, "volunteer/old_link.html", context, status=404)
-    return _page(request, scope, token)
+    return _page(request, scope, named.get("token"))
 
 
 @require_safe
-def contribute_to_task(request: HttpRequest, task_id: UUID) -> HttpResponse:
-    return _page(request, access.get_task_to_join(actor_of(request), task_id))
+def manifest(request: HttpRequest, **named: Any) -> HttpResponse:
+    scope = _scope_named(request, **named)
+    if scope is None:
+        raise Http404
+    return manifest_of(scope, request.path.removesuffix("manifest.json"))
 
 
-@require_safe
-def contribute_to_campaign(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
+def _scope_named(
+    request: HttpRequest,
+    token: str = "",
+    task_id: UUID | None = None,
+    campaign_id: UUID | None = None,
+) -> Scope | None:
     actor = actor_of(request)
-    campaign = access.get_campaign(actor, campaign_id, Role.VOLUNTEER)
-    access.require_contributor(actor, campaign)
-    return _page(request, campaign)
+    if task_id:
+        return access.get_task_to_join(actor, task_id)
+    if campaign_id:
+        campaign = access.get_campaign(actor, campaign_id, Role.VOLUNTEER)
+        access.require_contributor(actor, campaign)
+        return campaign
+    return volunteers.scope_with_token(token)
 
 
 def joined_scopes(request: HttpRequest) -> list[Scope]:
@@ -46,12 +61,11 @@ def joined_scopes(request: HttpRequest) -> list[Scope]:
     if volunteer is None:
         return []
     joined = volunteer.participations.filter(is_blocked=False).select_related("task", "campaign")
-    return [
-        scope for each in joined.order_by("-joined_at") if (scope := each.task or each.campaign)
-    ]
+    latest = joined.order_by("-joined_at")[:LATEST_JOINED]
+    return [scope for each in latest if (scope := each.task or each.campaign)]
 
 
-def _page(request: HttpRequest, scope: Scope, token: str | None = None) -> HttpResponse:
+def _page(request: HttpRequest, scope: Scope, token: str | None) -> HttpResponse:
     actor, kind = actor_of(request), str(scope._meta.model_name)
     task = scope if isinstance(scope, Task) else None
     agreed = access.participations(actor.volunteer, scope).filter(agreed_licence=scope.licence)
@@ -68,6 +82,7 @@ def _page(request: HttpRequest, scope: Scope, token: str | None = None) -> HttpR
             "join": {"token": token} if token else {kind: scope.pk},
             "rejoin": {kind: scope.pk},
             "licence": scope.licence,
+            "worker": reverse("volunteer-worker"),
             "selectedOnly": bool(task and task.originals == Task.Originals.SELECTED),
             **_place_of(scope),
         },

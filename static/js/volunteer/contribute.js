@@ -1,11 +1,17 @@
 // The volunteer's page: ties guidance, the camera, picking and the queue together.
+import { api } from "../api.js";
+import { prepareCamera } from "./camera.js";
+import { problemText } from "./corrections.js";
+import { startGuide } from "./guide.js";
 import { showList } from "./list.js";
-import { loadQueue, photos } from "./photos.js";
+import { forgetPages, keepForOffline } from "./offline.js";
+import { loadQueue, photos, remove } from "./photos.js";
 import { addFiles, chosenIn, droppedIn } from "./picking.js";
 import { startSending } from "./sender.js";
-import { ensure, followRows, introduce, notes, page } from "./session.js";
+import { startSensors } from "./sensors.js";
+import { followRows, introduce, notes, page } from "./session.js";
 import { queueOf } from "./status.js";
-import { fill, ngettext } from "./text.js";
+import { fill, gettext, ngettext } from "./text.js";
 import { toast } from "./toast.js";
 
 const part = (id) => document.getElementById(id);
@@ -51,13 +57,31 @@ function takeFiles() {
   addEventListener("beforeunload", (event) => queueOf([...photos.values()]).isSafe || event.preventDefault());
 }
 
+async function deleteEverything() {
+  if (!confirm(gettext("Delete all your photos, in every task on this site? This cannot be undone."))) return;
+  try {
+    await api("/api/v1/me/", { method: "DELETE" });
+  } catch (error) {
+    return alert(problemText(error));
+  }
+  await Promise.all([...photos.values()].map(remove));
+  await forgetPages();
+  localStorage.clear();
+  location.assign("/explore/");
+}
+
 document.addEventListener("click", ({ target }) => {
   const { show, opens, closes } = target.closest("[data-show], [data-opens], [data-closes]")?.dataset ?? {};
   if (show) showView(show);
   if (opens) part(opens).click();
   if (closes) part(closes).close();
 });
-part("agree").onclick = agree;
+part("agree").onclick = () => {
+  agree();
+  startSensors();
+};
+part("open-about").onclick = () => part("about").showModal();
+part("delete-me")?.addEventListener("click", deleteEverything);
 for (const input of document.querySelectorAll("[name=nickname]")) {
   input.onchange = () => {
     document.querySelectorAll("[name=nickname]").forEach((each) => (each.value = input.value));
@@ -67,6 +91,9 @@ for (const input of document.querySelectorAll("[name=nickname]")) {
 if (notes().agreed === page.licence) app.dataset.agreed = "yes";
 takeFiles();
 showList();
+prepareCamera();
 await queueLoaded;
+startGuide();
 followRows();
-startSending({ ensure });
+startSending();
+keepForOffline();

@@ -33,9 +33,8 @@ export async function withdrawPhotos(chosen) {
   try {
     for (const photo of chosen) {
       // A part may have arrived without its answer, so the server is asked even with no row.
-      await withdraw(photo.id).catch((error) => {
-        if (photo.row || photo.entry.isBegun || photo.entry.thumbnail && !photo.entry.isShot) throw error;
-      });
+      const asked = !photo.aside && withdraw(photo.id);
+      await (photo.row ? asked : Promise.resolve(asked).catch(() => {}));
       withdrawn.add(photo.id);
       await remove(photo);
     }

@@ -2,7 +2,9 @@
 import { el } from "../dom.js";
 import { withdrawPhotos } from "./corrections.js";
 import { openCorrection } from "./correction-form.js";
+import { link } from "./link.js";
 import { fileOf, hasBytes, isHeld, onChange, photos, update } from "./photos.js";
+import { previewOf } from "./pictures.js";
 import { originalNote, statusOf } from "./status.js";
 import { gettext, megabytes, number } from "./text.js";
 
@@ -16,12 +18,24 @@ const SOURCES = {
 const dialog = document.getElementById("details");
 const part = (name) => dialog.querySelector(`[data-part=${name}]`);
 let open;
+let drawing = Promise.resolve();
 
 /** A picture that is on the device costs no data. */
 export function pictureUrl(photo) {
   const { thumbnail } = photo.entry ?? {};
   if (thumbnail) return (photo.thumbnailUrl ??= URL.createObjectURL(new Blob([thumbnail], { type: "image/jpeg" })));
+  if (!photo.row?.thumbnail_url && (isHeld(photo) || link.isDown) && hasBytes(photo)) makeThumbnail(photo);
   return photo.row?.thumbnail_url ?? null;
+}
+
+/** For a photo that is not going anywhere yet; one at a time, as each takes much memory. */
+function makeThumbnail(photo) {
+  if (photo.isDrawn) return;
+  photo.isDrawn = true;
+  drawing = drawing.then(async () => {
+    const made = !photo.row?.thumbnail_url && (await previewOf(await fileOf(photo).catch(() => null), true));
+    if (made) await update(photo, { thumbnail: made.thumbnail });
+  });
 }
 
 export function lacksPosition({ row, entry, aside }) {
@@ -34,7 +48,7 @@ export function actionsFor(photo) {
   const needsPin = lacksPosition(photo);
   return [
     isHeld(photo) && hasBytes(photo) && [gettext("Send anyway"), () => update(photo, { anyway: true })],
-    photo.entry?.refusal && [gettext("Try again"), () => update(photo, { refusal: null })],
+    photo.entry?.refusal && [gettext("Try again"), () => update(photo, { refusal: null, isLost: false })],
     needsPin && [gettext("Place on the map"), () => openCorrection([photo])],
     !needsPin && photo.row?.verdict.status === "unknown" && [gettext("Correct"), () => openCorrection([photo])],
   ].filter(Boolean);

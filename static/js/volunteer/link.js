@@ -9,7 +9,8 @@ const PIECE_SECONDS = 2; // A cut loses the piece under way, and a new photo wai
 let bytesPerSecond = null;
 let lastPiece = FIRST_PIECE / 4;
 
-export const link = { isDown: false };
+/** `problem` is the server's own word, when it is up but cannot take photos. */
+export const link = { isDown: false, problem: null };
 
 /** Times an upload. `overheadMs` is what a request with no body took. */
 export function measured(bytes, elapsedMs, overheadMs = 0) {

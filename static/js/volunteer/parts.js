@@ -60,7 +60,7 @@ export async function sendCorrection(photo) {
 }
 
 /** Until the link has been timed, a quick answer earns it a trial with the original's first piece. */
-export function goesWithoutPreview({ entry, goesWhole, sentBytes = 0 }) {
+function goesWithoutPreview({ entry, goesWhole, sentBytes = 0 }) {
   if (goesWhole || entry.size <= SMALL_FILE_BYTES) return true;
   if (entry.isShot || entry.selectedOnly || isSlow()) return false;
   const seconds = secondsFor(entry.size - sentBytes);

@@ -28,7 +28,8 @@ export function newId() {
 /** With storage denied or full, photos are sent from memory and the page says to stay open. */
 export async function loadQueue() {
   for (const entry of await store.allEntries().catch(() => [])) {
-    changed(Object.assign(photoWith(entry.id), { entry }));
+    if (!entry.isLost) entry.refusal = null; // Whatever stopped it may have passed.
+    changed(Object.assign(photoWith(entry.id), { entry, row: entry.row }));
   }
 }
 
@@ -78,6 +79,8 @@ export function takeRow(row) {
     Object.assign(photo.entry, { isDone: true, isKept: false, refusal: null });
     store.saveWithoutBytes(photo.entry).catch(() => {});
   }
+  // The last word is kept too, so that a page opened with no signal still tells the truth.
+  if (photo.entry && !photo.aside) update(photo, { row });
   changed(photo);
 }
 

@@ -1,8 +1,8 @@
 // Decides what is sent next: every record, then every preview, then originals, selected first.
 import { isRefusal, link, secondsFor, wasCut } from "./link.js";
-import { goesWithoutPreview, sendCorrection, sendOriginal, sendPicture, sendRecord, withdraw } from "./parts.js";
+import { sendCorrection, sendOriginal, sendPicture, sendRecord, withdraw } from "./parts.js";
 import { add, changed, fileOf, keep, newId, nextPart, onChange, photos, remove, setAside, update } from "./photos.js";
-import { gettext } from "./text.js";
+import { ensure, lose } from "./session.js";
 
 const SENDERS = { record: sendRecord, correction: sendCorrection, picture: sendPicture, original: sendOriginal };
 const BAD_FILE = ["unreadable", "too_large"];
@@ -11,30 +11,27 @@ const SELECTION_WAIT_MS = 20_000; // Originals wait this long to hear which are 
 const LONGEST_PAUSE_MS = 20_000;
 
 const busy = new Map();
-let session;
-let timer;
+const bell = new MessageChannel(); // A tab in the background has its timers slowed, but not this.
+let isAwake = false;
 let failures = 0;
 let restUntil = 0;
 
-/** `joining.ensure()` resolves once the server knows the volunteer. */
-export function startSending(joining) {
-  session = joining;
-  onChange(() => wakeIn(0));
+export function startSending() {
+  bell.port1.onmessage = dispatch;
+  onChange(wake);
   const retryNow = () => {
     restUntil = 0;
-    wakeIn(0);
+    wake();
   };
   addEventListener("online", retryNow);
   document.addEventListener("visibilitychange", retryNow);
-  setInterval(() => wakeIn(0), 2000);
-  wakeIn(0);
+  setInterval(wake, 500);
+  wake();
 }
 
-function wakeIn(milliseconds) {
-  timer ??= setTimeout(() => {
-    timer = null;
-    dispatch();
-  }, milliseconds);
+function wake() {
+  if (!isAwake) bell.port2.postMessage(null);
+  isAwake = true;
 }
 
 function waitingFor(...parts) {
@@ -44,13 +41,15 @@ function waitingFor(...parts) {
 }
 
 function dispatch() {
+  isAwake = false;
   if (Date.now() < restUntil) return;
   const isUrgent = (part) => part === "record" || part === "correction";
   const [record] = waitingFor("record", "correction");
   if (record && ![...busy.values()].some(isUrgent)) send(record);
   const lanes = (secondsFor(2e6) ?? Infinity) < 1 ? 2 : 1;
   if ([...busy.values()].filter((part) => !isUrgent(part)).length >= lanes) return;
-  const next = waitingFor("picture")[0] ?? nextOriginal();
+  const pictures = waitingFor("picture");
+  const next = pictures.find((photo) => !photo.goesWhole) ?? pictures[0] ?? nextOriginal();
   if (next) send(next);
 }
 
@@ -63,7 +62,7 @@ function nextOriginal() {
 }
 
 function mustPause(photo, part) {
-  if (part === "picture") return waitingFor("picture").some((other) => !goesWithoutPreview(other) && other.entry.isShot);
+  if (part === "picture") return photo.goesWhole && waitingFor("picture").some((other) => !other.goesWhole);
   if (waitingFor("record", "picture").length || [...busy.values()].includes("record")) return true;
   const isSelected = ({ row }) => row?.outcome === "selected";
   return !isSelected(photo) && waitingFor("original").some(isSelected);
@@ -75,10 +74,10 @@ async function send(photo) {
   photo.isSending = true;
   changed(photo);
   try {
-    await session.ensure();
+    await ensure();
     await SENDERS[part](photo, () => mustPause(photo, part));
     if (part === "picture") photo.previewSentAt = Date.now();
-    [failures, photo.failures, link.isDown] = [0, 0, false];
+    [failures, photo.failures, link.isDown, link.problem] = [0, 0, false, null];
   } catch (error) {
     await recover(photo, part, error).catch(() => rest(photo));
   }
@@ -100,14 +99,14 @@ async function recover(photo, part, error) {
     photo.file = null;
   } else if (!isRefusal(error)) {
     rest(photo);
+    link.problem = error.body?.detail;
   } else if (BAD_FILE.includes(error.code) && !photo.entry.isShot) {
     if (photo.row) await withdraw(photo.id);
     await setAside(photo, "bad", error.message);
   } else if (error.code === "id_taken") {
     await sendAsNew(photo);
   } else if (error.status === 404 && photo.row) {
-    await update(photo, { refusal: gettext("The server no longer has this photo") });
-    photo.row = null;
+    await lose(photo);
   } else {
     await update(photo, { refusal: error.message, ...(part === "correction" && { correction: null }) });
   }
@@ -117,6 +116,6 @@ async function recover(photo, part, error) {
 async function sendAsNew(photo) {
   const file = await fileOf(photo);
   if (!file) return;
-  await keep(add(file, { ...photo.entry, id: newId(), isKept: false }));
+  await keep(add(file, { ...photo.entry, id: newId(), isKept: false, row: null }));
   await remove(photo);
 }

@@ -2,7 +2,9 @@
 import { degreesFromNorth, RADIANS } from "./way.js";
 
 const FRESH_FIX_MS = 10_000;
-const SHUTTER_WAIT_MS = 4000;
+const OLDEST_FIX_MS = 120_000;
+const SHUTTER_WAIT_MS = 3000;
+const WALKING_M_PER_S = 1.2;
 const PERMISSION_DENIED = 1;
 const FLAT_PITCH_DEG = 60;
 
@@ -10,6 +12,7 @@ const FLAT_PITCH_DEG = 60;
 export const sensors = { position: "off", onChange() {} };
 let fix = null;
 let angles = null;
+let watch;
 
 function takeFix({ coords }) {
   const { latitude: lat, longitude: lon, accuracy, altitude } = coords;
@@ -30,21 +33,39 @@ function takeAngles(event) {
   sensors.onChange();
 }
 
-/** Safari grants the compass only during a tap. Safe to repeat. */
-export function startSensors() {
-  window.DeviceOrientationEvent?.requestPermission?.().catch(() => {});
-  if (sensors.position === "searching" || sensors.position === "found") return;
-  addEventListener("deviceorientationabsolute", takeAngles);
-  addEventListener("deviceorientation", takeAngles);
-  sensors.position = navigator.geolocation ? "searching" : "denied";
+/** A new watch reports at once, while an old one stays silent for as long as nothing moves. */
+function watchAfresh() {
   const failed = (error) => {
     if (error.code !== PERMISSION_DENIED) return; // The watch goes on after any other error.
     [fix, sensors.position] = [null, "denied"];
     sensors.onChange();
   };
-  navigator.geolocation?.watchPosition(takeFix, failed, { enableHighAccuracy: true });
+  if (watch) navigator.geolocation.clearWatch(watch);
+  watch = navigator.geolocation.watchPosition(takeFix, failed, { enableHighAccuracy: true });
+}
+
+/** Safari grants the compass only during a tap. Safe to repeat. */
+export function startSensors() {
+  window.DeviceOrientationEvent?.requestPermission?.().catch(() => {});
+  if (isWatching()) return;
+  addEventListener("deviceorientationabsolute", takeAngles);
+  addEventListener("deviceorientation", takeAngles);
+  sensors.position = "searching";
+  watchAfresh();
   sensors.onChange();
 }
+
+function isWatching() {
+  return sensors.position === "searching" || sensors.position === "found";
+}
+
+// What was measured before the phone went into a pocket is wrong by now.
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden || !isWatching()) return;
+  [fix, sensors.position] = [null, "searching"];
+  watchAfresh();
+  sensors.onChange();
+});
 
 export function currentFix() {
   return fix;
@@ -74,19 +95,18 @@ export function localTime(date) {
   return new Date(date.getTime() + minutes * 60_000).toISOString().replace("Z", (minutes < 0 ? "-" : "+") + offset);
 }
 
-/** A position from before the phone was pocketed would be a wrong one, so it is asked for again. */
+/** An old fix still counts, as vaguely as they could have walked since. */
 async function freshFix() {
-  const isFresh = () => fix && Date.now() - fix.at < FRESH_FIX_MS;
-  if (!isFresh() && sensors.position !== "denied") {
-    const options = { enableHighAccuracy: true, maximumAge: FRESH_FIX_MS, timeout: SHUTTER_WAIT_MS };
-    await new Promise((resolve) => {
-      navigator.geolocation.getCurrentPosition((found) => resolve(takeFix(found)), resolve, options);
-      setTimeout(resolve, SHUTTER_WAIT_MS); // The browser's own clock stops while it asks permission.
-    });
+  const ageMs = () => Date.now() - (fix?.at ?? 0);
+  const giveUpAt = Date.now() + SHUTTER_WAIT_MS;
+  if (isWatching() && ageMs() > FRESH_FIX_MS) watchAfresh();
+  while (isWatching() && ageMs() > FRESH_FIX_MS && Date.now() < giveUpAt) {
+    await new Promise((resolve) => setTimeout(resolve, 100));
   }
-  if (!isFresh()) return {};
+  if (ageMs() > OLDEST_FIX_MS) return {};
   const { lat, lon, accuracy_m, altitude_m } = fix;
-  return { lat, lon, accuracy_m, altitude_m };
+  const walked = ageMs() > FRESH_FIX_MS ? (WALKING_M_PER_S * ageMs()) / 1000 : 0;
+  return { lat, lon, accuracy_m: accuracy_m + walked, altitude_m };
 }
 
 /** What the API takes as `browser`. Phones' compasses are magnetic; the server corrects that. */

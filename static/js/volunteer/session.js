@@ -2,7 +2,8 @@
 import { api } from "../api.js";
 import { pageData } from "../dom.js";
 import { deadline, isRefusal, isSlow, link } from "./link.js";
-import { changed, isUnsent, onChange, photos, remove, takeRow } from "./photos.js";
+import { changed, hasBytes, onChange, photos, remove, takeRow, update } from "./photos.js";
+import { gettext } from "./text.js";
 
 export const page = pageData("volunteer-page");
 const NOTES_KEY = `volunteer:${page.apiUrl}`;
@@ -74,10 +75,17 @@ async function refresh() {
     url = answer.next;
   }
   const settled = [...photos.values()].filter((photo) => isHere(photo) && !photo.aside && !(photo.heardAt >= askedAt));
-  if (!asOf) settled.filter((photo) => !listed.has(photo.id) && !isUnsent(photo)).forEach(remove);
+  if (!asOf) settled.filter((photo) => photo.row && !listed.has(photo.id)).forEach(lose);
   const known = [...photos.values()].filter((photo) => isHere(photo) && photo.row).length;
   // Fewer on the server means that one was deleted elsewhere; a full list shows which.
   asOf = asOf && first.total < known && !isBusy() ? null : first.as_of;
+}
+
+/** It was deleted elsewhere. Bytes that the server never had stay, for the volunteer to decide on. */
+export function lose(photo) {
+  if (!hasBytes(photo)) return remove(photo);
+  photo.row = null;
+  return update(photo, { row: null, isLost: true, refusal: gettext("The server no longer has this photo") });
 }
 
 export const withdrawn = new Set();

@@ -41,7 +41,7 @@ export function queueOf(all) {
   const left = onlyOriginals
     ? ngettext("%(count)s original still to send (%(size)s)", "%(count)s originals still to send (%(size)s)", count)
     : ngettext("%(count)s photo still to send (%(size)s)", "%(count)s photos still to send (%(size)s)", count);
-  const sentences = [link.isDown && gettext("No signal"), count && fill(left, { count, size: megabytes(bytes) })];
+  const sentences = [(count && link.problem) || (link.isDown && gettext("No signal")), count && fill(left, { count, size: megabytes(bytes) })];
   if (!isSafe) sentences.push(gettext("Keep this page open"));
   else if (count && link.isDown) sentences.push(gettext("Saved on this device"));
   return { count, bytes, isSafe, text: sentences.filter(Boolean).join(" · ") };

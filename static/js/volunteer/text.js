@@ -1,11 +1,11 @@
 // Sentences in the reader's language, from Django's JavaScript catalogue.
 
-export const { gettext, ngettext } = django;
+export const { gettext, ngettext } = window;
 const LANGUAGE = document.documentElement.lang;
 
 /** Puts `values` into a sentence with %(name)s places. */
 export function fill(sentence, values) {
-  return django.interpolate(sentence, values, true);
+  return interpolate(sentence, values, true);
 }
 
 export function number(value, digits = 0) {

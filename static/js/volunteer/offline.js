@@ -1,0 +1,19 @@
+// Keeps a copy of this page for the service worker to open. Everything else works without one.
+import { page } from "./session.js";
+
+export async function keepForOffline() {
+  const own = document.querySelectorAll("script[src], link[rel=stylesheet], link[rel=modulepreload], link[rel=icon]");
+  const urls = new Set([location.pathname, ...[...own].map((each) => each.src || each.href)]);
+  try {
+    const { scope } = await navigator.serviceWorker.register(page.worker, { scope: location.pathname });
+    await (await caches.open(scope)).addAll([...urls]);
+    await navigator.serviceWorker.ready;
+    document.getElementById("app").dataset.offlineReady = "yes";
+  } catch {
+    // Plain HTTP, a self-signed certificate or no signal: the queue is safe all the same.
+  }
+}
+
+export async function forgetPages() {
+  for (const name of (await window.caches?.keys()) ?? []) await caches.delete(name);
+}

@@ -1,0 +1,175 @@
+"""Where a volunteer should stand next."""
+
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from selection import sectors
+from selection.geo import Point
+from selection.metadata.view import true_heading
+from selection.prefilter import HAND_HEIGHT_M
+from selection.sectors import SectorState
+from selection.wording import clock, metres
+from tasks_app.access import Scope
+from tasks_app.api.base import validated
+from tasks_app.api.fields import Number
+from tasks_app.api.intake import SenderView
+from tasks_app.api.task_serializers import CoverageSerializer
+from tasks_app.models import Task
+from tasks_app.services import coverage, guidance, volunteers
+from tasks_app.services.guidance import Guidance, Spot, State
+from tasks_app.services.guidance_needs import Needs, hand_band
+
+
+class PositionSerializer(serializers.Serializer[Any]):
+    lat = Number(min_value=-90, max_value=90, required=False)
+    lon = Number(min_value=-180, max_value=180, required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("lat" in attrs) != ("lon" in attrs):
+            raise serializers.ValidationError(_("A position needs both latitude and longitude."))
+        return attrs | {"position": (attrs["lat"], attrs["lon"]) if "lat" in attrs else None}
+
+
+class SideSerializer(serializers.Serializer[Any]):
+    task = serializers.UUIDField()
+    bearing_deg = Number(min_value=0, max_value=360, help_text="From the target to that side.")
+
+
+class AskingSerializer(PositionSerializer):
+    unreachable = serializers.ListField(
+        child=SideSerializer(),
+        required=False,
+        max_length=100,
+        help_text="Sides that the volunteer cannot get to. The requester sees them.",
+    )
+    offer_again = serializers.BooleanField(required=False, help_text="Takes those reports back.")
+
+
+class TargetSerializer(serializers.Serializer[Any]):
+    title = serializers.CharField()
+    lat = serializers.FloatField()
+    lon = serializers.FloatField()
+
+
+class WaypointSerializer(SideSerializer):
+    sector = serializers.IntegerField()
+    side = serializers.CharField(help_text="Such as `north-east`, in the reader's language.")
+    lat = serializers.FloatField()
+    lon = serializers.FloatField()
+    within_m = serializers.FloatField(help_text="This close to the point is close enough.")
+    target = TargetSerializer()
+
+
+class GuidanceSerializer(serializers.Serializer[Any]):
+    status = serializers.CharField(help_text=", ".join(f"`{each}`" for each in State))
+    message = serializers.CharField(help_text="What to say when there is no waypoint.")
+    note = serializers.CharField(allow_blank=True)
+    task = serializers.UUIDField(allow_null=True)
+    title = serializers.CharField(allow_null=True)
+    coverage = CoverageSerializer(allow_null=True)
+    coming = serializers.ListField(
+        child=serializers.IntegerField(), help_text="Sectors with a photo that is being checked."
+    )
+    band = serializers.IntegerField(help_text="The ring that a hand-held photo counts for.")
+    route = WaypointSerializer(many=True, help_text="The first is claimed; the rest follow it.")
+    expires_at = serializers.DateTimeField(allow_null=True, help_text="When the claim ends.")
+    declination_deg = serializers.FloatField(help_text="Add it to a magnetic heading.")
+
+
+class Guide(SenderView):
+    @extend_schema(request=AskingSerializer, responses=GuidanceSerializer)
+    def post(self, request: Request, **ids: str) -> Response:
+        """Claim the nearest side that needs a photo. The position is not stored."""
+        scope, asked = self.destination(), validated(AskingSerializer, request.data)
+        volunteer = volunteers.volunteer_for(self.actor)
+        if asked.get("offer_again"):
+            guidance.take_back_reports(volunteer, scope)
+        for side in asked.get("unreachable", []):
+            # A report made with no signal may name a task that has gone since.
+            if task := guidance.tasks_of(scope).filter(pk=side["task"]).first():
+                guidance.report_unreachable(volunteer, task, side["bearing_deg"])
+        found = guidance.guide(volunteer, scope, asked["position"])
+        return Response(_described(found, scope, asked["position"]))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, **ids: str) -> Response:
+        """Give the claim up, so that someone else is sent there."""
+        self.destination()
+        guidance.release(volunteers.volunteer_for(self.actor))
+        return Response(status=204)
+
+
+def _described(found: Guidance, scope: Scope, position: Point | None) -> dict[str, Any]:
+    needs = found.needs
+    return {
+        "status": found.state,
+        "message": _message(found, scope),
+        "note": _note(needs) if needs else "",
+        "task": needs and needs.task.pk,
+        "title": needs and needs.task.title,
+        "coverage": needs and coverage.describe(needs.task),
+        "coming": sorted(needs.coming & needs.wanted) if needs else [],
+        "band": hand_band(needs.spec) if needs else 0,
+        "route": [_waypoint(spot) for spot in found.route],
+        "expires_at": found.expires_at,
+        "declination_deg": true_heading(0, position, timezone.now()) if position else 0,
+    }
+
+
+def _waypoint(spot: Spot) -> dict[str, Any]:
+    task, (lat, lon) = spot.needs.task, spot.point
+    return {
+        "task": task.pk,
+        "sector": spot.sector,
+        "bearing_deg": spot.bearing_deg,
+        "side": _(sectors.compass_point(spot.bearing_deg)),
+        "lat": round(lat, 7),
+        "lon": round(lon, 7),
+        "within_m": round(spot.within_m, 1),
+        "target": {"title": task.title, "lat": task.lat, "lon": task.lon},
+    }
+
+
+def _message(found: Guidance, scope: Scope) -> str:
+    needs = found.needs
+    match found.state:
+        case State.CLOSED:
+            return _why_closed(scope)
+        case State.CHECKING:
+            return _("Checking your photos…")
+        case State.UNREACHABLE:
+            return _("Only the sides that you can't get to are left. Thank you!")
+        case State.COMPLETE:
+            states = coverage.sector_states(needs.task) if needs else []
+            if any(each["state"] != SectorState.COVERED for each in states):
+                return _("Every side is covered from here. The rest needs another height")
+            return _("Every side is covered. Thank you!")
+    assert needs is not None
+    bearings = (sectors.sector_bearing_deg(each, needs.spec) for each in sorted(needs.open_to_them))
+    sides = list(dict.fromkeys(_(sectors.compass_point(each)) for each in bearings))
+    if len(sides) > 3:
+        text = _("Photograph %(title)s from the sides that are not green yet")
+    else:
+        text = _("Photograph %(title)s from the %(sides)s")
+    return text % {"title": needs.task.title, "sides": " / ".join(sides)}
+
+
+def _why_closed(scope: Scope) -> str:
+    starts_at = scope.spec().starts_at if isinstance(scope, Task) and not scope.is_closed else None
+    if starts_at and starts_at > timezone.now():
+        return _("This task starts %(time)s") % {"time": clock(starts_at)}
+    return _("No new photos are wanted now")
+
+
+def _note(needs: Needs) -> str:
+    lowest_m = needs.spec.min_height_m
+    if lowest_m is None or lowest_m <= HAND_HEIGHT_M:
+        return ""
+    text = _("Photos must be from at least %(height)s above the ground")
+    return text % {"height": metres(lowest_m)}

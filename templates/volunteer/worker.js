@@ -1,0 +1,26 @@
+// Opens the volunteer's page from the copy that it kept, when the network is dead or too slow.
+// The network comes first, and a page and its files come from the same place, so they always match.
+
+const PATIENCE_MS = 4000;
+const openedFromCopy = new Set();
+
+addEventListener("install", () => skipWaiting());
+addEventListener("activate", (event) => event.waitUntil(clients.claim()));
+
+addEventListener("fetch", (event) => {
+  const { origin, pathname } = new URL(event.request.url);
+  const isPartOfPage = event.request.method === "GET" && origin === location.origin && !pathname.startsWith("/api/");
+  if (isPartOfPage) event.respondWith(answer(event));
+});
+
+async function answer({ request, clientId, resultingClientId }) {
+  const isPage = request.mode === "navigate";
+  const copy = await caches.match(request, { cacheName: registration.scope, ignoreVary: true, ignoreSearch: isPage });
+  if (!copy) return fetch(request);
+  if (!isPage && openedFromCopy.has(clientId)) return copy;
+  const tooSlow = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const fresh = await Promise.race([fetch(request).catch(() => null), tooSlow]);
+  if (fresh && fresh.status < 500) return fresh;
+  if (isPage) openedFromCopy.add(resultingClientId);
+  return copy;
+}
