@@ -16,7 +16,24 @@ _PHOTO_SUFFIXES = (
     RAW_SUFFIXES
     | VIDEO_SUFFIXES
     | frozenset(
-        ".avif .bmp .gif .heic .heif .hif .jfif .jpe .jpeg .jpg .jxl .mpo .png .tif .tiff .webp".split()
+        [
+            ".avif",
+            ".bmp",
+            ".gif",
+            ".heic",
+            ".heif",
+            ".hif",
+            ".jfif",
+            ".jpe",
+            ".jpeg",
+            ".jpg",
+            ".jxl",
+            ".mpo",
+            ".png",
+            ".tif",
+            ".tiff",
+            ".webp",
+        ]
     )
 )
 # Cameras' and viewers' own small copies: pictures by content, yet no one's photos.
@@ -67,11 +84,19 @@ def printable_name(path: Path) -> str:
 def load_folder(
     folder: Path, *, zone: tzinfo | None = None, table: Path | None = None
 ) -> list[Photo]:
-    """A photo's id is its path within the folder. A refused file has `record.error`."""
+    """A photo's id is its path within the folder. A refused file has `record.error`.
+
+    `table` is a CSV or Excel file of values by photo; a fault in it raises `TableError`.
+    """
     paths = find_photos(folder)
     records = [
         read_path(each, printable_name(each.relative_to(folder)), zone=zone) for each in paths
     ]
+    if table:
+        from selection.metadata.photo_table import apply_table
+
+        with table.open("rb") as file:
+            records = apply_table(records, file, zone=zone)
     with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
         return list(pool.map(_hashed, paths, records))
 

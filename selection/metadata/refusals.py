@@ -17,6 +17,9 @@ TOO_MANY_BYTES = gettext_noop("The file is too large: the limit is 100 MB. Send 
 TOO_MANY_PIXELS = gettext_noop(
     "The photo is too large: the limit is 250 megapixels. Send a smaller copy"
 )
+NO_MEMORY = gettext_noop(
+    "The photo is too large to open here. Send it as a JPEG, or a smaller copy"
+)
 RAW = gettext_noop("This is a RAW file. Export it as a JPEG with its location kept, and send that")
 VIDEO = gettext_noop("This is a video. Take photos instead, or save single frames and send those")
 OTHER_FORMAT = gettext_noop("This kind of image is not taken. Save it as a JPEG and send that")

@@ -53,8 +53,12 @@ def _drone_angles(tags: PhotoTags) -> tuple[float | None, float | None]:
     pitch = _angle(tags, "parrot:CameraPitchDegree", "skydio:CameraOrientationNED/Pitch")
     if yaw is not None or pitch is not None:
         return yaw, pitch
-    above_nadir = _angle(tags, "camera:Pitch")
-    return _angle(tags, "camera:Yaw"), None if above_nadir is None else above_nadir - 90
+    pitch = _angle(tags, "camera:Pitch")
+    # Here 0 is straight down. Some Autel models count from the horizon instead, which shows as
+    # a pitch farther behind the vertical than a gimbal turns or an airframe wobbles.
+    if pitch is not None and pitch > -20:
+        pitch -= 90
+    return _angle(tags, "camera:Yaw"), pitch
 
 
 def _angle(tags: PhotoTags, *names: str) -> float | None:

@@ -1,18 +1,82 @@
 """`triselect inspect`: what is read from each photo, as a table or JSON."""
 
 import json
-from collections.abc import Iterator
+from datetime import tzinfo
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 import click
 
 from selection.folder import find_photos, printable_name, read_path
+from selection.records import PhotoRecord, Source
+from selection.wording import clock
+from triselect.terminal import echo_table, parse_zone, plain
+
+MEASURES = {
+    "Accuracy": ("accuracy_m", "{:.1f} m"),
+    "Altitude": ("altitude_m", "{:.0f} m"),
+    "Height": ("height_m", "{:.1f} m"),
+    "Heading": ("heading_deg", "{:.0f}°"),
+    "Pitch": ("pitch_deg", "{:.0f}°"),
+    "View": ("fov_deg", "{:.0f}°"),
+}
+ASSUMPTIONS = {
+    "taken_at": "* The time zone is assumed; --timezone sets it.",
+    "heading_deg": "* The heading is magnetic: the photo has no position to correct it by.",
+}
 
 
 @click.command()
-@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option("--json", "as_json", is_flag=True)
-def command(paths: tuple[Path, ...], as_json: bool) -> None:
-    """Show what is read from each photo."""
-    click.echo(json.dumps([read_path(p, printable_name(p)).to_json() for p in paths]))
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@click.option("--json", "as_json", is_flag=True, help="Print a list of records as JSON.")
+@click.option(
+    "--timezone",
+    "zone",
+    metavar="ZONE",
+    callback=parse_zone,
+    help="For clocks whose zone cannot be worked out, such as Asia/Shanghai.  [default: UTC]",
+)
+def command(paths: tuple[Path, ...], as_json: bool, zone: tzinfo | None) -> None:
+    """Show what is read from each photo. PATHS are files or folders.
+
+    The exit status is 1 when no photo could be read.
+    """
+    files = [file for path in paths for file in (find_photos(path) if path.is_dir() else [path])]
+    records = [read_path(file, printable_name(file), zone=zone) for file in files]
+    if as_json:
+        click.echo("[" + ",\n ".join(json.dumps(record.to_json()) for record in records) + "]")
+    else:
+        _show(records)
+    if all(record.error for record in records):
+        raise click.ClickException("No photo could be read." if records else "No photos found.")
+
+
+def _show(records: list[PhotoRecord]) -> None:
+    if photos := [record for record in records if not record.error]:
+        header = ["File", "Format", "Size", "Taken", "Position", *MEASURES]
+        echo_table(header, [_row(record) for record in photos], "<<><>" + ">" * len(MEASURES))
+    for name, note in ASSUMPTIONS.items():
+        if any(_mark(record, name) for record in photos):
+            click.echo(note)
+    for record in records:
+        if record.error:
+            click.echo(f"{plain(record.file)}: {record.error}.")
+
+
+def _row(record: PhotoRecord) -> list[str]:
+    return [
+        record.file,
+        str(record.format),
+        f"{record.width_px}×{record.height_px}",
+        clock(record.taken_at) + _mark(record, "taken_at") if record.taken_at else "-",
+        f"{record.lat:.6f}, {record.lon:.6f}" if record.position else "-",
+        *(
+            "-"
+            if (value := getattr(record, name)) is None
+            else form.format(value) + _mark(record, name)
+            for name, form in MEASURES.values()
+        ),
+    ]
+
+
+def _mark(record: PhotoRecord, name: str) -> str:
+    return "*" if record.sources.get(name) == Source.ASSUMED else ""

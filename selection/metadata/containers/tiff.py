@@ -13,7 +13,6 @@ from selection.metadata.refusals import DAMAGED, RAW, UnreadablePhoto
 SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 
 _CAMERA_TAGS = {
-    0x010F: "Make",
     0x0112: "Orientation",
     0x0132: "DateTime",
     0x8769: "ExifDirectory",
@@ -51,7 +50,6 @@ _GPS_TAGS = {
     5: "GPSAltitudeRef",
     6: "GPSAltitude",
     7: "GPSTimeStamp",
-    9: "GPSStatus",
     16: "GPSImgDirectionRef",
     17: "GPSImgDirection",
     29: "GPSDateStamp",
@@ -60,8 +58,19 @@ _GPS_TAGS = {
 # struct codes by TIFF type. "s" is kept as bytes, and a pair is a fraction.
 _LAYOUTS = {
     **dict.fromkeys((1, 2, 7, 129), "s"),
-    **{3: "H", 4: "I", 5: "II", 6: "b", 8: "h", 9: "i", 10: "ii", 11: "f", 12: "d"},
-    **{13: "I", 16: "Q", 17: "q", 18: "Q"},
+    3: "H",
+    4: "I",
+    5: "II",
+    6: "b",
+    8: "h",
+    9: "i",
+    10: "ii",
+    11: "f",
+    12: "d",
+    13: "I",
+    16: "Q",
+    17: "q",
+    18: "Q",
 }
 _LONG_TAGS = ("DataOffsets", "DataByteCounts", "XMP")
 _SENSOR_DATA = ((32803,), (34892,))  # A colour filter array, and linear raw.

@@ -1,0 +1,201 @@
+"""`select --metadata FILE`: the paper's eight-tuple from a table, for photos with no tags."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, tzinfo
+from pathlib import PurePosixPath
+from typing import IO, Any
+
+from dateutil import parser as dates
+
+from selection.metadata.clock import settle_zone
+from selection.metadata.merging import merge
+from selection.metadata.place import is_position
+from selection.metadata.tables import (
+    POSITION_COLUMNS,
+    Row,
+    TableError,
+    parse_number,
+    parse_position,
+    read_table,
+)
+from selection.records import PhotoRecord, Source
+
+_COLUMNS = {
+    "file": ("file name", "path", "source file", "photo", "image", "image name", "photo id", "pid", "name", "id"),
+    **POSITION_COLUMNS,
+    "position": ("location", "locat", "coordinates", "gps position"),
+    "taken_at": ("date time original", "date time", "timestamp", "date taken", "taken", "time"),
+    "date": (),
+    "height_m": ("height", "heig", "relative altitude", "height above ground", "agl"),
+    "altitude_m": ("altitude", "alt", "gps altitude", "elevation"),
+    "accuracy_m": ("accuracy", "gps accuracy"),
+    "heading_deg": ("heading", "direction", "bearing", "azimuth", "yaw", "gps img direction"),
+    "pitch_deg": ("pitch", "tilt"),
+    "fov_deg": ("fov", "field of view"),
+}  # fmt: skip
+_RANGES = {
+    "height_m": (-10_000, 20_000),
+    "altitude_m": (-10_000, 100_000),
+    "accuracy_m": (0, 10_000_000),
+    "heading_deg": (-360, 360),
+    "pitch_deg": (-90, 90),
+    "fov_deg": (1, 360),
+}
+_METRES_PER_FOOT = 0.3048
+
+
+def apply_table(
+    records: Sequence[PhotoRecord], table: IO[bytes], *, zone: tzinfo | None = None
+) -> list[PhotoRecord]:
+    """`records` with the table's values, which count as typed. Raises `TableError`."""
+    rows = read_table(table, _COLUMNS, ["file"])
+    if not rows or len(rows[0].cells) < 2:
+        raise TableError(
+            "The table gives no values. It needs rows, and columns such as lat and lon"
+        )
+    day_first = _is_day_first(rows)
+    names = _Names(records)
+    merged = list(records)
+    taken: dict[int, Row] = {}
+    for row in rows:
+        try:
+            index = names.find(row.cells["file"])
+            if (earlier := taken.setdefault(index, row)).cells != row.cells:
+                raise ValueError(f"row {earlier.number} gives other values for the same photo")
+            merged[index] = _corrected(records[index], row, zone, day_first)
+        except ValueError as error:
+            raise TableError(str(error), row.number) from None
+    return merged
+
+
+class _Names:
+    """Finds a photo by its path, or by as much of the path's end as is given."""
+
+    def __init__(self, records: Sequence[PhotoRecord]) -> None:
+        self._paths = {record.file: index for index, record in enumerate(records)}
+        self._endings: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        self._depths = [len(self._parts(record.file)) for record in records]
+        for index, record in enumerate(records):
+            *folders, name = self._parts(record.file)
+            stems = [] if record.error else [PurePosixPath(name).stem]
+            for last in {name, *stems}:
+                for start in range(len(folders) + 1):
+                    self._endings[*folders[start:], last].append(index)
+
+    @staticmethod
+    def _parts(path: str) -> tuple[str, ...]:
+        return PurePosixPath(unicodedata.normalize("NFC", path).casefold().replace("\\", "/")).parts
+
+    def find(self, path: str) -> int:
+        if path in self._paths:
+            return self._paths[path]
+        parts = self._parts(path)[-50:]
+        for start in range(len(parts)):
+            # Leading folders may be dropped only where the rest is a photo's whole path.
+            found = self._endings.get(parts[start:], [])
+            found = [
+                each for each in found if not start or self._depths[each] == len(parts) - start
+            ]
+            if len(found) > 1:
+                raise ValueError(
+                    f"{len(found)} photos are named {path[:80]!r}; give the path in the folder"
+                )
+            if found:
+                return found[0]
+        raise ValueError(f"the folder has no photo named {path[:80]!r}")
+
+
+def _corrected(
+    record: PhotoRecord, row: Row, zone: tzinfo | None, day_first: bool | None
+) -> PhotoRecord:
+    typed: dict[str, Any] = {name: _measure(row, name) for name in _RANGES if row.value(name)}
+    position = _position(row)
+    if position:
+        typed |= {"lat": position[0], "lon": position[1]}
+    is_assumed = False
+    if text := _time_text(row):
+        moment = _moment(text, day_first)
+        moment, is_assumed = settle_zone(moment, position or record.position, zone)
+        typed["taken_at"] = moment.isoformat()
+    if record.error:
+        return record
+    record = merge(record, {}, typed)
+    if is_assumed:
+        return replace(record, sources={**record.sources, "taken_at": Source.ASSUMED})
+    return record
+
+
+def _position(row: Row) -> tuple[float, float] | None:
+    lat, lon = row.value("lat"), row.value("lon")
+    if "lat" not in row.cells and (both := row.value("position").strip("()[] ")):
+        separator = next((each for each in (";", ", ", ",") if each in both), " ")
+        lat, _, lon = both.partition(separator)
+    position = parse_position(lat, lon) if lat or lon else None
+    return position if position and is_position(*position) else None
+
+
+def _measure(row: Row, name: str) -> float:
+    text, is_length = row.value(name), name.endswith("_m")
+    in_feet = is_length and re.search(r"\b(ft|feet)\b", row.headings[name].lower())
+    try:
+        value = parse_number(text, "ft" if in_feet else "m" if is_length else "°")
+    except ValueError as error:
+        raise ValueError(f"{row.headings[name]} {error}") from None
+    low, high = _RANGES[name]
+    if not low <= value <= high:
+        raise ValueError(f"{row.headings[name]} {text} is not between {low} and {high}")
+    return round(value * _METRES_PER_FOOT, 3) if in_feet else value
+
+
+def _time_text(row: Row) -> str:
+    date, time = row.value("date"), row.value("taken_at")
+    if date and time and not re.search(r"\d{4}|\d/\d", time[:10]):
+        return f"{date.removesuffix(' 00:00:00')} {time}"
+    return time or date
+
+
+def _day_and_month(text: str) -> re.Match[str] | None:
+    return re.search(r"(?<![\d:./-])(\d\d?)([-/.])(\d\d?)\2\d\d", text)
+
+
+def _is_day_first(rows: list[Row]) -> bool | None:
+    """Whether 03/04/2026 is in April, if some date in the table shows it."""
+    found = [match for row in rows if (match := _day_and_month(_time_text(row)))]
+    day_first = any(int(match[1]) > 12 or match[2] == "." for match in found)
+    month_first = any(int(match[3]) > 12 for match in found)
+    return None if day_first == month_first else day_first
+
+
+def _moment(text: str, day_first: bool | None) -> datetime:
+    if re.fullmatch(r"1\d{9}(\.\d+|\d{3})?", text):
+        return datetime.fromtimestamp(int(text[:10]), UTC)
+    advice = "write it like 2026-03-14 10:30"
+    short = _day_and_month(text)
+    if short and day_first is None and int(short[1]) != int(short[3]):
+        raise ValueError(f"the day and month of {text[:40]!r} could be either way round; {advice}")
+    spelled = re.sub(r"^(\d{4}):(\d\d):", r"\1-\2-", text[:80])
+    spelled = re.sub(r"(UTC|GMT)(?=[-+])", "", spelled)  # dateutil would flip this offset's sign.
+    try:
+        # What is read against two different defaults, and agrees, was really written.
+        first, second = (
+            dates.parse(
+                spelled, default=default, dayfirst=bool(short and day_first), tzinfos=_offset
+            )
+            for default in (datetime(2000, 1, 1, 0), datetime(2004, 3, 2, 1))  # noqa: DTZ001
+        )
+        is_whole = first == second and 1900 < first.year < 2200
+    except (ValueError, OverflowError):
+        is_whole = False
+    if not is_whole:
+        raise ValueError(f"{text[:40]!r} is not a date with a time; {advice}")
+    return first
+
+
+def _offset(name: str | None, seconds: int | None) -> int | None:
+    if name and seconds is None:
+        raise ValueError("An abbreviation such as CST names several zones")
+    return seconds

@@ -1,0 +1,68 @@
+"""Numbers and coordinates as people type them. Each parser raises `ValueError` with the cause."""
+
+import re
+from typing import Literal
+
+POSITION_COLUMNS = {
+    "lat": ("latitude", "gps latitude", "gps lat", "lat deg", "breite", "breitengrad", "latitud", "纬度", "y"),
+    "lon": ("longitude", "lng", "long", "gps longitude", "gps lon", "lon deg", "länge", "längengrad", "longitud", "经度", "x"),
+}  # fmt: skip
+
+_SIGNS = str.maketrans("−–—，’′‘”″“º˚", "---,'''\"\"\"°°")
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d\d?)?", re.IGNORECASE)
+_PART = r"(\d+(?:[.,]\d+)?)"
+_SEXAGESIMAL = re.compile(
+    rf"([-+]?){_PART}(?:(?: ?(?:°|DEG|D|:) ?| ){_PART}(?:(?: ?[':] ?| ){_PART})?)? ?(?:°|DEG|''|'|\")?"
+)
+
+
+def _typed(text: str) -> str:
+    return " ".join(text[:80].translate(_SIGNS).lstrip("'").split())
+
+
+def parse_number(text: str, unit: str = "") -> float:
+    """With a decimal point or comma, and perhaps `unit` after it."""
+    bare = _typed(text).removesuffix(unit).strip()
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", bare):
+        options = f"{bare.replace(',', '')} or {bare.replace(',', '.')}"
+        raise ValueError(f"{text!r} could be {options}; write one of those")
+    if re.fullmatch(r"[-+]?\d{1,3}([ ',.])\d{3}(\1\d{3})*(?!\1)[.,]\d+", bare):
+        bare = re.sub(r"[ ',.](?=.*[.,])", "", bare)
+    bare = re.sub(r"(?<=\d)[ '](?=\d{3}\b)", "", bare)
+    if not _NUMBER.fullmatch(bare):
+        raise ValueError(f"{text[:40]!r} is not a number")
+    return float(bare.replace(",", "."))
+
+
+def parse_coordinate(text: str, axis: Literal["lat", "lon"]) -> float:
+    """Such as 48.2, 48,2, N48.2, 33.45 S or 48°12'11.16"N. The range is not checked."""
+    name, sides = ("latitude", "NS") if axis == "lat" else ("longitude", "EW")
+    bare, side = _typed(text).upper(), ""
+    if letter := re.search(r"^[NSEW]|[NSEW]$", bare):
+        bare, side = (bare[: letter.start()] + bare[letter.end() :]).strip(), letter[0]
+    if side not in sides:
+        raise ValueError(f"{text[:40]!r} is not a {name}: latitude and longitude look swapped")
+    if _NUMBER.fullmatch(bare):
+        degrees = float(bare.replace(",", "."))
+    elif match := _SEXAGESIMAL.fullmatch(bare):
+        whole, minutes, seconds = (float(part.replace(",", ".")) for part in match.groups("0")[1:])
+        if minutes >= 60 or seconds > 60:
+            raise ValueError(f"{text[:40]!r} has more than 60 minutes or seconds")
+        degrees = (whole + minutes / 60 + seconds / 3600) * (-1 if match[1] == "-" else 1)
+    else:
+        raise ValueError(f"{text[:40]!r} is not a {name}, such as 48.2 or 48°12'11\"{sides[0]}")
+    if degrees < 0 and side == sides[0]:
+        raise ValueError(f"{text[:40]!r} has both a minus sign and {side}; keep one")
+    return round(-abs(degrees) if side == sides[1] else degrees, 9)
+
+
+def parse_position(lat_text: str, lon_text: str) -> tuple[float, float]:
+    if not (lat_text and lon_text):
+        raise ValueError(f"the {'longitude' if lat_text else 'latitude'} is missing")
+    lat, lon = parse_coordinate(lat_text, "lat"), parse_coordinate(lon_text, "lon")
+    if abs(lat) > 90:
+        hint = ": latitude and longitude look swapped" if abs(lat) <= 180 and abs(lon) <= 90 else ""
+        raise ValueError(f"latitude {lat:.10g} is not between -90 and 90{hint}")
+    if abs(lon) > 180:
+        raise ValueError(f"longitude {lon:.10g} is not between -180 and 180")
+    return lat, lon
