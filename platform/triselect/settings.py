@@ -27,7 +27,7 @@ _site = urlsplit(SITE_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_site.hostname])]
 ALLOWED_HOSTS += env.list("ALLOWED_HOSTS", default=[])
 WORKER_THREADS = env.int("WORKER_THREADS", min(os.cpu_count() or 1, 8))
-WORKER_CACHE_MB = env.int("WORKER_CACHE_MB", 500)
+WORKER_CACHE_MB = env.int("WORKER_CACHE_MB", 750)
 WEB_UPLOADS_AT_ONCE = env.int("WEB_UPLOADS_AT_ONCE", 8 if env.str("S3_BUCKET", "") else 2)
 
 if _site.scheme == "https":
@@ -103,7 +103,7 @@ else:
     _pool = {
         "min_size": 1,
         "max_size": env.int("DATABASE_POOL_SIZE", WORKER_THREADS + 10),
-        "timeout": 15,
+        "timeout": 10,
         "reconnect_timeout": 4,  # Its pauses double, so after an outage it must start afresh.
     }
     _database["OPTIONS"] = {"pool": _pool, "connect_timeout": 5, **_database.get("OPTIONS", {})}
@@ -241,6 +241,9 @@ CELERY_TASK_DEFAULT_QUEUE = "prepare"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = WORKER_THREADS
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = (
+    True  # Quiets a notice; none acks late.
+)
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_ENABLE_PREFETCH_COUNT_REDUCTION = False
 # Threads acknowledge up to a second late on Redis, which a smaller window would turn into waits.

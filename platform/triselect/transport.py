@@ -43,7 +43,7 @@ class Channel(filesystem.Channel):
                 text = (folder / name).read_bytes()
                 (folder / name).unlink()  # Of two readers, only one gets past this.
                 payload: dict[str, Any] = loads(text)
-                payload["properties"]["delivery_tag"]
+                payload["body"], payload["headers"]["task"], payload["properties"]["delivery_tag"]
             except FileNotFoundError:
                 continue
             except (ValueError, LookupError, TypeError):

@@ -1,7 +1,10 @@
 """Gives the engine a task's photos, and keeps its features and matches between runs."""
 
-from functools import lru_cache, partial
-from typing import IO, TYPE_CHECKING
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass
+from functools import partial
+from typing import IO, TYPE_CHECKING, NamedTuple
 from uuid import UUID
 
 from django.conf import settings
@@ -10,13 +13,16 @@ from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 
 from selection import photos as engine
+from selection.prefilter import Verdict
 from selection.records import RECORD_FIELDS, PhotoRecord
 from tasks_app.models import Photo
+from tasks_app.services import orphans
 
 if TYPE_CHECKING:
     from selection.visual import VisualIndex
 
-TASKS_KEPT_WARM = 48
+TASKS_KEPT_WARM = 200
+BYTES_PER_JUDGED_PHOTO = 1500
 
 
 class StorageCache:
@@ -37,50 +43,76 @@ class StorageCache:
         default_storage.delete(f"{self.folder}/{key}")
 
 
-@lru_cache(TASKS_KEPT_WARM)
-def index_of(task_id: UUID) -> "VisualIndex":
+class Judged(NamedTuple):
+    """Stage I's result, for as long as the task's `inputs_revision` is this one."""
+
+    inputs_revision: int
+    photos: list[engine.Photo]
+    verdicts: dict[str, Verdict]
+
+
+@dataclass
+class WarmTask:
+    """What this process remembers of a task. All of it can be read or worked out again."""
+
+    index: "VisualIndex"
+    judged: Judged | None = None
+
+    @property
+    def nbytes(self) -> int:
+        judged = len(self.judged.photos) if self.judged else 0
+        return self.index.nbytes + judged * BYTES_PER_JUDGED_PHOTO
+
+
+_warm: OrderedDict[UUID, WarmTask] = OrderedDict()
+_warm_lock = threading.Lock()
+
+
+def warm(task_id: UUID) -> WarmTask:
+    """The tasks that were used longest ago make way, so memory stays near WORKER_CACHE_MB."""
     from selection.visual import VisualIndex  # OpenCV loads only in a process that needs it.
 
-    return VisualIndex(StorageCache(task_id), threads=settings.WORKER_THREADS)
+    with _warm_lock:
+        task = _warm.pop(task_id, None) or WarmTask(
+            VisualIndex(StorageCache(task_id), threads=settings.WORKER_THREADS)
+        )
+        excess = task.nbytes + sum(each.nbytes for each in _warm.values())
+        excess -= settings.WORKER_CACHE_MB * 1_000_000
+        while _warm and (excess > 0 or len(_warm) >= TASKS_KEPT_WARM):
+            excess -= _warm.popitem(last=False)[1].nbytes
+        _warm[task_id] = task
+        return task
+
+
+def index_of(task_id: UUID) -> "VisualIndex":
+    return warm(task_id).index
 
 
 def discard(task_id: UUID) -> None:
-    index_of.cache_clear()
-    _delete_folder(StorageCache(task_id).folder)
+    with _warm_lock:
+        _warm.pop(task_id, None)
+    for name in orphans.walk(StorageCache(task_id).folder):
+        default_storage.delete(name)
 
 
 def engine_photos(photos: QuerySet[Photo]) -> list[engine.Photo]:
     """Reads plain rows: a run loads every photo, and model instances cost three times as much."""
-    names = [name for name in RECORD_FIELDS if name != "sources"]
-    extras = ["id", "original", "sha256", "preview", "preview_sha256", "decision", "is_reference"]
+    names = RECORD_FIELDS[: RECORD_FIELDS.index("sources")]
+    extras = ["original", "sha256", "preview", "preview_sha256", "decision", "is_reference"]
     loaded = []
-    for row in photos.values(*names, *extras):
-        photo_id, original, sha256, preview, preview_sha256, decision, is_reference = map(
-            row.pop, extras
+    for pk, error, *row in photos.values_list("id", "error", *extras, *names):
+        original, sha256, preview, preview_sha256, decision, is_reference, *record = row
+        photo = engine.Photo(
+            id=str(pk),
+            sha256=preview_sha256 or sha256,
+            record=PhotoRecord(*record, error=error or None),  # type: ignore[misc]
+            open=partial(_open, preview or original),
+            decision=engine.Decision(decision) if decision else None,
+            is_reference=is_reference and bool(preview or original),
         )
-        loaded.append(
-            engine.Photo(
-                id=str(photo_id),
-                sha256=preview_sha256 or sha256,
-                record=PhotoRecord(**row | {"error": row["error"] or None}),
-                open=partial(_open, preview or original),
-                decision=engine.Decision(decision) if decision else None,
-                is_reference=is_reference,
-            )
-        )
+        loaded.append(photo)
     return loaded
 
 
 def _open(name: str) -> IO[bytes]:
     return default_storage.open(name)
-
-
-def _delete_folder(folder: str) -> None:
-    try:
-        folders, names = default_storage.listdir(folder)
-    except FileNotFoundError:
-        return
-    for name in names:
-        default_storage.delete(f"{folder}/{name}")
-    for name in folders:
-        _delete_folder(f"{folder}/{name}")

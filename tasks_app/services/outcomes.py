@@ -18,16 +18,21 @@ RUNS_KEPT = 20
 # A job's own error may name paths, so a requester gets this instead.
 UNEXPECTED = "The selection could not be finished. An admin can see why under failed jobs."
 
+PENDING = tuple(Photo._meta.get_field(name).get_default() for name in OUTCOME_FIELDS)  # type: ignore[union-attr]
+
 Changes = dict[UUID, tuple[Any, ...]]
 
 
 def changed_outcomes(task: Task, selection: Selection) -> Changes:
-    stored = {str(row[0]): row for row in task.photos.values_list("id", *OUTCOME_FIELDS)}
+    shown = task.photos.filter(is_hidden=False)
+    stored = {str(row[0]): row for row in shown.values_list("id", *OUTCOME_FIELDS)}
     results = [each for each in selection.photos if each.id in stored]
     cluster_column = 1 + OUTCOME_FIELDS.index("cluster")
     labels = stable_labels([(each.cluster, stored[each.id][cluster_column]) for each in results])
     ranks = {pick: rank for rank, pick in enumerate(selection.picks)}
-    changes = {}
+    # A rejected record that now passes Stage I is left out of the run, to wait for its pixels.
+    unseen = (stored[each] for each in stored.keys() - {each.id for each in results})
+    changes = {row[0]: PENDING for row in unseen if row[1:] != PENDING}
     for each in results:
         values = (
             each.outcome.value,
@@ -103,18 +108,16 @@ def _settle(run: Run, **changes: object) -> None:
 
 def _write_outcomes(task_id: UUID, changes: Changes) -> None:
     """One prepared statement for all rows; `bulk_update` takes about a millisecond for each."""
-    fields: list[Any] = [
-        Photo._meta.get_field(name) for name in (*OUTCOME_FIELDS, "changed_at", "id", "task")
-    ]
-    columns = ", ".join(f"{connection.ops.quote_name(each.name)} = %s" for each in fields[:-2])
-    now, database = timezone.now(), connection.cursor().db
-    rows = [
+    quote, is_native = connection.ops.quote_name, connection.features.has_native_uuid_field
+    columns = ", ".join(f"{quote(name)} = %s" for name in (*OUTCOME_FIELDS, "changed_at"))
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    rows = (
         [
-            each.get_db_prep_value(value, database)
-            for each, value in zip(fields, (*values, now, photo_id, task_id), strict=True)
+            each.hex if type(each) is UUID and not is_native else each
+            for each in (*values, now, photo_id, task_id)
         ]
         for photo_id, values in changes.items()
-    ]
+    )
+    still_here = "id = %s AND task_id = %s AND NOT is_hidden"
     with connection.cursor() as cursor:
-        table = Photo._meta.db_table
-        cursor.executemany(f"UPDATE {table} SET {columns} WHERE id = %s AND task_id = %s", rows)
+        cursor.executemany(f"UPDATE {Photo._meta.db_table} SET {columns} WHERE {still_here}", rows)

@@ -1,9 +1,13 @@
 """The work done once for each photo: decode it, make its thumbnail, and find its features."""
 
+from functools import partial
+
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from selection.imaging import UnreadablePhoto
+from selection import photos as engine
+from selection.imaging import UnreadablePhoto, decode, encode_preview
 from selection.prefilter import judge
 from selection.previews import shows_same_picture
 from tasks_app.models import Job, Photo
@@ -22,10 +26,7 @@ def prepare(job: Job) -> None:
     try:
         if photo.preview and photo.original and not _preview_is_true(photo):
             _drop_preview(photo)
-        files.ensure_rendition(photo, files.Rendition.THUMBNAIL)
-        if photo.task and not judge(photo.record(), photo.task.spec()).failed:
-            for each in indexes.engine_photos(Photo.objects.filter(pk=photo.pk)):
-                indexes.index_of(photo.task.pk).add(each)
+        _decode(photo)
     except UnreadablePhoto as unreadable:
         error = str(unreadable)
     try:
@@ -41,6 +42,20 @@ def prepare(job: Job) -> None:
 
 def set_aside(job: Job) -> None:
     _mark_ready(job, CRASHED if job.error == leases.CRASHED else FAILED)
+
+
+def _decode(photo: Photo) -> None:
+    """Once, for both the thumbnail and the features, which are the same size."""
+    name, sha256 = files.working_copy(photo)
+    size, record = files.Rendition.THUMBNAIL, photo.record()
+    with default_storage.open(name) as file:
+        image = decode(file, size)
+    default_storage.save(files.rendition_name(photo, size), ContentFile(encode_preview(image)))
+    if photo.task and not judge(record, photo.task.spec()).failed:
+        for_engine = engine.Photo(
+            str(photo.pk), sha256, record, partial(default_storage.open, name)
+        )
+        indexes.index_of(photo.task.pk).add(for_engine, image)
 
 
 def _mark_ready(job: Job, error: str) -> None:

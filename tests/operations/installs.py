@@ -115,7 +115,7 @@ def status_of(url):
 
 @dataclass
 class SmallDisk:
-    """`program` is `triselect` as it runs where the disk is mounted; `path` reaches it from here."""
+    """`program` runs `triselect` where the disk is mounted; `path` reaches it from here."""
 
     program: str
     path: Path

@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -76,6 +77,7 @@ class PostgreSQL(Daemon):
         create = [initdb, data, "-U", "triselect", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
         subprocess.run(create, check=True, capture_output=True, **options)
         command = [initdb.with_name("postgres"), "-D", data, "-p", self.port, "-k", ""]
+        command += ["-c", "recovery_init_sync_method=syncfs"] if sys.platform == "linux" else []
         super().__init__([*command, "-h", "127.0.0.1"], folder / "log", **options)
 
     def url(self, name="postgres"):
@@ -167,8 +169,6 @@ def running(kind):
 
 if __name__ == "__main__":
     # python -m tests.operations.servers COMMAND... runs a command against a fresh PostgreSQL.
-    import sys
-
     with running(PostgreSQL) as postgresql:
         environment = os.environ | {"DATABASE_URL": postgresql.url()}
         sys.exit(subprocess.run(sys.argv[1:], env=environment).returncode)

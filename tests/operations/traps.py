@@ -1,4 +1,4 @@
-"""Loaded into a test's workers. A file in TRAPS, named for a step, kills the next to do that step."""
+"""Loaded into a test's workers. A file in TRAPS, named for a step, kills the next to do it."""
 
 import os
 import resource
