@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import tzinfo
 from functools import partial
 from pathlib import Path
+from typing import IO
 
 from selection.metadata import read_record, refusals
 from selection.metadata.reader import RAW_SUFFIXES, VIDEO_SUFFIXES
@@ -44,7 +45,7 @@ _SYSTEM_FOLDERS = ("__macosx", "@eadir", "$recycle.bin", "system volume informat
 def find_photos(folder: Path) -> list[Path]:
     """Every file that is a photo by content or was meant as one by name, in a fixed order."""
     found = []
-    visited = {folder.resolve()}
+    visited = {folder.resolve(), *folder.resolve().parents}  # Links may lead back up.
     for parent, folders, names in os.walk(folder, followlinks=True):
         # Real folders first, so that a link to one is the copy that is passed over.
         candidates = sorted(folders, key=lambda name: (Path(parent, name).is_symlink(), name))
@@ -110,4 +111,8 @@ def _hashed(path: Path, record: PhotoRecord) -> Photo:
                 digest = hashlib.file_digest(file, "sha256")
         except OSError:
             record = PhotoRecord(file=record.file, error=refusals.CANNOT_OPEN)
-    return Photo(record.file, digest.hexdigest(), record, partial(path.open, "rb"))
+    return Photo(record.file, digest.hexdigest(), record, partial(_open, path))
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")

@@ -83,7 +83,7 @@ def _open(file: IO[bytes], format: str) -> ImageFile.ImageFile:
     if format == "heic":
         from pillow_heif import HeifImageFile
 
-        return HeifImageFile(file)
+        return HeifImageFile(file)  # type: ignore[no-untyped-call]
     return Image.open(file, formats=[format.upper()])
 
 
@@ -150,7 +150,7 @@ def _transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
     """None for sRGB itself, and for a profile that is broken or does not fit the pixels."""
     try:
         source = ImageCms.ImageCmsProfile(BytesIO(profile))
-        if ImageCms.getProfileDescription(source).startswith("sRGB"):
+        if ImageCms.getProfileDescription(source).startswith("sRGB IEC61966-2.1"):
             return None
         # Without its one-pixel cache, a transform can be shared between threads.
         flags = ImageCms.Flags.NOCACHE

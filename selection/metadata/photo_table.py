@@ -25,7 +25,18 @@ from selection.metadata.tables import (
 from selection.records import PhotoRecord, Source
 
 _COLUMNS = {
-    "file": ("file name", "path", "source file", "photo", "image", "image name", "photo id", "pid", "name", "id"),
+    "file": (
+        "file name",
+        "path",
+        "source file",
+        "photo",
+        "image",
+        "image name",
+        "photo id",
+        "pid",
+        "name",
+        "id",
+    ),
     **POSITION_COLUMNS,
     "position": ("location", "locat", "coordinates", "gps position"),
     "taken_at": ("date time original", "date time", "timestamp", "date taken", "taken", "time"),
@@ -36,7 +47,7 @@ _COLUMNS = {
     "heading_deg": ("heading", "direction", "bearing", "azimuth", "yaw", "gps img direction"),
     "pitch_deg": ("pitch", "tilt"),
     "fov_deg": ("fov", "field of view"),
-}  # fmt: skip
+}
 _RANGES = {
     "height_m": (-10_000, 20_000),
     "altitude_m": (-10_000, 100_000),

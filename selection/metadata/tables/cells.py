@@ -4,15 +4,38 @@ import re
 from typing import Literal
 
 POSITION_COLUMNS = {
-    "lat": ("latitude", "gps latitude", "gps lat", "lat deg", "breite", "breitengrad", "latitud", "纬度", "y"),
-    "lon": ("longitude", "lng", "long", "gps longitude", "gps lon", "lon deg", "länge", "längengrad", "longitud", "经度", "x"),
-}  # fmt: skip
+    "lat": (
+        "latitude",
+        "gps latitude",
+        "gps lat",
+        "lat deg",
+        "breite",
+        "breitengrad",
+        "latitud",
+        "纬度",
+        "y",
+    ),
+    "lon": (
+        "longitude",
+        "lng",
+        "long",
+        "gps longitude",
+        "gps lon",
+        "lon deg",
+        "länge",
+        "längengrad",
+        "longitud",
+        "经度",
+        "x",
+    ),
+}
 
 _SIGNS = str.maketrans("−–—，’′‘”″“º˚", "---,'''\"\"\"°°")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d\d?)?", re.IGNORECASE)
 _PART = r"(\d+(?:[.,]\d+)?)"
 _SEXAGESIMAL = re.compile(
-    rf"([-+]?){_PART}(?:(?: ?(?:°|DEG|D|:) ?| ){_PART}(?:(?: ?[':] ?| ){_PART})?)? ?(?:°|DEG|''|'|\")?"
+    rf"([-+]?){_PART}(?:(?: ?(?:°|DEG|D|:) ?| ){_PART}(?:(?: ?[':] ?| ){_PART})?)?"
+    r" ?(?:°|DEG|''|'|\")?"
 )
 
 

@@ -1,0 +1,56 @@
+"""Folders as they come, through `load_folder` and `triselect inspect`."""
+
+import hashlib
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from selection.folder import load_folder
+from tests.photo_files import photo_bytes
+from triselect.cli import main
+
+PHOTOS = ["100/DJI_0001.JPG", "101/DJI_0001.JPG", "no extension", "塔/صورة.jpeg"]
+LITTER = ["100/._DJI_0001.JPG", ".thumbnails/a.jpg", "__MACOSX/a.jpg", "100/DJI_0002.THM"]
+
+
+@pytest.fixture
+def card(tmp_path):
+    for seed, name in enumerate(PHOTOS + LITTER):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(photo_bytes(seed, (32, 24), taken_at="2026-07-01T12:00"))
+    for name in ("Thumbs.db", "notes.txt", "clip.MOV"):
+        (tmp_path / name).write_text("no picture here")
+    (tmp_path / "100/loop").symlink_to(tmp_path)
+    return tmp_path
+
+
+def test_photos_are_found_and_litter_is_passed_over(card):
+    photos = load_folder(card)
+    assert [photo.id for photo in photos if not photo.record.error] == PHOTOS
+    assert [photo.id for photo in photos if photo.record.error] == ["clip.MOV"]
+    with photos[0].open() as file:
+        assert hashlib.sha256(file.read()).hexdigest() == photos[0].sha256
+
+
+def test_inspect_as_json(card):
+    arguments = ["inspect", "--json", "--timezone", "Asia/Tokyo", str(card / "100"), "gone.jpg"]
+    first, second = json.loads(CliRunner().invoke(main, arguments).stdout)
+    assert (first["taken_at"], first["sources"]) == (
+        "2026-07-01T12:00:00+09:00",
+        {"taken_at": "assumed"},
+    )
+    assert "cannot be opened" in second["error"]
+
+
+def test_inspect_as_a_table(card):
+    (card / "\x1b[2J.jpg").touch()
+    result = CliRunner().invoke(main, ["inspect", str(card)], color=True)
+    assert result.exit_code == 0
+    assert "2026-07-01 12:00 UTC*" in result.stdout
+    assert "clip.MOV: This is a video" in result.stdout
+    assert "\x1b[2J" not in result.stdout
+
+
+def test_inspect_fails_when_nothing_is_readable(card):
+    assert CliRunner().invoke(main, ["inspect", str(card / "notes.txt")]).exit_code == 1
