@@ -113,7 +113,7 @@ def team_tasks(actor: Actor, needed: Role = Role.VIEWER) -> QuerySet[Task]:
 
 
 def public_tasks() -> QuerySet[Task]:
-    return Task.objects.filter(is_public=True, closed_at=None)
+    return Task.objects.filter(is_public=True, closed_at=None, campaign__closed_at=None)
 
 
 def is_own_photo(actor: Actor, photo: Photo) -> bool:

@@ -34,7 +34,7 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
     credit = serializers.CharField(source="volunteer.nickname", default="", read_only=True)
     has_original = serializers.BooleanField(source="original", read_only=True)
     has_preview = serializers.BooleanField(source="preview", read_only=True)
-    clock_shift_seconds = serializers.FloatField(source="clock_shift.total_seconds", read_only=True)
+    clock_shift_seconds = serializers.SerializerMethodField()
     original_wanted = serializers.SerializerMethodField()
     verdict = serializers.SerializerMethodField()
     thumbnail_url = serializers.SerializerMethodField()
@@ -81,6 +81,9 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
         if photo.task_id and photo.task_id not in self._specs and photo.task:
             self._specs[photo.task_id] = photo.task.spec()
         return verdict_of(photo, self._specs.get(photo.task_id))
+
+    def get_clock_shift_seconds(self, photo: Photo) -> float:
+        return photo.clock_shift.total_seconds()
 
     def get_original_wanted(self, photo: Photo) -> bool:
         """Whether the task asks for this original now. Selected ones should go first."""

@@ -74,6 +74,8 @@ def set_closed(scope: Scope, closed: bool) -> None:
         scope.save(update_fields=["closed_at"])
         if closed:
             notifications.after_close(scope)
+        elif isinstance(scope, Task):
+            tray.resort(scope.campaign)
 
 
 def replace_join_link(scope: Scope) -> None:
