@@ -5,9 +5,9 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from pathlib import PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from dateutil import parser as dates
 
@@ -59,6 +59,13 @@ _RANGES = {
 _METRES_PER_FOOT = 0.3048
 
 
+class _Habits(NamedTuple):
+    """How the table as a whole writes dates and numbers, which settles a doubtful cell."""
+
+    day_first: bool | None
+    decimal_commas: bool
+
+
 def apply_table(
     records: Sequence[PhotoRecord], table: IO[bytes], *, zone: tzinfo | None = None
 ) -> list[PhotoRecord]:
@@ -68,7 +75,7 @@ def apply_table(
         raise TableError(
             "The table gives no values. It needs rows, and columns such as lat and lon"
         )
-    day_first = _is_day_first(rows)
+    habits = _Habits(_is_day_first(rows), _has_decimal_commas(rows))
     names = _Names(records)
     merged = list(records)
     taken: dict[int, Row] = {}
@@ -77,7 +84,7 @@ def apply_table(
             index = names.find(row.cells["file"])
             if (earlier := taken.setdefault(index, row)).cells != row.cells:
                 raise ValueError(f"row {earlier.number} gives other values for the same photo")
-            merged[index] = _corrected(records[index], row, zone, day_first)
+            merged[index] = _corrected(records[index], row, zone, habits)
         except ValueError as error:
             raise TableError(str(error), row.number) from None
     return merged
@@ -120,16 +127,16 @@ class _Names:
         raise ValueError(f"the folder has no photo named {path[:80]!r}")
 
 
-def _corrected(
-    record: PhotoRecord, row: Row, zone: tzinfo | None, day_first: bool | None
-) -> PhotoRecord:
-    typed: dict[str, Any] = {name: _measure(row, name) for name in _RANGES if row.value(name)}
+def _corrected(record: PhotoRecord, row: Row, zone: tzinfo | None, habits: _Habits) -> PhotoRecord:
+    typed: dict[str, Any] = {
+        name: _measure(row, name, habits) for name in _RANGES if row.value(name)
+    }
     position = _position(row)
     if position:
         typed |= {"lat": position[0], "lon": position[1]}
     is_assumed = False
     if text := _time_text(row):
-        moment = _moment(text, day_first)
+        moment = _moment(text, habits.day_first)
         moment, is_assumed = settle_zone(moment, position or record.position, zone)
         typed["taken_at"] = moment.isoformat()
     if record.error:
@@ -149,17 +156,23 @@ def _position(row: Row) -> tuple[float, float] | None:
     return position if position and is_position(*position) else None
 
 
-def _measure(row: Row, name: str) -> float:
+def _measure(row: Row, name: str, habits: _Habits) -> float:
     text, is_length = row.value(name), name.endswith("_m")
     in_feet = is_length and re.search(r"\b(ft|feet)\b", row.headings[name].lower())
+    unit = "ft" if in_feet else "m" if is_length else "°"
     try:
-        value = parse_number(text, "ft" if in_feet else "m" if is_length else "°")
+        value = parse_number(text, unit, among_decimal_commas=habits.decimal_commas)
     except ValueError as error:
         raise ValueError(f"{row.headings[name]} {error}") from None
     low, high = _RANGES[name]
     if not low <= value <= high:
         raise ValueError(f"{row.headings[name]} {text} is not between {low} and {high}")
     return round(value * _METRES_PER_FOOT, 3) if in_feet else value
+
+
+def _has_decimal_commas(rows: list[Row]) -> bool:
+    cells = (row.value(name) for row in rows for name in ("lat", "lon", *_RANGES))
+    return any(re.fullmatch(r"[-+]?(0,\d+|\d+,(\d\d?|\d{4,}))", cell) for cell in cells)
 
 
 def _time_text(row: Row) -> str:
@@ -184,6 +197,9 @@ def _is_day_first(rows: list[Row]) -> bool | None:
 def _moment(text: str, day_first: bool | None) -> datetime:
     if re.fullmatch(r"1\d{9}(\.\d+|\d{3})?", text):
         return datetime.fromtimestamp(int(text[:10]), UTC)
+    if re.fullmatch(r"[3-6]\d{4}[.,]\d+", text):  # A spreadsheet's count of days.
+        seconds = round(float(text.replace(",", ".")) * 86_400)
+        return datetime.fromisoformat("1899-12-30") + timedelta(seconds=seconds)
     advice = "write it like 2026-03-14 10:30"
     short = _day_and_month(text)
     if short and day_first is None and int(short[1]) != int(short[3]):

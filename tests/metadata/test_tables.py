@@ -39,6 +39,7 @@ FORMS = {
     "german": "Name;Breite;Länge;Time;Height\rCafé.jpg;48,2;-0,5;14.03.2026 10:30;1,5".encode(
         "cp1252"
     ),
+    "day count": CLEAN.replace("2026-03-14 10:30", "46095.4375").replace("48.2", "４８．２"),
     "title": "Photos, March\n\n" + CLEAN.replace("\n", "\n,,,,\n"),
     "paper": 'pid,locat,time,heig\nCAFÉ,"48.2, -0.5",2026:03:14 10:30:00,1.5 m',
     "apart": "Path,Y,X,Date,Time,Height (m)\n"
@@ -71,6 +72,7 @@ def test_every_form_gives_the_same_record(form):
         ("file;height\na/1.jpg;1,234", "Row 2: .* 1234 or 1.234"),
         ("file,time\na/1.jpg,03/04/2026 10:00", "Row 2: .* either way round"),
         ("file,time\na/1.jpg,10:00", "Row 2: .* not a date"),
+        ("file;height\na/1.jpg;1,5\nb/1.jpg;1.200", "Row 3: .* 1200 or 1,200"),
         ("lat,lon\n1,2", "column named file"),
         ("", "empty"),
         (b"PK\3\4junk", "workbook"),

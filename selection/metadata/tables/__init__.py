@@ -6,13 +6,20 @@ from selection.metadata.tables.cells import (
     parse_number,
     parse_position,
 )
-from selection.metadata.tables.rows import MAX_TABLE_BYTES, Row, TableError, read_table
+from selection.metadata.tables.rows import (
+    MAX_TABLE_BYTES,
+    Row,
+    TableError,
+    find_columns,
+    read_table,
+)
 
 __all__ = [
     "MAX_TABLE_BYTES",
     "POSITION_COLUMNS",
     "Row",
     "TableError",
+    "find_columns",
     "parse_coordinate",
     "parse_number",
     "parse_position",

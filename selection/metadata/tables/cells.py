@@ -1,6 +1,7 @@
 """Numbers and coordinates as people type them. Each parser raises `ValueError` with the cause."""
 
 import re
+import unicodedata
 from typing import Literal
 
 POSITION_COLUMNS = {
@@ -40,15 +41,17 @@ _SEXAGESIMAL = re.compile(
 
 
 def _typed(text: str) -> str:
-    return " ".join(text[:80].translate(_SIGNS).lstrip("'").split())
+    plain = unicodedata.normalize("NFKC", text[:80].translate(_SIGNS))
+    return " ".join(plain.lstrip("'").split())
 
 
-def parse_number(text: str, unit: str = "") -> float:
+def parse_number(text: str, unit: str = "", *, among_decimal_commas: bool = False) -> float:
     """With a decimal point or comma, and perhaps `unit` after it."""
     bare = _typed(text).removesuffix(unit).strip()
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", bare):
-        options = f"{bare.replace(',', '')} or {bare.replace(',', '.')}"
-        raise ValueError(f"{text!r} could be {options}; write one of those")
+    separator = "." if among_decimal_commas else ","
+    if re.fullmatch(rf"[-+]?[1-9]\d{{0,2}}[{separator}]\d{{3}}", bare):
+        decimal = bare.replace(separator, "," if among_decimal_commas else ".")
+        raise ValueError(f"{text!r} could be {bare.replace(separator, '')} or {decimal}; write one")
     if re.fullmatch(r"[-+]?\d{1,3}([ ',.])\d{3}(\1\d{3})*(?!\1)[.,]\d+", bare):
         bare = re.sub(r"[ ',.](?=.*[.,])", "", bare)
     bare = re.sub(r"(?<=\d)[ '](?=\d{3}\b)", "", bare)

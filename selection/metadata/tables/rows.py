@@ -40,6 +40,7 @@ class Row:
     number: int
     cells: Mapping[str, str]
     headings: Mapping[str, str]
+    unused: tuple[str, ...] = ()  # The headings that matched no column.
 
     def value(self, column: str) -> str:
         """A cell's text; empty for a missing column, and for "n/a" and its like."""
@@ -62,9 +63,8 @@ def read_table(
     content = file.read(MAX_TABLE_BYTES + 1)
     if len(content) > MAX_TABLE_BYTES:
         raise TableError(f"The table is too large: the limit is {MAX_TABLE_BYTES >> 20} MB")
-    spellings = {name: [_plain(each) for each in (name, *more)] for name, more in columns.items()}
     headers = [
-        (_positions(cells, spellings), number, cells, top[number:], grid)
+        (find_columns(cells, columns), number, cells, top[number:], grid)
         for grid in (_sheets(content) if content.startswith(b"PK\x03\x04") else _splits(content))
         for top in [list(islice(grid, _HEADER_WITHIN_ROWS))]
         for number, cells in enumerate(top, 1)
@@ -84,6 +84,7 @@ def read_table(
     for heading in headings.values():
         if header.count(heading) > 1:
             raise TableError(f"two columns are named {heading!r}; keep one", header_number)
+    unused = tuple(each for each in header[:_MAX_COLUMNS] if each and each not in headings.values())
     rows = []
     for number, cells in enumerate(
         (each for part in (below, rest) for each in part), header_number + 1
@@ -92,7 +93,7 @@ def read_table(
         if any(cells[len(header) :]):
             raise TableError("more cells than the header has; quote any value with a comma", number)
         if any(found.values()) and found != headings:
-            rows.append(Row(number, found, headings))
+            rows.append(Row(number, found, headings, unused))
         if len(rows) > max_rows or number > 2**20:
             raise TableError(f"The table is too long: the limit is {max_rows:,} rows")
     return rows
@@ -103,12 +104,13 @@ def _plain(heading: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", bare).casefold()))
 
 
-def _positions(cells: list[str], spellings: Mapping[str, list[str]]) -> dict[str, int]:
-    plain = [_plain(cell) for cell in cells[:_MAX_COLUMNS]]
+def find_columns(headings: list[str], columns: Mapping[str, Iterable[str]]) -> dict[str, int]:
+    """Where each of `columns` stands among `headings`, for those that are there."""
+    plain = [_plain(heading) for heading in headings[:_MAX_COLUMNS]]
     return {
         name: plain.index(spelling)
-        for name, options in spellings.items()
-        for spelling in reversed(options)
+        for name, others in columns.items()
+        for spelling in map(_plain, reversed((name, *others)))
         if spelling in plain
     }
 
