@@ -74,7 +74,7 @@ def read(audience: Audience, since: Cursor | None) -> dict[str, Any]:
     task = scheduling.refreshed(audience.task)
     total, latest = audience.photos.aggregate(total=Count("*"), at=Max("changed_at")).values()
     unreachable = _unreachable(task) if audience.is_team else []
-    state = (total, latest, task.revision, task.current_run_id, unreachable)
+    state = (total, latest, task.revision, task.settled_revision, task.current_run_id, unreachable)
     cursor = Cursor(
         min(latest or EPOCH, timezone.now() - LATE_COMMIT),
         salted_hmac("results", repr(state)).hexdigest()[:16],
@@ -94,8 +94,10 @@ def _selection(task: Task, audience: Audience) -> dict[str, Any]:
     run = task.current_run or Run()
     shown = audience.photos.filter(pk__in=run.picks, is_hidden=False).values_list("pk", flat=True)
     visible = set(map(str, shown))
+    failed = task.last_run_failed and audience.is_team and task.runs.exclude(error="").first()
     return {
         "run": run.pk,
+        "failure": failed.error if failed else "",
         "budget": task.budget,
         "picks": [pick for pick in run.picks if pick in visible],
         "stages": run.stages,

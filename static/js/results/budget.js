@@ -7,19 +7,22 @@ import { attempt } from "./toast.js";
 const LEAST_RANGE = 24;
 const slider = document.getElementById("budget");
 let isHeld = false;
+let moves = 0;
 let saving = Promise.resolve();
 
+const presentBudget = () => store.selection.budget ?? store.picks.length;
+
 /** The share of what the crowd saw that this many picks show, if the run worked it out. */
-export function shareSeen(picks) {
+function shareSeen(picks) {
   const curve = store.selection.budget_curve;
   return curve[Math.min(picks, curve.length) - 1];
 }
 
 /** The largest budget worth offering: past a few times the present one, the curve is flat. */
 export function budgetRange() {
-  const { budget, budget_curve: curve, stages } = store.selection;
-  const now = budget ?? store.picks.length;
-  return Math.max(now, Math.min(Math.max(LEAST_RANGE, 3 * now), curve.length || (stages[0]?.out ?? 0)), 2);
+  const { stages } = store.selection;
+  const now = presentBudget();
+  return Math.max(now, Math.min(Math.max(LEAST_RANGE, 3 * now), stages[0]?.out ?? 0), 2);
 }
 
 function showShare(picks) {
@@ -34,21 +37,22 @@ function draw() {
   if (!slider) return;
   document.getElementById("budget-control").hidden = !store.picks.length;
   slider.max = budgetRange();
-  slider.value = budget ?? store.picks.length;
-  document.getElementById("budget-value").textContent = budget ?? "auto";
+  slider.value = presentBudget();
+  document.getElementById("budget-value").textContent = slider.value;
+  document.getElementById("budget-auto").ariaPressed = `${budget == null}`;
   const points = curve.slice(0, slider.max).map((share, index) => `${(100 * index) / (slider.max - 1)},${20 - 20 * share}`);
   const area = points.length ? `0,20 ${points.join(" ")} 100,${20 - 20 * shareSeen(slider.max)} 100,20` : "";
   document.getElementById("budget-spark").replaceChildren(svg("polygon", { points: area }));
 }
 
-/** Saves go one after another, so that the last position is the one that stays. */
-function save() {
-  const budget = slider.valueAsNumber;
+/** Saves go one after another, and one that a later move has overtaken is skipped. */
+function save(budget) {
+  const move = ++moves;
   saving = saving.then(async () => {
-    if (budget !== slider.valueAsNumber) return;
+    if (move !== moves) return;
     await attempt(() => api(page.api, { method: "PATCH", body: { budget } }));
     await refresh({ eager: true });
-    isHeld = budget !== slider.valueAsNumber;
+    isHeld = move !== moves;
     draw();
   });
 }
@@ -58,7 +62,8 @@ slider?.addEventListener("input", () => {
   document.getElementById("budget-value").textContent = slider.value;
   showShare(slider.valueAsNumber);
 });
-slider?.addEventListener("change", save);
+slider?.addEventListener("change", () => save(slider.valueAsNumber));
+document.getElementById("budget-auto")?.addEventListener("click", () => save(store.selection.budget ? null : slider.valueAsNumber));
 // Dragging back to where it began fires no change.
-slider?.addEventListener("pointerup", () => slider.valueAsNumber === store.selection.budget && (isHeld = false));
+slider?.addEventListener("pointerup", () => slider.valueAsNumber === presentBudget() && (isHeld = false));
 on("data", draw);

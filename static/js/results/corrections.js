@@ -25,7 +25,7 @@ export function openCorrection(photos) {
   dialog.showModal();
   if (!map) setUp();
   map.invalidateSize();
-  map.fitBounds(sectors.draw(store.coverage).pad(0.2), { animate: false });
+  map.fitBounds(sectors.draw(store.coverage), { animate: false });
   showCamera();
 }
 

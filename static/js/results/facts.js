@@ -14,6 +14,11 @@ const SOURCES = {
 
 const rounded = (value, unit, digits = 0) => value != null && `${Number(value.toFixed(digits))}${unit}`;
 
+function shift(seconds) {
+  const [unit, size] = [["day", 86_400], ["hour", 3600]].find(([, each]) => seconds % each === 0) ?? ["minute", 60];
+  return new Intl.NumberFormat("en", { style: "unit", unit, unitDisplay: "long", signDisplay: "always" }).format(seconds / size);
+}
+
 export function facts(photo, detail, showOnMap) {
   const { sectors } = store.coverage;
   const sector = sectors.find((each) => sideKey(each) === sideKey(photo));
@@ -23,6 +28,7 @@ export function facts(photo, detail, showOnMap) {
   const sources = { ...(standIn && { lat: "matched" }), ...detail.sources };
   const rows = [
     ["Taken", detail.taken_at && `${clock(wallClock(detail.taken_at))} (UTC${detail.taken_at.slice(-6)})`, "taken_at"],
+    detail.clock_shift_seconds && ["Clock", `Shifted by ${shift(detail.clock_shift_seconds)}`],
     ["Position", position || standIn, "lat"],
     ["Direction", rounded(detail.heading_deg, "°"), "heading_deg"],
     ["Height", rounded(detail.height_m, " m", 1), "height_m"],

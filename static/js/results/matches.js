@@ -8,6 +8,7 @@ import { counted } from "./words.js";
 const MOST_LINES = 40;
 const SIDE = 1000;
 const GAP = 16;
+const BESIDE_BIAS = 1.3; // Side by side is easier to compare, even a little smaller.
 
 /** The two go side by side or one above the other, whichever makes them larger in `stage`. */
 export async function matchedPair(detail, twin, stage, signal) {
@@ -18,7 +19,7 @@ export async function matchedPair(detail, twin, stage, signal) {
   const shapes = [detail, other].map((each) => each.width_px / each.height_px);
   const area = ({ width, height }) => width * height * Math.min(stage.clientWidth / width, stage.clientHeight / height) ** 2;
   const [beside, above] = [arrange(shapes, true), arrange(shapes, false)];
-  const { boxes, width, height } = area(beside) >= area(above) ? beside : above;
+  const { boxes, width, height } = area(beside) * BESIDE_BIAS >= area(above) ? beside : above;
   const at = (box, x, y) => [box.x + x * box.width, box.y + y * box.height];
   const stride = Math.ceil(points.length / MOST_LINES);
   const lines = points.filter((_, index) => index % stride === 0).flatMap(([ax, ay, bx, by]) => {
@@ -29,7 +30,7 @@ export async function matchedPair(detail, twin, stage, signal) {
     ["thumbnail", "large"].map((size) => svg("image", { href: pictureUrl(each, size), ...boxes[index] })),
   );
   const [first, second] = boxes[1].x ? ["Left", "Right"] : ["Above", "Below"];
-  const caption = `${first}: this photo. ${second}: selected photo no. ${twin.rank}. ${counted(points.length, "matching point")}.`;
+  const caption = `${first}: this photo. ${second}: no. ${twin.rank}. ${counted(points.length, "matching point")}.`;
   const drawing = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": caption }, pictures, lines);
   return el("figure", { class: "pair" }, drawing, el("figcaption", {}, caption));
 }

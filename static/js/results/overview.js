@@ -31,6 +31,8 @@ function drawStages() {
     return row;
   });
   document.getElementById("stages").replaceChildren(...rows);
+  const { failure } = store.selection;
+  Object.assign(document.getElementById("failure"), { hidden: !failure, textContent: failure });
 }
 
 function drawLegend() {

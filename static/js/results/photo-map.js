@@ -4,25 +4,22 @@ import { createMap, positionNear } from "../map.js";
 import { coverageView } from "./coverage.js";
 import { Dots } from "./dots.js";
 import { coverageOnShow } from "./history.js";
+import { showCard } from "./hover-card.js";
 import { darkMode } from "./paint.js";
 import { PIN_REACH_PX, pinLayer } from "./pins.js";
 import { svg } from "./svg.js";
-import { thumbnail } from "./tiles.js";
-import { emit, on, photoDetail, store } from "./store.js";
+import { emit, on, store } from "./store.js";
 import { currentPicks, setView, shown, toggleFilter, view } from "./view.js";
-import { OUTCOMES, photoName, sideKey } from "./words.js";
+import { OUTCOMES, sideKey } from "./words.js";
 
-const CARD_PX = 240;
 const MARGIN_PX = 24;
-const REASON_DELAY_MS = 120;
 
 const container = document.getElementById("map");
 const map = createMap(container, { zoomSnap: 0.1 });
 const dots = new Dots().addTo(map);
 const halo = L.marker([0, 0], { icon: L.divIcon({ className: "halo", iconSize: [26, 26] }), interactive: false, keyboard: false });
-const card = L.tooltip({ className: "photo-card", opacity: 1 });
 const drawCoverage = coverageView(map, { onChoose: chooseSide });
-let ring, hovered, reasonTimer, pointed;
+let ring, hovered, pointed;
 let isSteered = false;
 
 const positionOf = (photo) => positionNear(photo.lat, photo.lon, store.coverage.lon);
@@ -67,29 +64,19 @@ function fit() {
   map.fitBounds(whole.bounds, { ...whole, maxZoom, animate: false });
 }
 
-function hover(photo, pin) {
+function hover(photo) {
   if (photo === hovered) return;
   hovered = photo;
-  clearTimeout(reasonTimer);
   container.classList.toggle("pointing", Boolean(photo));
   emit("focus", photo);
-  if (!photo) return card.remove();
-  const reason = el("p", {}, OUTCOMES[photo.outcome].label);
-  const box = pin?.getBoundingClientRect();
-  const point = box ? map.mouseEventToContainerPoint({ clientX: box.x + box.width / 2, clientY: box.y + box.height / 2 }) : map.latLngToContainerPoint(positionOf(photo));
-  const side = point.y < CARD_PX ? 1 : -1;
-  Object.assign(card.options, { direction: side > 0 ? "bottom" : "top", offset: [0, side * (box ? box.height / 2 : 10)] });
-  card.setLatLng(map.containerPointToLatLng(point));
-  card.setContent(el("div", {}, thumbnail(photo), el("strong", {}, photoName(photo, store.coverage)), reason)).addTo(map);
-  reasonTimer = setTimeout(async () => {
-    reason.textContent = (await photoDetail(photo.id).catch(() => null))?.reason ?? reason.textContent;
-    card.update();
-  }, REASON_DELAY_MS);
 }
 
+/** Whether the pointer is on the map, in the strip or in the grid. */
 function highlight(photo) {
-  if (photo?.lat != null) halo.setLatLng(positionOf(photo)).addTo(map);
+  const isPlaced = photo?.lat != null;
+  if (isPlaced) halo.setLatLng(positionOf(photo)).addTo(map);
   else halo.remove();
+  showCard(photo, isPlaced ? map.latLngToContainerPoint(positionOf(photo)) : map.getSize());
 }
 
 const fitControl = L.control({ position: "topright" });
@@ -109,7 +96,7 @@ fitControl.addTo(map);
 container.addEventListener("pointermove", (event) => {
   if (event.pointerType !== "mouse" || event.buttons) return;
   const pin = event.target.closest("[data-photo]");
-  hover(pin ? store.photos.get(pin.dataset.photo) : dots.photoAt(map.mouseEventToContainerPoint(event)), pin);
+  hover(pin ? store.photos.get(pin.dataset.photo) : dots.photoAt(map.mouseEventToContainerPoint(event)));
 });
 container.addEventListener("pointerleave", () => hover(null));
 // Ahead of Leaflet's handlers, so that a click on a photo is not also one on the sector beneath.
@@ -121,9 +108,10 @@ map.on("click", () => pointed && setView({ photo: pointed.id }));
 for (const name of ["pointerdown", "wheel", "keydown"]) {
   container.addEventListener(name, () => (isSteered = true), { passive: true, capture: true });
 }
+map.on("movestart", () => emit("focus", (hovered = null)));
 map.on("resize", () => isSteered || fit());
 darkMode.addEventListener("change", () => dots.redraw());
 on("data view history", draw);
 on("data", () => isSteered || fit());
 on("focus", highlight);
-on("photo", () => hover(null));
+on("photo", () => emit("focus", (hovered = null)));

@@ -21,6 +21,7 @@ export const store = {
 const listeners = new Map();
 let cursor, timer, reading;
 let eagerUntil = 0;
+let headStart = api(`${page.api}results/`).catch(() => null);
 
 /** Events: "data" from the server, "view" from the URL, "focus" on a photo, "ticks", "history". */
 export function on(names, listener) {
@@ -66,7 +67,8 @@ async function poll() {
 }
 
 async function read() {
-  let feed = await api(`${page.api}results/${cursor ? `?since=${cursor}` : ""}`);
+  let feed = (await headStart) ?? (await api(`${page.api}results/${cursor ? `?since=${cursor}` : ""}`));
+  headStart = null;
   if (feed.photos) take(feed);
   if (store.photos.size !== feed.total) {
     feed = await api(`${page.api}results/`);

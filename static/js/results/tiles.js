@@ -14,7 +14,7 @@ export function tile(photo) {
   const label = [name, OUTCOMES[photo.outcome].label, ...marks].join(", ");
   return el(
     "button",
-    { class: `tile ${tint(photo.cluster)}`, "data-photo": photo.id, "aria-label": label, title: label },
+    { class: `tile ${tint(photo.cluster)}`, "data-photo": photo.id, "aria-label": label },
     thumbnail(photo),
     photo.rank && el("b", { class: "rank" }, `${photo.rank}`),
     photo.cluster != null && el("span", { class: "tag cluster" }, clusterLetter(photo.cluster)),
@@ -47,8 +47,9 @@ export function reconcile(parent, items, keyOf, build) {
 /** Links the tiles in `container` to the map and the viewer. */
 export function linkTiles(container) {
   const photoOf = ({ target }) => store.photos.get(target.closest(".tile")?.dataset.photo);
-  for (const name of ["pointerover", "focusin"]) container.addEventListener(name, (event) => emit("focus", photoOf(event)));
-  container.addEventListener("pointerleave", () => emit("focus", null));
+  container.addEventListener("pointerover", (event) => event.pointerType === "mouse" && emit("focus", photoOf(event)));
+  container.addEventListener("focusin", (event) => event.target.matches(":focus-visible") && emit("focus", photoOf(event)));
+  for (const name of ["pointerleave", "focusout"]) container.addEventListener(name, () => emit("focus", null));
   container.addEventListener("click", (event) => photoOf(event) && setView({ photo: photoOf(event).id }));
 }
 

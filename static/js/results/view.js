@@ -30,13 +30,14 @@ export const currentPicks = () => store.picks.filter((pick) => !view.period || p
 
 export function setView(changes) {
   Object.assign(view, changes);
-  const query = new URLSearchParams(Object.entries(view).filter(([, value]) => value));
-  history.replaceState(null, "", `${location.pathname}${`${query}` && `?${query}`}`);
   if (Object.keys(changes).some((name) => name !== "photo")) {
     sift();
     emit("view");
   }
   if ("photo" in changes) emit("photo");
+  // Last, because Safari throws when a held key or a slider calls this too often.
+  const query = new URLSearchParams(Object.entries(view).filter(([, value]) => value)).toString();
+  history.replaceState(null, "", query ? `?${query}` : location.pathname);
 }
 
 export function toggleFilter(name, value) {

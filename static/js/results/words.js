@@ -5,7 +5,7 @@ export const OUTCOMES = {
   selected: { label: "Selected", tone: "good" },
   needs_review: { label: "Needs review", tone: "warn", hint: "something is unknown", leftOut: true },
   pending: { label: "Being checked" },
-  redundant: { label: "Redundant", hint: "same view as a selected photo" },
+  redundant: { label: "Redundant", hint: "a selected photo shows this" },
   over_budget: { label: "Over budget", hint: "usable, but adds less" },
   low_quality: { label: "Low quality", tone: "bad", hint: "blurred or unclear", leftOut: true },
   off_topic: { label: "Off topic", tone: "bad", hint: "does not show the subject", leftOut: true },

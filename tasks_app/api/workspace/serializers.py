@@ -20,6 +20,7 @@ class FeedQuerySerializer(Shape):
 
 class FeedSelectionSerializer(Shape):
     run = serializers.IntegerField(allow_null=True)
+    failure = serializers.CharField(allow_blank=True, help_text="Why the last run gave up.")
     budget = serializers.IntegerField(allow_null=True)
     picks = serializers.ListField(child=serializers.UUIDField())
     stages = StageSerializer(many=True)
@@ -134,7 +135,7 @@ class DecisionSerializer(Shape):
         child=serializers.UUIDField(), min_length=1, max_length=MAX_PHOTOS_AT_ONCE
     )
     decision = serializers.ChoiceField(
-        [each.value for each in Decision],
+        [(each.value, each.title()) for each in Decision],
         required=False,
         allow_blank=True,
         help_text="Blank leaves the photos to the selection again.",
