@@ -37,8 +37,8 @@ def compare_methods(
     runs, refused = [], {}
     for method in methods:
         load_method(method)
-        task = replace(task, method=method)
         try:
+            task = replace(task, method=method)
             selection = run_visual(
                 photos, task, verdicts, viewpoints, index, progress=_named(method, progress)
             )
