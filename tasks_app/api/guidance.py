@@ -113,13 +113,20 @@ def _described(found: Guidance, scope: Scope, position: Point | None) -> dict[st
         "note": _note(needs) if needs else "",
         "task": needs and needs.task.pk,
         "title": needs and needs.task.title,
-        "coverage": needs and coverage.describe(needs.task),
+        "coverage": needs and _coverage(needs),
         "coming": sorted(needs.coming & needs.wanted) if needs else [],
         "band": hand_band(needs.spec) if needs else 0,
         "route": [_waypoint(spot) for spot in found.route],
         "expires_at": found.expires_at,
         "declination_deg": true_heading(0, position, timezone.now()) if position else 0,
     }
+
+
+def _coverage(needs: Needs) -> dict[str, Any]:
+    drawn = coverage.layout(needs.spec)
+    for shape, state in zip(drawn["sectors"], needs.states, strict=True):
+        shape.update(state)
+    return drawn | {"summary": coverage.summary(needs.states)}
 
 
 def _waypoint(spot: Spot) -> dict[str, Any]:
@@ -146,7 +153,7 @@ def _message(found: Guidance, scope: Scope) -> str:
         case State.UNREACHABLE:
             return _("Only the sides that you can't get to are left. Thank you!")
         case State.COMPLETE:
-            states = coverage.sector_states(needs.task) if needs else []
+            states = needs.states if needs else []
             if any(each["state"] != SectorState.COVERED for each in states):
                 return _("Every side is covered from here. The rest needs another height")
             return _("Every side is covered. Thank you!")

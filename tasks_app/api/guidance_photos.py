@@ -30,20 +30,13 @@ class MyPhotoSerializer(PhotoSerializer):
     advice = serializers.SerializerMethodField()
     task_title = serializers.SerializerMethodField()
     licence_name = serializers.CharField(source="get_licence_display", read_only=True)
-    clock_shift_seconds = serializers.SerializerMethodField()
 
     class Meta(PhotoSerializer.Meta):
-        fields = [
-            *PhotoSerializer.Meta.fields,
-            *("advice", "task_title", "licence_name", "clock_shift_seconds"),
-        ]
+        fields = [*PhotoSerializer.Meta.fields, "advice", "task_title", "licence_name"]
 
     @extend_schema_field(AdviceSerializer)
     def get_advice(self, photo: Photo) -> None:
         """Filled in below, from the finished row."""
-
-    def get_clock_shift_seconds(self, photo: Photo) -> float:
-        return photo.clock_shift.total_seconds()
 
     def get_task_title(self, photo: Photo) -> str | None:
         """In a campaign, the task that the photo was sorted into."""

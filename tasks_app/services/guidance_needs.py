@@ -2,14 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from selection import sectors
+from selection.periods import period_of
 from selection.prefilter import judge
 from selection.records import PhotoRecord
 from selection.results import Outcome
@@ -30,6 +32,8 @@ class Needs:
 
     task: Task
     spec: TaskSpec
+    period: str
+    states: list[dict[str, Any]]
     wanted: set[int]
     others_going: Counter[int] = field(default_factory=Counter)
     others_barred: Counter[int] = field(default_factory=Counter)
@@ -55,7 +59,6 @@ def hand_band(spec: TaskSpec) -> int:
 
 
 def needs_of(tasks: Sequence[Task], volunteer: Volunteer) -> list[Needs]:
-    """A fixed number of queries, however many tasks."""
     by_task = {task.pk: _wanted(task) for task in tasks}
     ids, now = [pk for pk, needs in by_task.items() if needs.wanted], timezone.now()
     claims = SectorClaim.objects.filter(task__in=ids, expires_at__gt=now)
@@ -78,18 +81,30 @@ def needs_of(tasks: Sequence[Task], volunteer: Volunteer) -> list[Needs]:
         else:
             needs.others_barred[sector] += 1
     own = showing_a_side(volunteer.photos.filter(task__in=ids, unverified=True))
-    for task_id, sector in own.values_list("task", "sector").distinct():
-        by_task[task_id].tried.add(sector or 0)
+    for task_id, sector, period in own.values_list("task", "sector", "period").distinct():
+        if period == by_task[task_id].period:
+            by_task[task_id].tried.add(sector or 0)
     return list(by_task.values())
 
 
 def _wanted(task: Task) -> Needs:
     spec = task.spec()
+    period = period_of(PhotoRecord(taken_at=timezone.now()), spec)
+    states = _states_in(period, task, spec) if period else coverage.sector_states(task)
     band = hand_band(spec)
-    states = (each for each in coverage.sector_states(task) if each["band"] == band)
-    return Needs(
-        task, spec, {each["sector"] for each in states if each["state"] != SectorState.COVERED}
+    short = (each for each in states if each["state"] != SectorState.COVERED)
+    wanted = {each["sector"] for each in short if each["band"] == band}
+    return Needs(task, spec, period or "", states, wanted)
+
+
+def _states_in(period: str, task: Task, spec: TaskSpec) -> list[dict[str, Any]]:
+    """A time series wants every side again in each period."""
+    rows = showing_a_side(task.photos.filter(period=period))
+    usable = (
+        (sectors.Placement(sector, band), not unverified)
+        for sector, band, unverified in rows.values_list("sector", "band", "unverified")
     )
+    return [asdict(each) for each in sectors.coverage(usable, spec)]
 
 
 def _photos_on_their_way(

@@ -35,7 +35,7 @@ async function openCamera() {
   } catch {
     hasCamera = false;
     dialog.close();
-    toast({ tone: "warn", text: gettext("The camera is not available here. Take a photo now opens your camera app.") });
+    toast({ tone: "warn", text: gettext("The page cannot use the camera. The button now opens your camera app.") });
     part("camera-app").click();
   }
 }
