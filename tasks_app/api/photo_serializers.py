@@ -17,11 +17,12 @@ from tasks_app.services.verdicts import reason_for_volunteer, verdict_of
 MAX_PHOTOS_AT_ONCE = 20_000
 MAX_HEAD_BYTES = 1_000_000
 MAX_CLOCK_SHIFT = timedelta(days=100 * 366)
+VERDICTS = ["passed", "failed", "unknown"]
 OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 
 
 class VerdictSerializer(serializers.Serializer[Any]):
-    status = serializers.ChoiceField(["passed", "failed", "unknown"])
+    status = serializers.ChoiceField(VERDICTS)
     message = serializers.CharField()
     checks = serializers.ListField(child=serializers.CharField())
 

@@ -1,7 +1,7 @@
 from django.urls import URLPattern, path
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from drf_spectacular.views import SpectacularSwaggerSplitView
 
-from tasks_app.api import intake, me, photos, tasks, tus
+from tasks_app.api import intake, me, photos, schema, tasks, tus
 from tasks_app.services.files import Rendition
 from tasks_app.views import accounts, home, task_form
 
@@ -26,7 +26,7 @@ urlpatterns = [
     path("tasks/new/", task_form.new_task, name="task-new"),
     path("tasks/<uuid:task_id>/edit/", task_form.edit_task, name="task-edit"),
     path("tasks/<uuid:task_id>/invite/", task_form.invite, name="task-invite"),
-    path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/v1/schema/", schema.SchemaView.as_view(), name="schema"),
     path("api/v1/docs/", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
     path("api/v1/join/", intake.Join.as_view(), name="api-join"),
     path("api/v1/me/", me.Me.as_view(), name="api-me"),
