@@ -67,7 +67,6 @@ def save_edits(campaign: Campaign, edits: list[tuple[Task, dict[str, Any]]]) -> 
     in_use = set(Photo.objects.filter(task__campaign=campaign).values_list("task", flat=True))
     for task, changes in edits:
         if changes and task.pk in in_use:
-            changes.pop("timezone", None)
             tasks.edit(task, changes, resort=False)
         elif changes:
             Task.objects.filter(pk=task.pk).update(**changes)

@@ -2,7 +2,7 @@ from django.urls import URLPattern, path
 
 from tasks_app.access import Role
 from tasks_app.api import exports
-from tasks_app.api.campaigns import board, settings, team, tray
+from tasks_app.api.campaigns import board, importing, settings, team, tray
 from tasks_app.urls.core import CAMPAIGN, TASK
 from tasks_app.views import campaigns, report
 
@@ -27,6 +27,7 @@ urlpatterns = [
     path("api/v1/campaigns/", settings.CampaignList.as_view(), name="api-campaigns"),
     path(CAMPAIGN, settings.CampaignDetail.as_view(), name="api-campaign"),
     path(f"{CAMPAIGN}apply-defaults/", settings.ApplyDefaults.as_view(), name="api-apply-defaults"),
+    path(f"{CAMPAIGN}import/", importing.ImportTargets.as_view(), name="api-import"),
     path(f"{CAMPAIGN}progress/", board.Progress.as_view(), name="api-campaign-progress"),
     path(f"{CAMPAIGN}tray/", tray.Tray.as_view(), name="api-tray"),
     path(f"{CAMPAIGN}assignments/", tray.Assignments.as_view(), name="api-assignments"),

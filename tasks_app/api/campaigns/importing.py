@@ -1,0 +1,93 @@
+"""Importing a list of targets, or previewing what that would do."""
+
+from dataclasses import asdict
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tasks_app.access import Role
+from tasks_app.api.base import validated
+from tasks_app.api.campaigns.base import CampaignView
+from tasks_app.services import target_import, target_lists
+from tasks_app.services.target_import import Action, Plan, Step
+
+ERRORS_IN_DETAIL = 3
+
+
+class PreviewSerializer(serializers.Serializer[Any]):
+    preview = serializers.BooleanField(default=False, help_text="Answer, but change nothing.")
+
+
+class TargetFileSerializer(PreviewSerializer):
+    file = serializers.FileField(allow_empty_file=True, help_text="CSV, Excel or GeoJSON.")
+
+
+class ImportedRowSerializer(serializers.Serializer[Any]):
+    row = serializers.IntegerField(help_text="As a spreadsheet counts; in GeoJSON, the feature.")
+    action = serializers.ChoiceField([each.value for each in Action])
+    id = serializers.UUIDField(allow_null=True, help_text="Null for a task that is not made yet.")
+    reference = serializers.CharField(allow_blank=True)
+    title = serializers.CharField()
+    lat = serializers.FloatField()
+    lon = serializers.FloatField()
+    changes = serializers.ListField(child=serializers.CharField())
+
+
+class ImportSerializer(serializers.Serializer[Any]):
+    created = serializers.IntegerField()
+    updated = serializers.IntegerField()
+    unchanged = serializers.IntegerField()
+    ignored_columns = serializers.ListField(child=serializers.CharField())
+    rows = ImportedRowSerializer(many=True)
+
+
+class ImportTargets(CampaignView):
+    @extend_schema(
+        parameters=[PreviewSerializer],
+        request={"multipart/form-data": TargetFileSerializer},
+        responses=ImportSerializer,
+    )
+    def post(self, request: Request, campaign_id: str) -> Response:
+        """Make or update one task for each row, all or nothing.
+
+        Bad rows answer 400, with the code `bad_rows` and `errors`, each a `row` and a `message`.
+        """
+        campaign = self.campaign(Role.EDITOR)
+        values = validated(TargetFileSerializer, request.data)
+        in_query = validated(PreviewSerializer, request.query_params)
+        listed = target_lists.read(values["file"])
+        is_preview = values["preview"] or in_query["preview"]
+        do = target_import.plan if is_preview else target_import.carry_out
+        plan = do(campaign, listed, self.actor.user)
+        answer = {"ignored_columns": listed.ignored_columns, "rows": [*map(_row, plan.steps)]}
+        if plan.errors:
+            return Response(_refusal(plan) | answer, status=400)
+        actions = {"created": Action.CREATE, "updated": Action.UPDATE, "unchanged": Action.KEEP}
+        return Response({name: len(plan.having(each)) for name, each in actions.items()} | answer)
+
+
+def _refusal(plan: Plan) -> dict[str, Any]:
+    first = " ".join(f"Row {each.row}: {each.message}" for each in plan.errors[:ERRORS_IN_DETAIL])
+    more = len(plan.errors) - ERRORS_IN_DETAIL
+    return {
+        "detail": f"Nothing was imported. {first}" + (f" And {more:,} more." if more > 0 else ""),
+        "code": "bad_rows",
+        "errors": [*map(asdict, plan.errors)],
+    }
+
+
+def _row(step: Step) -> dict[str, Any]:
+    task = step.task
+    return {
+        "row": step.row,
+        "action": step.action,
+        "id": None if task._state.adding else task.pk,
+        "reference": task.reference,
+        "title": task.title,
+        "lat": task.lat,
+        "lon": task.lon,
+        "changes": [name for name in step.changes if name != "timezone"],
+    }
