@@ -94,6 +94,6 @@ def _pick_views(evidence: Evidence, empty: Cover, task: TaskSpec, previous: list
 
 
 def _pick_series(evidence: Evidence, empty: Cover, task: TaskSpec, previous: list[int]) -> Picked:
-    slots = best_of_each_slot(evidence, empty.surface_gains, previous)
+    slots = best_of_each_slot(evidence, empty, previous)
     curve = [(filled + 1) / len(slots) for filled in range(len(slots))]
     return list(slots), reasons.why_not_best_in_slot(evidence, slots, task), curve

@@ -7,7 +7,7 @@ from selection.methods.triselect.cover import Cover
 from selection.methods.triselect.screening import SUBJECT_VIEWS
 from selection.methods.triselect.standpoints import Numbers
 
-NEW_ENOUGH = 0.2  # Far below a survey's, as each surface must be seen from several places.
+NEW_ENOUGH = 0.3  # Far below a survey's, as each surface must be seen from several places.
 LONG_STEP_DEG = 14  # A step this long costs as much as one more photo.
 
 

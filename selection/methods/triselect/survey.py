@@ -11,8 +11,6 @@ from selection.methods.triselect.standpoints import Numbers
 NEW_ENOUGH = 0.58  # The share of a view that must be unseen for it to add something new.
 SWAP_ROUNDS = 4
 MAX_SWAPPED = 40  # With more picks than this, swaps gain next to nothing.
-STARTS = 8
-START_WORK = 20_000  # Picks times views, over all starts.
 SWAP_MARGIN = 0.2  # Of an average pick's worth: what it takes to unseat a previous pick.
 RESHUFFLE_MARGIN = 0.06  # Of the whole subject: what it takes to drop the previous selection.
 
@@ -24,10 +22,7 @@ def best_views(
     if room is None:
         return _all_that_is_new(pinned, merit, previous)
     size = len(pinned.views) + room
-    starts = min(STARTS, START_WORK // max(room * len(merit), 1))
-    seeds = np.flatnonzero((merit > 0) & (pinned.blocked == 0))[: max(starts - 1, 0)].tolist()
-    tries = (_improved(pinned, merit, size, first) for first in ([], *([each] for each in seeds)))
-    best = max(tries, key=lambda cover: cover.value)
+    best = _improved(pinned, merit, size, [])
     if previous:
         kept = _improved(pinned, merit, size, previous, SWAP_MARGIN / max(size, 1))
         if kept.value + RESHUFFLE_MARGIN >= best.value:

@@ -4,15 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse.csgraph import dijkstra
 
+from selection.methods.triselect.cover import Cover
 from selection.methods.triselect.evidence import Evidence
-from selection.methods.triselect.standpoints import Numbers
+from selection.methods.triselect.survey import best_views
 
 PREVIOUS_BONUS = 1.15
 
 
 def best_of_each_slot(
-    evidence: Evidence, worth: Numbers, previous: Sequence[int]
+    evidence: Evidence, empty: Cover, previous: Sequence[int]
 ) -> dict[int, list[int]]:
     """Each slot's best photo with the slot's other photos, the periods taking turns, latest first.
 
@@ -23,22 +25,22 @@ def best_of_each_slot(
     recurrences = Counter(
         view for view, _ in {(view_of[at], evidence.periods[at]) for at in photos}
     )
-    scores = worth[view_of] * np.sqrt([recurrences[view] for view in view_of]) * evidence.quality
+    scores = (
+        empty.surface_gains[view_of]
+        * np.sqrt([recurrences[view] for view in view_of])
+        * evidence.quality
+    )
     scores[list(previous)] *= PREVIOUS_BONUS
 
     def rank(at: int) -> tuple[bool, bool, bool, float]:
         faces_target = not evidence.placements[at].points_away
         return evidence.pinned[at], evidence.screening.verified[at], faces_target, scores[at]
 
+    sides = _sides_by_matches(evidence, empty)
     slots: dict[tuple[str, object], list[int]] = defaultdict(list)
     for at in sorted(photos, key=rank, reverse=True):
         spot = evidence.placements[at]
-        # Photos with no sector are told apart by which others they match.
-        side = (
-            (spot.band, spot.sector)
-            if spot.sector is not None
-            else int(evidence.screening.components[view_of[at]])
-        )
+        side = (spot.band, spot.sector) if spot.sector is not None else sides[view_of[at]]
         slots[evidence.periods[at] or "", side].append(at)
 
     turns: Counter[str] = Counter()
@@ -47,3 +49,12 @@ def best_of_each_slot(
         turns[period] += 1
         queue.append((-turns[period], period, members))
     return {best: others for _, _, (best, *others) in sorted(queue, reverse=True)}
+
+
+def _sides_by_matches(evidence: Evidence, empty: Cover) -> list[int]:
+    """What stands in for a missing sector: the nearest of the views that a survey would pick."""
+    anchors = best_views(empty, evidence.merit, None, ())
+    steps_deg = empty.objective.steps_deg
+    _, _, nearest = dijkstra(steps_deg, indices=anchors, min_only=True, return_predecessors=True)
+    sides: list[int] = nearest.tolist()
+    return sides
