@@ -95,7 +95,7 @@ def workers(args: argparse.Namespace) -> Rows:
             seconds[count].append(_drain_seconds(photos, tasks, count))
         one, two = (tasks * len(photos.files) / median(seconds[count]) for count in (1, 2))
         yield (
-            f"Two single-threaded workers against one, {tasks} × {len(photos.files):,} photos queued",
+            f"Two 1-thread workers against one, {tasks} × {len(photos.files):,} photos queued",
             f"{two:.1f} against {one:.1f} photos/s: {two / one:.2f}×",
         )
 

@@ -50,7 +50,7 @@ def install(deployed: bool, workers: int = 1, **env: str) -> Iterator[Install]:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         env["XDG_STATE_HOME"] = str(folder)  # Where `triselect upload` keeps its key.
         if deployed:
-            postgresql = stack.enter_context(servers.running(servers.PostgreSQL))
+            postgresql = stack.enter_context(servers.running(servers.PostgreSQL, fsync="on"))
             redis = stack.enter_context(servers.running(servers.Redis))
             yield stack.enter_context(installs.deployed(folder, postgresql, redis, workers, **env))
         else:

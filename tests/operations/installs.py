@@ -1,8 +1,11 @@
 """Whole installs to break: the embedded one, and the compose file's commands outside Docker."""
 
 import os
+import pwd
 import shlex
+import shutil
 import subprocess
+import tempfile
 import threading
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -45,6 +48,13 @@ class Install:
                 return [each.kill() for each in self.processes(role)]
 
         wait_for(killed)
+
+    @contextmanager
+    def stopped(self, role):
+        (daemon,) = (each for each in self.daemons if role in each.command)
+        with daemon.left_alone:
+            daemon.kill()
+            yield
 
 
 def traps_in(folder):
@@ -96,8 +106,9 @@ def restarting(daemons):
     def watch():
         while not done.wait(0.2):
             for each in daemons:
-                if each.process.poll() is not None:
-                    each.start()
+                with each.left_alone:
+                    if each.process.poll() is not None:
+                        each.start()
 
     watcher = threading.Thread(target=watch)
     watcher.start()
@@ -119,6 +130,7 @@ class SmallDisk:
 
     program: str
     path: Path
+    enter: list
 
     def fill(self, leaving=0):
         with suppress(OSError), (self.path / "filler").open("ab", buffering=0) as filler:
@@ -146,4 +158,23 @@ def small_disk(folder, megabytes=64):
         launch = shlex.join([*enter, "env", f"TMPDIR={data}", TRISELECT])
         program.write_text(f'#!/bin/sh\nexec {launch} "$@"\n')
         program.chmod(0o700)
-        yield SmallDisk(str(program), Path(f"/proc/{holder.pid}/root{data}"))
+        yield SmallDisk(str(program), Path(f"/proc/{holder.pid}/root{data}"), enter)
+
+
+@contextmanager
+def postgresql_on_a_small_disk():
+    """Its tables are on the small disk. Its write-ahead log is not: without that, it stops."""
+    if os.geteuid() != 0:
+        pytest.skip("needs root, to mount a disk for another user")
+    with tempfile.TemporaryDirectory() as name, small_disk(Path(name)) as disk:
+        folder = Path(name)
+        (folder / "server").mkdir()
+        folder.chmod(0o755)
+        shutil.chown(disk.path, "nobody")
+        server = PostgreSQL(folder / "server")
+        nobody = pwd.getpwnam(server.options.pop("user"))
+        server.command[:0] = [*disk.enter, f"--setuid={nobody.pw_uid}"]
+        with server:
+            server.run(f"CREATE TABLESPACE small LOCATION '{folder / 'data'}'")
+            server.run("ALTER ROLE triselect SET default_tablespace = small")
+            yield server, disk

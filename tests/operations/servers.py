@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
@@ -29,6 +30,7 @@ class Daemon:
     def __init__(self, command, log, **options):
         self.command, self.log, self.options = [str(each) for each in command], log, options
         self.process = None
+        self.left_alone = threading.Lock()  # While this is held, nothing restarts it.
 
     def start(self):
         with self.log.open("a") as log:
@@ -66,7 +68,7 @@ class Daemon:
 
 
 class PostgreSQL(Daemon):
-    def __init__(self, folder):
+    def __init__(self, folder, fsync="off"):
         debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin/initdb")), reverse=True)
         initdb = Path(needs.program("initdb", *debian))
         # It refuses to run as root.
@@ -77,7 +79,7 @@ class PostgreSQL(Daemon):
         create = [initdb, data, "-U", "triselect", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
         subprocess.run(create, check=True, capture_output=True, **options)
         command = [initdb.with_name("postgres"), "-D", data, "-p", self.port, "-k", ""]
-        command += ["-c", "recovery_init_sync_method=syncfs"] if sys.platform == "linux" else []
+        command += ["-c", f"fsync={fsync}"]
         super().__init__([*command, "-h", "127.0.0.1"], folder / "log", **options)
 
     def url(self, name="postgres"):
@@ -161,9 +163,9 @@ class SeaweedFS(Daemon):
 
 
 @contextmanager
-def running(kind):
+def running(kind, **options):
     """In a folder of its own, since PostgreSQL's user may not enter pytest's."""
-    with tempfile.TemporaryDirectory() as folder, kind(Path(folder)) as server:
+    with tempfile.TemporaryDirectory() as folder, kind(Path(folder), **options) as server:
         yield server
 
 
