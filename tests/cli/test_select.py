@@ -86,6 +86,7 @@ def test_copies_inside_the_folder_are_not_read_as_new_photos(triselect):
         (["--option", "tau"], "NAME=NUMBER"),
         (["--period", "day"], "only with --purpose time-series"),
         (["--timezone", "Mars/Olympus"], "not a zone"),
+        (["--purpose", "3d-model", "--method", "paper"], "only with the default method"),
         (["--timezone", ""], "not a zone"),
         (["--task", "photos/IMG_0001.jpg"], "is not"),
     ],
@@ -113,6 +114,22 @@ def test_a_broken_file_is_reported_and_its_name_stays_text(triselect):
     output = triselect(*EVERY_PHOTO).stdout
     assert "Selected 12 of 13" in output
     assert r"\x1b[2Jbad\n.jpg" in output
+
+
+def test_a_table_places_a_photo_that_has_no_tags(triselect):
+    Path("bare").mkdir()
+    Image.new("RGB", (400, 300)).save("bare/a.jpg")
+    Path("table.csv").write_text("file,lat,lon,taken_at\na.jpg,34.2455,108.904,2026-03-14 12:00\n")
+    arguments = "select", "bare", "--task", "task.json", "--metadata", "table.csv", "--json", "-"
+    [photo] = json.loads(triselect(*arguments, "--method", "aspect").stdout)["photos"]
+    assert (photo["outcome"], photo["sector"]) == ("selected", 4)
+    Path("table.csv").write_text("file,lat,lon\na.jpg,north,108.904\n")
+    assert "table.csv" in triselect(*arguments, exit_code=2).stderr
+
+
+def test_a_time_series_shows_each_picks_period(triselect):
+    output = triselect(*SELECT, "--purpose", "time-series", "--period", "day").stdout
+    assert "2026-03-14" in output
 
 
 @pytest.mark.parametrize(("flags", "kept"), [([], 1), (["--timezone", "-05:00"], 0)])

@@ -19,18 +19,20 @@ STANDARD_OUTPUT = Path("-")
 
 def check_outputs(request: Request, *paths: Path | None) -> None:
     """Fails now rather than after the run, and makes the folders that the files go in."""
-    from selection.folder import read_path
-
     outputs = [path for path in paths if path]
     if len({path.resolve() for path in outputs}) < len(outputs):
         raise BadInput("The JSON and the report cannot go to the same file")
     inputs = [path for path in (request.task_file, request.table) if path]
     for path in outputs:
-        if path.is_file() and (
-            any(map(path.samefile, inputs)) or read_path(path, path.name).format
-        ):
-            raise BadInput(f"{path} is a photo or an input, and will not be overwritten")
+        if path.is_file() and (any(map(path.samefile, inputs)) or _is_binary(path)):
+            raise BadInput(f"{path} is an input or holds no text, and will not be overwritten")
         path.parent.mkdir(parents=True, exist_ok=True)
+
+
+def _is_binary(path: Path) -> bool:
+    """True of every kind of photo, the RAW and the damaged too."""
+    with path.open("rb") as file:
+        return b"\0" in file.read(4096)
 
 
 def messages_aside(*paths: Path | None) -> AbstractContextManager[object]:
