@@ -13,8 +13,8 @@ class Cover:
     def __init__(self, objective: Objective) -> None:
         self.objective = objective
         self.views: list[int] = []
-        self.unseen = objective.weights.astype(np.float64)
-        self.wholes = np.maximum(self.unseen.sum(1), 1e-30)
+        self.unseen = np.ones(objective.weights.shape)  # How much of each cell no view shows.
+        self.share_seen = 0.0
         self.novelty = np.ones(len(self.unseen))  # The share of each view that is still unseen.
         self.earned = np.zeros(len(objective.facets), np.float32)
         self.blocked = np.zeros(len(self.unseen), np.intp)
@@ -27,7 +27,7 @@ class Cover:
     def copy(self) -> "Cover":
         twin = copy(self)
         for name, value in vars(self).items():
-            if name != "objective":
+            if isinstance(value, list | np.ndarray):
                 setattr(twin, name, value.copy())
         return twin
 
@@ -39,10 +39,6 @@ class Cover:
     def reaches_new_side(self) -> Flags:
         """The views in a sector or cluster with no pick yet, or in as large a gap."""
         return np.asarray(self.facet_gains > 0.99 * CLUSTER_WEIGHT)
-
-    @property
-    def share_seen(self) -> float:
-        return float(np.clip(1 - self.novelty @ self.wholes, 0, 1))
 
     @property
     def value(self) -> float:
@@ -69,11 +65,14 @@ class Cover:
 
         links = objective.links_from(view)
         seen = objective.link_targets[links]
-        change = self.unseen[seen] * (
-            (1.0 - objective.link_shown[links].astype(np.float64)) ** sign - 1
-        )
-        self.unseen[seen] += change
-        self.novelty[seen] = self.unseen[seen].sum(1) / self.wholes[seen]
+        before = self.unseen[seen]
+        after = before * (1 - objective.link_shown[links].astype(np.float64)) ** sign
+        self.unseen[seen] = after
+        self.novelty[seen] = (after * objective.content[seen]).sum(1)
+        change = (after - before) * objective.weights[seen]
+        self.share_seen -= float(change.sum())
+
+        # Whatever else shows the views that this one shows now gains less, or more.
         starts = objective.links_into[seen]
         counts = objective.links_into[seen + 1] - starts
         owners = np.repeat(np.arange(len(seen)), counts)
@@ -84,10 +83,6 @@ class Cover:
         np.add.at(self.surface_gains, objective.link_sources[others], changes.astype(np.float64))
 
         moved = np.flatnonzero(earned != self.earned)
-        facets, before, after = (
-            objective.facets[moved],
-            self.earned[moved, None],
-            earned[moved, None],
-        )
-        self.facet_gains += (np.maximum(facets - after, 0) - np.maximum(facets - before, 0)).sum(0)
+        facets, old, new = objective.facets[moved], self.earned[moved, None], earned[moved, None]
+        self.facet_gains += (np.maximum(facets - new, 0) - np.maximum(facets - old, 0)).sum(0)
         self.earned = earned

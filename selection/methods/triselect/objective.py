@@ -12,6 +12,7 @@ from scipy.sparse.linalg import cg
 
 from selection.methods.triselect.graph import MatchGraph
 from selection.methods.triselect.standpoints import NEAR_M, Flags, Indices, Numbers
+from selection.sectors import TYPICAL_GPS_ERROR_M
 from selection.visual.keypoints import Floats
 from selection.visual.matching import CELLS
 
@@ -36,6 +37,7 @@ class Objective:
     """Links are the graph's edges, plus one from each view to itself, in order of target."""
 
     weights: Floats  # (views, cells), summing to 1: the worth of each cell of each view.
+    content: Floats  # (views, cells): the share of each view's content that a cell holds.
     link_sources: Indices
     link_targets: Indices
     link_shown: Floats  # (links, cells), from 0 to 1.
@@ -43,7 +45,7 @@ class Objective:
     reverse: Indices  # Each link's opposite.
     facets: Floats  # (facets, views): a set earns the best of its views in each row.
     rivals: sparse.csr_array  # Views too alike to be picked together.
-    steps_deg: sparse.csr_array
+    steps_deg: sparse.csr_array  # The turn that each edge's matches suggest.
 
     def links_from(self, view: int) -> Indices:
         return self.reverse[self.links_into[view] : self.links_into[view + 1]]
@@ -81,10 +83,15 @@ def build_objective(graph: MatchGraph, usable: Flags, trust: Numbers, sides: Flo
     weights /= np.add.reduceat(shown, links_into[:-1]) ** SHARING
     weights /= weights.sum()
 
+    # With few neighbours, a cell that matches nothing is as likely a new wall as sky.
+    support = np.bincount(graph.sources[kept], graph.strengths[kept], graph.size)
+    content = np.maximum(matched, np.maximum(UNMATCHED_CELL, np.exp(-2 * support))[:, None])
+
     steps_deg = graph.matrix(apparent_deg, kept)
     strong = kept & (graph.same_view | (graph.strengths >= STRONG))
     return Objective(
         weights.astype(np.float32),
+        (content / content.sum(1, keepdims=True)).astype(np.float32),
         sources,
         targets,
         shown,
@@ -97,13 +104,13 @@ def build_objective(graph: MatchGraph, usable: Flags, trust: Numbers, sides: Flo
 
 
 def _turns_deg(graph: MatchGraph) -> Numbers:
-    """How far round the subject each edge goes by GPS, less what its error explains."""
+    """How far round the subject each edge goes by GPS; NaN without it."""
     views, ends = graph.standpoints, (graph.sources, graph.targets)
     if not views.placed.any():
         return np.full(len(graph.sources), np.nan)
     # Views that match well stand close together, and so steady each other's fix.
     pull = graph.matrix(np.square(2 * graph.strengths), ~graph.lookalike)
-    pull = pull + sparse.diags_array(np.nan_to_num(5 / views.errors_m))
+    pull = pull + sparse.diags_array(np.nan_to_num(TYPICAL_GPS_ERROR_M / views.errors_m))
     totals = pull @ views.placed
     places = pull @ np.nan_to_num(views.places_m) / np.where(totals > 0, totals, np.nan)[:, None]
     steadied = replace(views, places_m=places)
