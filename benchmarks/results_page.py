@@ -21,6 +21,7 @@ from typing import Any
 
 import httpx
 
+from selection.simulation import simulate_crowd
 from tests.chromium import DESKTOP, chromium
 from tests.live import Server, serving, settled, sign_in
 
@@ -32,6 +33,7 @@ USER = "benchmark"
 SEED = "from benchmarks.results_page import seed; seed({count})"
 IS_USABLE = """() => document.querySelector('#grid .tile') && document.querySelector('.pin')
     && document.querySelector('#strip img').complete && performance.now()"""
+HAS_RECEIVED = "count => document.querySelector('#stages b').textContent === count"
 SLIDE = """budget => new Promise(done => {
     const [slider, started] = [document.getElementById('budget'), performance.now()];
     slider.value = budget;
@@ -52,7 +54,6 @@ def seed(count: int) -> None:
     from django.contrib.auth.models import User
     from rest_framework.authtoken.models import Token
 
-    from selection.simulation import simulate_crowd
     from tasks_app.models import Photo, Volunteer
     from tasks_app.services import scheduling, tasks
     from tests.live import PASSWORD
@@ -133,7 +134,22 @@ def time_reads(api: httpx.Client, task_id: str) -> dict[str, float]:
     }
 
 
-def time_page(browser: Any, server: Server, task_id: str) -> dict[str, float]:
+def time_upload(page: Any, api: httpx.Client, task_id: str, number: int) -> float:
+    """From the upload's acknowledgement until the open page shows a run that includes it."""
+    received = page.locator("#stages b").first
+    before = int(received.inner_text().replace(",", ""))
+    content = simulate_crowd(8, seed=100 + number, flaws={}).shots[0].jpeg
+    photo = api.post(f"/api/v1/tasks/{task_id}/photos/", files={"file": ("new.jpg", content)})
+    started = time.perf_counter()
+    page.wait_for_function(HAS_RECEIVED, arg=f"{before + 1:,}", timeout=0)
+    elapsed_ms = 1000 * (time.perf_counter() - started)
+    api.delete(f"/api/v1/photos/{photo.json()['id']}/").raise_for_status()
+    settled(api, task_id)
+    page.wait_for_function(HAS_RECEIVED, arg=f"{before:,}", timeout=0)
+    return elapsed_ms
+
+
+def time_page(browser: Any, server: Server, api: httpx.Client, task_id: str) -> dict[str, float]:
     """Each load is in a new browser profile, so nothing is cached."""
     with browser.new_context() as context:
         sign_in(context.new_page(), server, USER)
@@ -151,7 +167,13 @@ def time_page(browser: Any, server: Server, task_id: str) -> dict[str, float]:
         most = int(page.get_attribute("#budget", "max"))
         slides = [page.evaluate(SLIDE, budget) for budget in BUDGETS if budget <= most]
         filters = [page.evaluate(FILTER) for _ in range(REPEATS)]
-    times = {"Page usable": loads, "Budget slider to new picks": slides, "Filter by side": filters}
+        uploads = [time_upload(page, api, task_id, number) for number in range(REPEATS)]
+    times = {
+        "Page usable": loads,
+        "Budget slider to new picks": slides,
+        "Filter by side": filters,
+        "Upload to updated map": uploads,
+    }
     return {name: statistics.median(each) for name, each in times.items()}
 
 
@@ -170,7 +192,7 @@ def main() -> None:
                 # A run after the restart, so that the worker is as warm as on a live task.
                 api.post(f"/api/v1/tasks/{task_id}/runs/").raise_for_status()
                 assert settled(api, task_id, seconds=3600)["status"] == "current"
-                columns[count] = time_reads(api, task_id) | time_page(browser, server, task_id)
+                columns[count] = time_reads(api, task_id) | time_page(browser, server, api, task_id)
     print(f"| Median of {REPEATS}, ms |", " | ".join(f"{n:,} photos" for n in columns), "|")
     print("|---|" + "---:|" * len(columns))
     for name in columns[options.photos[0]]:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any, Self
 
-from django.db.models import BooleanField, Count, ExpressionWrapper, F, Max, Q
+from django.db.models import BooleanField, Case, Count, ExpressionWrapper, F, Max, Q, Value, When
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from selection.sectors import sector_at
+from selection.sectors import STEEP_PITCH_DEG, sector_at
 from tasks_app.models import Run, Task
 from tasks_app.services import coverage, scheduling
 from tasks_app.services.audiences import Audience
@@ -20,6 +20,7 @@ PUBLIC_COLUMNS = (
     "lat",
     "lon",
     "heading_deg",
+    "looks",
     "height_m",
     "outcome",
     "cluster",
@@ -44,6 +45,12 @@ TEAM_COLUMNS = (
 DERIVED_COLUMNS = {
     "has_picture": ExpressionWrapper(Q(is_ready=True, error=""), BooleanField()),
     "has_original": ExpressionWrapper(~Q(original=""), BooleanField()),
+    # For these two a heading says nothing, so the map draws no wedge.
+    "looks": Case(
+        When(fov_deg__gte=360, then=Value("around")),
+        When(pitch_deg__lt=-STEEP_PITCH_DEG, then=Value("down")),
+        default=None,
+    ),
     "credit": F("volunteer__nickname"),
 }
 # A row is stamped before it is committed, so on PostgreSQL it can appear behind a newer one.

@@ -78,7 +78,7 @@ def test_a_fixed_site_week_after_week(server, new_page):
     expect(slider).to_have_attribute("max", "3")
     slider.press("ArrowLeft")
     expect(page.locator("#period-name")).to_have_text("Week of 23 Mar 2026")
-    expect(page.locator("#summary")).to_contain_text("2 of 8 sides")
+    expect(page.locator("#summary")).to_contain_text("6 sides missing")
     expect(page.locator("#strip .tile")).to_have_count(2)
     slider.press("Home")
     page.reload()

@@ -26,6 +26,13 @@ def test_the_feed_holds_every_photo_with_the_picks_and_the_coverage(api, task, p
     assert rows[photos["far"]]["outcome"] == "rejected"
 
 
+def test_a_photo_from_above_is_told_from_an_oblique_one(api, task):
+    for pitch_deg in (-90, -40):
+        upload(api, task, photo_at(0, pitch_deg=pitch_deg), f"{pitch_deg}.jpg")
+    looks = {row["file"]: row["looks"] for row in rows_of(feed_of(api, task)).values()}
+    assert looks == {"-90.jpg": "down", "-40.jpg": None}
+
+
 def test_a_cursor_brings_only_what_changed(api, task, photos, monkeypatch):
     monkeypatch.setattr(feed, "LATE_COMMIT", timedelta())
     cursor = feed_of(api, task)["cursor"]

@@ -43,7 +43,7 @@ function silhouetteChart() {
   const marked = points.reduce((best, point) => (point[1] > best[1] ? point : best));
   const bottom = points.some(([, score]) => score < 0) ? -1 : 0;
   const xText = (k) => counted(k, "cluster");
-  return lineChart({ points, top: 1, bottom, xText, yText: (score) => score.toFixed(2), marked, note: `Best: ${xText(marked[0])}` });
+  return lineChart({ points, top: 1, bottom, xText, yText: (score) => score.toFixed(2), marked, note: `Highest: ${xText(marked[0])}` });
 }
 
 function knownEdges() {

@@ -6,7 +6,7 @@ import { coverageView } from "./coverage.js";
 import { showStatus } from "./status.js";
 
 const PAUSE_MS = 2500;
-const map = createMap(document.getElementById("map"));
+const map = createMap(document.getElementById("map"), { zoomSnap: 0.1 });
 const draw = coverageView(map);
 let isFitted = false;
 map.zoomControl.setPosition("topright");
@@ -15,7 +15,7 @@ async function poll() {
   try {
     if (document.hidden && isFitted) return;
     const bounds = draw(await api(`${pageData("page").api}coverage/`));
-    if (!isFitted) map.fitBounds(bounds.pad(0.3), { animate: false });
+    if (!isFitted) map.fitBounds(bounds.pad(0.15), { animate: false });
     isFitted = true;
     showStatus("current");
   } catch {

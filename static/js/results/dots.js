@@ -89,7 +89,7 @@ export const Dots = L.Layer.extend({
     }
     const picked = picks.filter((pick) => pick.lat != null && shown.has(pick)).map(locate);
     const others = thinned(this.placed, size.cell);
-    for (const spot of picked.length <= MOST_WIDE_CONES ? picked : []) cone(context, colour, spot, PICK_CONE_PX, 0.26);
+    for (const spot of picked.length <= MOST_WIDE_CONES ? picked.filter(({ photo }) => !photo.looks) : []) cone(context, colour, spot, PICK_CONE_PX, 0.26);
     for (const spot of others) cone(context, colour, spot, size.cone, 0.32);
     for (const spot of others) dot(context, colour, spot, size);
     for (const spot of picked) dot(context, colour, spot, { ...size, radius: Math.max(size.radius, 5) }, "ink");
@@ -106,14 +106,18 @@ function circle(context, x, y, radius) {
   context.arc(x, y, radius, 0, 2 * Math.PI);
 }
 
+/** A wedge the way that the camera looked; a disc for a 360° photo, a square for one from above. */
 function cone(context, colour, { photo, x, y }, length, opacity) {
-  if (photo.heading_deg == null) return;
-  const angle = ((photo.heading_deg - 90) * Math.PI) / 180;
+  const [angle, half] = [((photo.heading_deg - 90) * Math.PI) / 180, length * 0.45];
   context.globalAlpha = opacity;
   context.fillStyle = colour(tint(photo.cluster));
   context.beginPath();
-  context.moveTo(x, y);
-  context.arc(x, y, length, angle - CONE_HALF_ANGLE, angle + CONE_HALF_ANGLE);
+  if (photo.looks === "around") context.arc(x, y, half, 0, 2 * Math.PI);
+  else if (photo.looks === "down") context.rect(x - half, y - half, 2 * half, 2 * half);
+  else if (photo.heading_deg != null) {
+    context.moveTo(x, y);
+    context.arc(x, y, length, angle - CONE_HALF_ANGLE, angle + CONE_HALF_ANGLE);
+  }
   context.fill();
 }
 

@@ -2,7 +2,7 @@
 import { el } from "../dom.js";
 import { volunteerNames } from "./people.js";
 import { page, store } from "./store.js";
-import { capital, clock, periodName, sideKey, sideName, wallClock } from "./words.js";
+import { clock, periodName, sideOf, wallClock } from "./words.js";
 
 const SOURCES = {
   file: "from the file",
@@ -20,8 +20,6 @@ function shift(seconds) {
 }
 
 export function facts(photo, detail, showOnMap) {
-  const { sectors } = store.coverage;
-  const sector = sectors.find((each) => sideKey(each) === sideKey(photo));
   const accuracy = detail.accuracy_m ? ` ± ${Math.round(detail.accuracy_m)} m` : "";
   const position = detail.lat != null && `${detail.lat.toFixed(5)}, ${detail.lon.toFixed(5)}${accuracy}`;
   const standIn = detail.placed_by && `Near ${store.photos.get(detail.placed_by)?.file ?? "another photo"}`;
@@ -33,7 +31,7 @@ export function facts(photo, detail, showOnMap) {
     ["Direction", rounded(detail.heading_deg, "°"), "heading_deg"],
     ["Height", rounded(detail.height_m, " m", 1), "height_m"],
     detail.pitch_deg != null && ["Tilt", rounded(detail.pitch_deg, "°"), "pitch_deg"],
-    sector && ["Side", capital(sideName(sector, sectors))],
+    position && ["Side", `${sideOf(photo, store.coverage)}${detail.faces_target ? "" : ", but it points away from the target"}`],
     photo.period && page.period && ["Period", periodName(photo.period, page.period)],
     detail.width_px && ["Size", `${detail.width_px} × ${detail.height_px} ${detail.format?.toUpperCase() ?? ""}`],
     ["Credit", detail.credit || volunteerNames.get(detail.volunteer) || "None given"],

@@ -2,7 +2,7 @@
 import { api } from "../api.js";
 import { emit, on, page, store } from "./store.js";
 import { view } from "./view.js";
-import { periodName } from "./words.js";
+import { counted, periodName } from "./words.js";
 
 /** Returns a function that fetches `path` anew whenever the results have moved on. */
 export function perRun(path, take) {
@@ -24,10 +24,10 @@ export const timeline = { covered: [], periods: [], state: "loading" };
 export function coverageOnShow() {
   const { states } = timeline.periods.find((each) => each.period === view.period) ?? {};
   if (states?.length !== store.coverage.sectors.length) return store.coverage;
-  const covered = states.filter((state) => state === "covered").length;
+  const missing = states.filter((state) => state === "missing").length;
   return {
     ...store.coverage,
-    summary: `${periodName(view.period, page.period)}: ${covered} of ${states.length} sides`,
+    summary: `${periodName(view.period, page.period)}: ${missing ? counted(missing, "side") : "no side"} missing`,
     sectors: store.coverage.sectors.map((sector, index) => ({ ...sector, state: states[index], photos: null })),
   };
 }

@@ -3,7 +3,7 @@ import { el } from "../dom.js";
 import { on, page, store } from "./store.js";
 import { linkTiles, reconcile, tile, tileState } from "./tiles.js";
 import { currentPicks, setView, shown, toggleFilter, view } from "./view.js";
-import { capital, clusterLetter, counted, number, sideKey, sideName, tint } from "./words.js";
+import { clusterLetter, counted, number, periodStart, sideOf, tint } from "./words.js";
 
 const MOST_IN_STRIP = 40;
 const strip = document.getElementById("strip");
@@ -35,6 +35,14 @@ function drawStages() {
   Object.assign(document.getElementById("failure"), { hidden: !failure, textContent: failure });
 }
 
+/** Otherwise a flight of good photos over the target would seem to be missing for no reason. */
+function drawOverheadNote() {
+  const count = [...store.photos.values()].filter((photo) => photo.looks === "down").length;
+  const hasGaps = store.coverage.sectors.some((sector) => sector.state === "missing");
+  const textContent = `${counted(count, "photo")} from straight above, which show${count === 1 ? "s" : ""} no side.`;
+  Object.assign(document.getElementById("overhead"), { hidden: !(count && hasGaps), textContent });
+}
+
 function drawLegend() {
   const legend = document.getElementById("legend");
   const clusters = clusterSizes();
@@ -50,9 +58,8 @@ function drawLegend() {
 }
 
 function pickItem(pick) {
-  const { sectors } = store.coverage;
-  const sector = sectors.find((each) => sideKey(each) === sideKey(pick));
-  return el("li", {}, tile(pick), el("span", { class: "caption" }, sector ? capital(sideName(sector, sectors)) : "No one side"));
+  const period = page.period && pick.period && el("span", { class: "caption" }, periodStart(pick.period, page.period));
+  return el("li", {}, tile(pick), el("span", { class: "caption" }, sideOf(pick, store.coverage)), period || null);
 }
 
 function emptyStrip() {
@@ -79,6 +86,7 @@ function drawStrip() {
 
 linkTiles(strip);
 on("data", drawStages);
+on("data", drawOverheadNote);
 on("data view", () => {
   if (!store.selection) return;
   drawLegend();

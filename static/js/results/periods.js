@@ -4,7 +4,7 @@ import { fillSelect } from "./filters.js";
 import { timeline } from "./history.js";
 import { on, page, pictureUrl, store } from "./store.js";
 import { setView, view } from "./view.js";
-import { capital, periodName, sideKey, sideName } from "./words.js";
+import { capital, periodName, periodStart, sideKey, sideName } from "./words.js";
 
 const slider = document.getElementById("period");
 const dialog = document.getElementById("compare");
@@ -41,7 +41,7 @@ function openComparison() {
 }
 
 function chooseSide() {
-  const options = seriesOf(form.side.value).map((pick) => [pick.id, nameOf(pick.period)]);
+  const options = seriesOf(form.side.value).map((pick) => [pick.id, periodStart(pick.period, page.period)]);
   fillSelect(form.before, options);
   fillSelect(form.after, options);
   [form.before.selectedIndex, form.after.selectedIndex] = [0, options.length - 1];

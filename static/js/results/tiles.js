@@ -6,7 +6,7 @@ import { MARKS, OUTCOMES, clusterLetter, marksOf, photoName, tint } from "./word
 
 export function thumbnail(photo) {
   if (photo.has_picture) return el("img", { src: pictureUrl(photo), alt: "", loading: "lazy", draggable: "false" });
-  return el("span", { class: "no-picture" }, photo.outcome === "unreadable" ? "No picture" : "On its way");
+  return el("span", { class: "no-picture" }, photo.outcome === "pending" ? "On its way" : "No picture");
 }
 
 export function tile(photo) {
@@ -24,7 +24,7 @@ export function tile(photo) {
 
 /** All that a tile shows, so that one which has not changed is left in place. */
 export function tileState(photo) {
-  return [photo.id, photo.outcome, photo.rank, photo.cluster, photo.sector, photo.has_picture, ...marksOf(photo)].join();
+  return [photo.id, photo.outcome, photo.rank, photo.cluster, photo.sector, photo.band, photo.period, photo.has_picture, ...marksOf(photo)].join();
 }
 
 /** Puts `items` in `parent`, reusing each child whose key is the same, so focus and pictures stay. */

@@ -26,7 +26,7 @@ export const MARKS = {
   approved: { label: "Approved", test: (photo) => photo.is_approved },
 };
 
-const CLUSTER_COLOURS = 8;
+const CLUSTER_COLOURS = 12;
 const NUMBERS = new Intl.NumberFormat("en");
 const DAY = { day: "numeric", month: "short", year: "numeric" };
 const HOUR = { hour: "2-digit", minute: "2-digit" };
@@ -50,12 +50,16 @@ export function sideName(sector, sectors) {
 /** Names a sector of a photo or of the coverage, in the URL and in menus. */
 export const sideKey = ({ sector, band }) => (band ? `${sector}.${band}` : `${sector}`);
 
-/** Shared pages have no file names, so there a photo goes by its side. */
-export function photoName(photo, { sectors }) {
-  if (photo.file) return photo.file;
+/** Where a photo looks from, as a caption. */
+export function sideOf(photo, { sectors }) {
   const sector = sectors.find((each) => sideKey(each) === sideKey(photo));
-  return sector ? `From the ${sideName(sector, sectors)}` : "Photo";
+  if (sector) return capital(sideName(sector, sectors));
+  if (photo.looks === "down") return "From above";
+  return photo.lat == null ? "No position" : "No one side";
 }
+
+/** Shared pages have no file names, so there a photo goes by its side. */
+export const photoName = (photo, coverage) => photo.file ?? sideOf(photo, coverage);
 
 /** Milliseconds that, read as UTC, give the clock as it stood at the place. */
 export const wallClock = (iso) => Date.parse(iso.length > 10 ? `${iso.slice(0, 16)}Z` : iso);
@@ -64,7 +68,9 @@ export function clock(milliseconds, parts = { ...DAY, ...HOUR }) {
   return new Date(milliseconds).toLocaleString("en-GB", { ...parts, timeZone: "UTC" });
 }
 
-export function periodName(period, unit) {
+export function periodStart(period, unit) {
   const parts = { hour: { ...DAY, ...HOUR }, month: { month: "long", year: "numeric" } }[unit] ?? DAY;
-  return `${unit === "week" ? "Week of " : ""}${clock(wallClock(period), parts)}`;
+  return clock(wallClock(period), parts);
 }
+
+export const periodName = (period, unit) => `${unit === "week" ? "Week of " : ""}${periodStart(period, unit)}`;

@@ -72,6 +72,7 @@ class PublishedPhotoSerializer(serializers.ModelSerializer[Photo]):
             "height_m",
             "heading_deg",
             "pitch_deg",
+            "faces_target",
             "sources",
             "credit",
             "licence",
