@@ -1,5 +1,6 @@
 """How far each of a campaign's tasks has come, in the same few queries for any number of them."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
@@ -54,8 +55,14 @@ def of_tasks(tasks: QuerySet[Task]) -> list[TaskProgress]:
     tasks = tasks.defer(*(f"current_run__{name}" for name in _UNUSED_RUN_FIELDS))
     return [
         TaskProgress(task, coverage.sector_states(task), counts.get(task.pk, 0))
-        for task in tasks.order_by("-priority", "reference", "title", "pk")
+        for task in sorted(tasks.order_by("pk"), key=_place_in_list)
     ]
+
+
+def _place_in_list(task: Task) -> tuple[int, str]:
+    """House 2 comes before house 10."""
+    name = f"{task.reference} {task.title}".casefold()
+    return -task.priority, re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)
 
 
 def totals(campaign: Campaign, rows: list[TaskProgress]) -> dict[str, int]:

@@ -8,11 +8,15 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F
+from django.utils.text import capfirst
 
+from selection.geo import bearing_and_distance
 from tasks_app.errors import Refusal
 from tasks_app.models import Campaign, Task
 from tasks_app.services import campaigns, target_matching, tasks, tray
 from tasks_app.services.target_lists import MAX_TARGETS, RowError, Target, TargetList
+
+ROUNDING_M = 0.05  # A smaller move is only fewer decimals.
 
 
 class Action(StrEnum):
@@ -28,6 +32,7 @@ class Step:
     action: Action
     task: Task
     changes: dict[str, Any] = field(default_factory=dict)
+    moved_m: float = 0
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,7 @@ def plan(campaign: Campaign, listed: TargetList, owner: User | None) -> Plan:
         except ValidationError as error:
             for name, problems in error.message_dict.items():
                 column = "id" if name == "reference" else name
-                errors.append(RowError(target.row, f"{column}: {' '.join(problems)}"))
+                errors.append(RowError(target.row, f"{capfirst(column)}: {' '.join(problems)}"))
         else:
             steps += [step, *(Step(row, Action.REPEAT, step.task) for row in repeats[at])]
     return Plan(sorted(steps, key=lambda each: each.row), sorted(errors, key=lambda each: each.row))
@@ -102,5 +107,9 @@ def _update(target: Target, task: Task) -> Step:
     values = dict(target.values)
     if target_matching.same_but_for_zeros(target.reference, task.reference):
         del values["reference"]
+    _, moved_m = bearing_and_distance((task.lat, task.lon), (target.lat, target.lon))
+    if moved_m < ROUNDING_M:
+        moved_m = 0
+        del values["lat"], values["lon"]
     changes = campaigns.try_edit(task, values)
-    return Step(target.row, Action.UPDATE if changes else Action.KEEP, task, changes)
+    return Step(target.row, Action.UPDATE if changes else Action.KEEP, task, changes, moved_m)

@@ -76,6 +76,8 @@ FILES = {
         [(*each[:2], f"POINT ({each[3]} {each[2]})") for each in TARGETS], (*HEADER[:2], "WKT")
     ),
     "a row twice": table([*TARGETS, TARGETS[0]]),
+    "units and a total": table([("", "", "deg", "-"), *TARGETS, ("Total", "", 60.5025, -40.7475)]),
+    "notes at the foot": table([*TARGETS, (), ("Source: fire brigade",), ("As of May",)]),
     "workbook": workbook(),
     "points": geojson(*(feature([x, y, 400], ID=key, Name=title) for key, title, y, x in TARGETS)),
     "outlines": geojson(
@@ -121,7 +123,7 @@ def test_every_bad_row_is_named_and_nothing_is_imported(api, campaign):
         3: "swapped",
         4: "missing",
         5: "row 2",
-        6: "radius",
+        6: "Radius",
         7: "200",
         8: "0, 0",
         9: "1500 or",
@@ -150,6 +152,7 @@ def test_an_update_keeps_what_the_list_does_not_say(api, campaign):
     plan = import_list(api, campaign, table(rows, (*HEADER, "priority"))).json()
     assert (plan["created"], plan["updated"], plan["unchanged"]) == (0, 1, 1)
     assert plan["rows"][0]["changes"] == ["lat", "lon", "title"]
+    assert plan["rows"][0]["moved"].endswith(" km")
     assert stored("pk") == ids and set(stored("priority")) == {(3,)}
     assert stored("reference", "timezone")[:2] == [
         ("007", "America/Argentina/Buenos_Aires"),
@@ -173,6 +176,36 @@ def test_another_towns_school_is_another_task(api, campaign):
     for lat in (47, 48):
         import_list(api, campaign, table([("School", lat, 8)], HEADER[1:]))
     assert stored("lat") == [(47,), (48,)]
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [
+        ("Toë Gârô-Voçtâvî", "utf-8"),
+        ("Depot ✅", "utf-8"),
+        ("Château d’eau", "cp1252"),
+        ("Школа", "cp1251"),
+        ("第一小学", "gb18030"),
+    ],
+)
+def test_one_short_name_is_read_in_its_own_letters(api, campaign, title, encoding):
+    import_list(api, campaign, table([("1", title, 47, 8)]).encode(encoding))
+    assert stored("title") == [(title,)]
+
+
+def test_a_last_row_that_may_be_a_place_is_not_passed_over(api, campaign):
+    rows = [each[1:] for each in TARGETS]
+    assert import_list(api, campaign, table([*rows, ("Old mill",)], HEADER[1:])).status_code == 400
+    plan = import_list(api, campaign, table([*rows, ("Total", 47.6, 8.8)], HEADER[1:])).json()
+    assert (plan["created"], plan["skipped_rows"]) == (4, [])
+
+
+def test_a_german_table_is_read_by_its_own_habits(api, campaign):
+    text = "lat;lon;Radius;Taken from\n47,5;8,75;{};01.02.2026 08:00"
+    assert "1200 or" in import_list(api, campaign, text.format("1.200")).json()["detail"]
+    import_list(api, campaign, text.format("80,5"))
+    spec = Task.objects.get().spec()
+    assert (spec.radius_m, spec.starts_at.isoformat()) == (80.5, "2026-02-01T08:00:00+01:00")
 
 
 def test_positions_alone_will_do(api, campaign):
@@ -216,7 +249,7 @@ def test_waiting_photos_are_sorted_by_an_import(api, campaign, volunteer):
         (geojson({"type": "Feature", "geometry": None}), "missing"),
         (geojson(feature([1, 2]), crs={"name": "local grid"}), "WGS 84"),
         ("lat,lon,priority\n1,2,1\n", "low, normal, high, urgent"),
-        ("lat,lon,starts_at\n1,2,01/02/2026\n", "year first"),
+        ("lat,lon,starts_at\n1,2,01/02/2026\n", "either way round"),
         ("lat,lon\n" + "1,2\n" * 5001, "5,000"),
     ],
     ids=lambda each: each[:20] if isinstance(each, str) else None,

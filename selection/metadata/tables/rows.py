@@ -19,7 +19,10 @@ _MAX_CELL_LENGTH = 10_000
 _HEADER_WITHIN_ROWS = 50
 _BLANKS = {"", "-", "–", "—", "n/a", "#n/a", "na", "nan", "null", "none", "?"}
 # Short tables give detection little to go on, so it chooses among what spreadsheets write.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "gb18030", "cp932"]
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1252", "cp1251", "cp1254", "gb18030", "cp932"),
+)
 _NOT_A_WORKBOOK = "This is not a readable Excel workbook. Save it as .xlsx or CSV"
 
 Grid = Iterator[list[str]]
@@ -121,13 +124,16 @@ def _tidy(text: str) -> str:
 
 def _splits(content: bytes) -> list[Grid]:
     """The text split at each likely delimiter; the header shows which one is right."""
-    from charset_normalizer import from_bytes
+    import chardet
 
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise TableError("This is an old or locked Excel file. Save it as .xlsx or CSV")
-    if (match := from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()) is None:
-        raise TableError("This is not a table. Save it as CSV (UTF-8) or .xlsx")
-    return [_split(str(match), delimiter) for delimiter in ",;\t|"]
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=MAX_TABLE_BYTES)
+    try:
+        text = content.decode(found["encoding"] or "utf-8")
+    except UnicodeDecodeError:
+        raise TableError("This is not a table. Save it as CSV (UTF-8) or .xlsx") from None
+    return [_split(text, delimiter) for delimiter in ",;\t|"]
 
 
 def _split(text: str, delimiter: str) -> Grid:

@@ -46,9 +46,9 @@ function showTotals(totals) {
   const figures = {
     "sides to go": totals.sides - totals.sides_covered,
     "not started": totals.empty,
-    photos: totals.photos,
+    [totals.photos === 1 ? "photo" : "photos"]: totals.photos,
     selected: totals.selected,
-    volunteers: totals.volunteers,
+    [totals.volunteers === 1 ? "volunteer" : "volunteers"]: totals.volunteers,
   };
   const figure = ([label, value]) => el("div", {}, el("dt", {}, label), el("dd", {}, value.toLocaleString("en")));
   byId("figures").replaceChildren(...Object.entries(figures).map(figure));

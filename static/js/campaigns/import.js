@@ -50,13 +50,14 @@ function refuse(error) {
   say("problem", count ? "Nothing is imported until every row is right. Mend the file, and choose it again." : describeError(error));
 }
 
-function show({ rows = [], errors = [], ignored_columns: ignored = [] }, verdict) {
+function show({ rows = [], errors = [], ignored_columns: ignored = [], skipped_rows: skipped = [] }, verdict) {
   byId("verdict").textContent = verdict;
   byId("guide").hidden = rows.length + errors.length > 0;
   byId("actions").hidden = true;
   say("problem", "");
-  const notes = ignored.length ? [el("li", { class: "notice" }, `Columns that are not used: ${ignored.join(", ")}.`)] : [];
-  byId("notes").replaceChildren(...notes);
+  const notes = [["Columns that are not used", ignored], ["Rows left out as units, totals or notes", skipped]];
+  const note = ([label, items]) => (items.length ? el("li", { class: "notice" }, `${label}: ${items.join(", ")}.`) : []);
+  byId("notes").replaceChildren(...notes.flatMap(note));
   const lines = [...errors.slice(0, MAX_LISTED).map(errorLine), ...mostNotable(rows).map(line)];
   byId("rows").hidden = lines.length === 0;
   byId("rows").tBodies[0].replaceChildren(...lines);
@@ -77,14 +78,14 @@ function errorLine(error) {
 
 function line(row) {
   const [label, tone] = RESULTS[row.action];
-  const changes = row.changes.length > 0 && el("p", { class: "muted" }, row.changes.join(", "));
+  const changes = [row.moved && `moves ${row.moved}`, ...row.changes.filter((name) => name !== "lat" && name !== "lon")];
   return el(
     "tr",
     { onmouseenter: () => places.highlight(row), onmouseleave: () => places.highlight(null) },
     el("td", {}, row.row),
     el("td", {}, taskName(row)),
     el("td", {}, `${row.lat.toFixed(5)}, ${row.lon.toFixed(5)}`),
-    el("td", {}, el("span", { class: `badge ${tone}` }, label), changes),
+    el("td", {}, el("span", { class: `badge ${tone}` }, label), el("div", { class: "muted" }, changes.filter(Boolean).join(", "))),
   );
 }
 

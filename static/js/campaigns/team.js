@@ -30,7 +30,7 @@ function teammate({ user, username, role }) {
   return el(
     "li",
     {},
-    el("span", {}, username, isMe && el("span", { class: "muted" }, " (you)")),
+    el("span", {}, `${username} `, isMe && el("span", { class: "muted" }, "(you)")),
     campaign.isOwner && !isFounder
       ? el("select", { "aria-label": `Role of ${username}`, onchange: setRole }, roleOptions(role))
       : el("span", { class: "badge" }, roleName[role]),
@@ -43,7 +43,7 @@ function invitation({ id, url, role, note, expires_at: expiry }) {
   return el(
     "li",
     {},
-    el("span", {}, note || "Anyone with the link", el("span", { class: "muted small" }, ` · until ${expiry.slice(0, 10)}`)),
+    el("span", {}, `${note || "Anyone with the link"} `, el("span", { class: "muted small" }, `until ${expiry.slice(0, 10)}`)),
     el("span", { class: "badge" }, roleName[role]),
     el(
       "div",

@@ -8,6 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from selection.wording import metres
 from tasks_app.access import Role
 from tasks_app.api.base import validated
 from tasks_app.api.campaigns.base import CampaignView
@@ -34,6 +35,7 @@ class ImportedRowSerializer(serializers.Serializer[Any]):
     lat = serializers.FloatField()
     lon = serializers.FloatField()
     changes = serializers.ListField(child=serializers.CharField())
+    moved = serializers.CharField(allow_null=True, help_text="How far, such as `12 m`.")
 
 
 class ImportSerializer(serializers.Serializer[Any]):
@@ -41,6 +43,9 @@ class ImportSerializer(serializers.Serializer[Any]):
     updated = serializers.IntegerField()
     unchanged = serializers.IntegerField()
     ignored_columns = serializers.ListField(child=serializers.CharField())
+    skipped_rows = serializers.ListField(
+        child=serializers.IntegerField(), help_text="Units, totals and notes."
+    )
     rows = ImportedRowSerializer(many=True)
 
 
@@ -62,7 +67,11 @@ class ImportTargets(CampaignView):
         is_preview = values["preview"] or in_query["preview"]
         do = target_import.plan if is_preview else target_import.carry_out
         plan = do(campaign, listed, self.actor.user)
-        answer = {"ignored_columns": listed.ignored_columns, "rows": [*map(_row, plan.steps)]}
+        answer = {
+            "ignored_columns": listed.ignored_columns,
+            "skipped_rows": listed.skipped_rows,
+            "rows": [*map(_row, plan.steps)],
+        }
         if plan.errors:
             return Response(_refusal(plan) | answer, status=400)
         actions = {"created": Action.CREATE, "updated": Action.UPDATE, "unchanged": Action.KEEP}
@@ -90,4 +99,5 @@ def _row(step: Step) -> dict[str, Any]:
         "lat": task.lat,
         "lon": task.lon,
         "changes": [name for name in step.changes if name != "timezone"],
+        "moved": metres(step.moved_m) if step.moved_m else None,
     }
