@@ -33,3 +33,11 @@ def server(tmp_path_factory):
 
     with serving(tmp_path_factory.mktemp("server")) as running:
         yield running
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        uses_fixture = {"db", "transactional_db"} & set(item.fixturenames)
+        if uses_fixture or item.get_closest_marker("django_db"):
+            item.add_marker("database")

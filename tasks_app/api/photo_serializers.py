@@ -32,6 +32,7 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
 
     sources = serializers.DictField(child=serializers.CharField(), read_only=True)
     error = serializers.CharField(read_only=True, allow_null=True)
+    decision = serializers.CharField(read_only=True, help_text="pin, exclude, accept or empty.")
     credit = serializers.CharField(source="volunteer.nickname", default="", read_only=True)
     has_original = serializers.BooleanField(source="original", read_only=True)
     has_preview = serializers.BooleanField(source="preview", read_only=True)

@@ -7,7 +7,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from tasks_app.models import Campaign, Job, Photo, Task
+from tasks_app.models import Campaign, Job, Photo, Task, Upload
 from tasks_app.services import files, indexes, queue, scheduling
 from tasks_app.services.leases import finishing
 
@@ -18,6 +18,9 @@ def remove_photos(photos: QuerySet[Photo]) -> int:
     by_task: dict[UUID | None, list[Photo]] = defaultdict(list)
     for photo in photos.defer("from_file", "from_browser", "typed", "sources"):
         by_task[photo.task_id].append(photo)
+    ids = {str(photo.pk) for removed in by_task.values() for photo in removed}
+    theirs = Upload.objects.filter(volunteer__in=photos.values("volunteer"), photo_id=None)
+    _remove_uploads([each for each in theirs if each.metadata["id"] in ids])
     photos.delete()
     for task_id, removed in by_task.items():
         erase_later(
@@ -32,6 +35,7 @@ def remove_photos(photos: QuerySet[Photo]) -> int:
 @transaction.atomic
 def remove_task(task: Task) -> None:
     remove_photos(task.photos.all())
+    _remove_uploads(list(task.uploads.all()))
     task.delete()
 
 
@@ -40,7 +44,7 @@ def remove_campaign(campaign: Campaign) -> None:
     for task in campaign.tasks.all():
         remove_task(task)
     remove_photos(campaign.photos.filter(task=None))
-    campaign.photos.update(campaign=None)  # Their tasks have left the campaign.
+    _remove_uploads(list(campaign.uploads.all()))
     campaign.delete()
 
 
@@ -59,6 +63,12 @@ def erase(job: Job) -> None:
         _forget_features(UUID(job.payload["task"]), job.payload["hashes"])
     with finishing(job):
         pass
+
+
+def _remove_uploads(uploads: list[Upload]) -> None:
+    if names := [name for upload in uploads for name in upload.parts]:
+        erase_later(names, None, [])
+    Upload.objects.filter(pk__in=[upload.pk for upload in uploads]).delete()
 
 
 def _forget_features(task_id: UUID, hashes: list[str]) -> None:

@@ -3,11 +3,12 @@ from base64 import b64encode
 from uuid import uuid4
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from tasks_app.models import Photo, Upload
 from tasks_app.services import uploads
-from tests.web import api_url, photo_at, volunteer_in
+from tests.web import api_url, photo_at, run_jobs, volunteer_in
 
 TUS = {"Tus-Resumable": "1.0.0"}
 CONTENT = photo_at(0)
@@ -89,3 +90,12 @@ def test_the_protocol_is_announced_and_required(volunteer, task):
     url = api_url(task, "uploads/")
     assert "creation" in volunteer.options(url)["Tus-Extension"]
     assert volunteer.post(url, headers={"Upload-Length": "5"}).status_code == 412
+
+
+def test_withdrawing_a_photo_takes_its_unfinished_upload_along(volunteer, task, tmp_path):
+    head = SimpleUploadedFile("photo.jpg", CONTENT)
+    photo_id = volunteer.post(api_url(task, "records/"), {"head": head}).json()["id"]
+    send(volunteer, begin(volunteer, task, id=photo_id)["Location"], 0, CONTENT[:500])
+    volunteer.delete(f"/api/v1/photos/{photo_id}/")
+    run_jobs()
+    assert (Upload.objects.count(), list(tmp_path.glob("files/uploads/*"))) == (0, [])
