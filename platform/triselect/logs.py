@@ -9,7 +9,7 @@ SECRETS = re.compile(
     r"""(
         (?:/|%2F)(?:join|shared|invite|reset(?:/|%2F)key|confirm-email)(?:/|%2F)  # links
       | \b(?:Token|Volunteer|Bearer)\ (?=[\w-]{20})                              # headers
-      | \b\w*(?:token|key|password|secret)\w*['"]?\)?(?:=|:\ ?)[('"]?(?=[\w-]{8}) # values
+      | (?:token|key|password|secret)['"]?\)?(?:=|:\ ?)[('"]?(?=[\w-]{8}) # values
     )[\w%.~+=:-]+
     | (://)[^/\s]*(?=@)                                                          # in a URL
     """,

@@ -215,6 +215,14 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "tasks_app.api.schema.add_refusals",
+    ],
+    "ENUM_NAME_OVERRIDES": {
+        "SelectionStatus": "tasks_app.api.task_serializers.STATUSES",
+        "VerdictStatus": "tasks_app.api.photo_serializers.VERDICTS",
+    },
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",

@@ -14,6 +14,7 @@ class Job(models.Model):
         PREFILTER = "prefilter"
         VIEWPOINTS = "viewpoints"
         VISUAL = "visual"
+        MATCH = "match"
         ERASE = "erase"
 
     kind = models.CharField(max_length=12, choices=Kind)
@@ -24,7 +25,7 @@ class Job(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     turn = models.PositiveBigIntegerField(default=0, help_text="Photos go by turns; 0 goes first.")
     free_at = models.DateTimeField(default=timezone.now, help_text="When its lease or pause ends.")
-    lease = models.UUIDField(null=True)
+    lease = models.UUIDField(null=True, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     has_failed = models.BooleanField("failed", default=False)
     error = models.TextField(blank=True)

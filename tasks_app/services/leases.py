@@ -84,33 +84,36 @@ def work_once(kind: str, handler: Handler) -> bool:
     return False
 
 
+def take_along(job: Job, others: list[int]) -> None:
+    """Puts more jobs under this one's lease, to be finished with it. Only for first attempts."""
+    fresh = due_jobs().filter(pk__in=others, attempts=0)
+    fresh.update(lease=job.lease, attempts=1, free_at=timezone.now() + LEASE, error="")
+
+
 @contextmanager
 def finishing(job: Job) -> Iterator[None]:
-    """One transaction that removes the job and saves its result, or does neither."""
+    """One transaction that removes the lease's jobs and saves its result, or does neither."""
     with transaction.atomic(), connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             # Gives way before a deadlock is detected, so that no person's request is the victim.
             cursor.execute("SET LOCAL lock_timeout = '900ms'")
-        if not _held(job).delete()[0]:
+        if not held_with(job).delete()[0]:
             raise LeaseLost
         yield
 
 
 def renew() -> None:
     """Extends the lease of every job that this process is working on."""
-    if jobs := [job for job, _ in list(_in_hand.values())]:
-        held = Job.objects.filter(
-            pk__in=[job.pk for job in jobs], lease__in=[job.lease for job in jobs]
-        )
-        held.update(free_at=timezone.now() + LEASE)
+    if held := list(_in_hand):
+        Job.objects.filter(lease__in=held).update(free_at=timezone.now() + LEASE)
 
 
 def overdue() -> list[Job]:
     return [job for job, deadline in list(_in_hand.values()) if time.monotonic() > deadline]
 
 
-def _held(job: Job) -> QuerySet[Job]:
-    return Job.objects.filter(pk=job.pk, lease=job.lease)
+def held_with(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(lease=job.lease)
 
 
 def _claim(job: Job) -> bool:
@@ -146,7 +149,7 @@ def _put_back(job: Job, attempts: int, error: str) -> None:
     while not stopping.is_set():
         try:
             free_at = timezone.now() + RETRY_PAUSE
-            _held(job).update(lease=None, free_at=free_at, attempts=attempts, error=error)
+            held_with(job).update(lease=None, free_at=free_at, attempts=attempts, error=error)
         except DatabaseError as failure:
             if connection.in_atomic_block or not is_outage(failure):
                 raise
@@ -159,6 +162,6 @@ def _put_back(job: Job, attempts: int, error: str) -> None:
 @transaction.atomic
 def _give_up(job: Job, handler: Handler) -> None:
     job.error = job.error or CRASHED
-    if _held(job).update(has_failed=True, lease=None, attempts=MAX_ATTEMPTS, error=job.error):
+    if held_with(job).update(has_failed=True, lease=None, attempts=MAX_ATTEMPTS, error=job.error):
         logger.error("Gave up on the %s: %s", job, job.error)
         handler.give_up(job)

@@ -76,7 +76,9 @@ def test_the_dockerfile_and_caddyfile_are_clean():
 
 def test_an_https_address_alone_makes_the_deploy_check_clean(tmp_path):
     env = clean_environment(TRISELECT_DATA=str(tmp_path), SITE_URL="https://photos.example.org")
-    assert "no issues" in run(TRISELECT, "manage", "check", "--deploy", env=env)
+    assert "no issues" in run(
+        TRISELECT, "manage", "check", "--deploy", "--fail-level=WARNING", env=env
+    )
 
 
 def test_https_is_kept_to_and_the_health_check_passes(behind_caddy, composed):

@@ -53,7 +53,7 @@ def test_tasks_take_turns_whenever_they_join_the_queue(owner):
 
 def test_a_small_task_is_current_long_before_a_huge_one(api, owner, monkeypatch):
     huge, small = make_task(owner), make_task(owner)
-    for side in range(12):
+    for side in range(40):
         upload(api, huge, photo_at(side))
     upload(api, small, photo_at(90))
     backlog, work_once = [], leases.work_once
@@ -65,7 +65,7 @@ def test_a_small_task_is_current_long_before_a_huge_one(api, owner, monkeypatch)
 
     monkeypatch.setattr(leases, "work_once", watched)
     jobs.prepare()
-    assert (backlog[0], status(huge)) == (11, "current")
+    assert backlog[0] > 20 and status(huge) == "current"
 
 
 @pytest.mark.parametrize("outage", [OSError(errno.ENOSPC, "Full"), OperationalError("Away")])

@@ -5,11 +5,9 @@ import resource
 import signal
 import time
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from selection import pipeline
-from tasks_app import jobs
 from tasks_app.services import notifications, preparation
 
 STEPS = {
@@ -32,14 +30,14 @@ def trapped(step, function):
     return call
 
 
-def prepare(job):
-    if job.photo.file == "crashes.jpg":
+def decode(photo, decode=preparation._decode):
+    if photo.file == "crashes.jpg":
         time.sleep(0.3)  # So that other photos are in hand too.
         os.kill(os.getpid(), signal.SIGSEGV)
-    preparation.prepare(job)
+    decode(photo)
 
 
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 for step, (module, name) in STEPS.items():
     setattr(module, name, trapped(step, getattr(module, name)))
-jobs.HANDLERS["prepare"] = replace(jobs.HANDLERS["prepare"], run=prepare)
+preparation._decode = decode

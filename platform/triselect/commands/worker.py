@@ -1,4 +1,5 @@
 import os
+import sys
 import warnings
 
 import click
@@ -26,6 +27,7 @@ def command(threads: int | None, with_scheduler: bool) -> None:
 
     # The warning is about pickled messages run as root, and only JSON is accepted.
     warnings.simplefilter("ignore", SecurityWarning)
+    vars(sys)["__stdout__"] = None  # Celery writes its farewells there, past the log.
     if with_scheduler:
         scheduler.start()
     app.start(["--quiet", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"])

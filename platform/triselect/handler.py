@@ -1,0 +1,49 @@
+"""Django under ASGI, where a slow body costs no thread, with views run on two fixed pools.
+
+Django's own handler gives each request a new thread, and with it a new SQLite connection, and
+changes thread twice for each middleware. With no bound, 200 uploads that end together would also
+crowd out the map's requests and queue for the database's lock.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from asgiref.sync import sync_to_async
+from django.conf import settings
+from django.core.handlers.asgi import ASGIHandler
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+
+from triselect.middleware import outage_response
+
+OTHER_REQUESTS_AT_ONCE = 24
+FILE_TYPES = ("multipart/form-data", "application/offset+octet-stream")
+
+
+class _CannotSpool(Exception):
+    """A large body waits on the disk until it is whole, and the disk is full."""
+
+
+class PooledHandler(ASGIHandler):
+    def __init__(self) -> None:
+        self.load_middleware(is_async=False)
+        self._uploads = ThreadPoolExecutor(settings.WEB_UPLOADS_AT_ONCE, "upload")
+        self._others = ThreadPoolExecutor(OTHER_REQUESTS_AT_ONCE, "request")
+
+    async def handle(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            await super().handle(scope, receive, send)
+        except _CannotSpool as failure:
+            await self.send_response(outage_response(failure.args[0], as_json=True), send)
+
+    async def read_body(self, receive: Any) -> Any:
+        try:
+            return await super().read_body(receive)
+        except OSError as error:
+            raise _CannotSpool(error) from error
+
+    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
+        pool = self._uploads if request.content_type in FILE_TYPES else self._others
+        return await sync_to_async(self.get_response, thread_sensitive=False, executor=pool)(
+            request
+        )
