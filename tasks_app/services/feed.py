@@ -81,14 +81,16 @@ def read(audience: Audience, since: Cursor | None) -> dict[str, Any]:
     task = scheduling.refreshed(audience.task)
     total, latest = audience.photos.aggregate(total=Count("*"), at=Max("changed_at")).values()
     unreachable = _unreachable(task) if audience.is_team else []
-    state = (total, latest, task.revision, task.settled_revision, task.current_run_id, unreachable)
+    state = (total, latest, task.settled_revision, task.current_run_id, unreachable)
     cursor = Cursor(
         min(latest or EPOCH, timezone.now() - LATE_COMMIT),
         salted_hmac("results", repr(state)).hexdigest()[:16],
     )
-    answer = {"cursor": str(cursor), "status": scheduling.status_of(task), "total": total}
+    status = scheduling.status_of(task)
+    answer = {"cursor": str(cursor), "status": status, "total": total}
     if since and since.version == cursor.version:
-        return answer
+        # A late row calls for a run, whose end changes the version; until then the cursor waits.
+        return answer | {"cursor": str(since)} if status == "updating" else answer
     return answer | {
         "selection": _selection(task, audience),
         "coverage": coverage.describe(task),

@@ -26,7 +26,8 @@ def results(request: HttpRequest, task_id: UUID) -> HttpResponse:
     api = f"/api/v1/tasks/{task.pk}/"
     context = {"task": task, "can_contribute": role is not Role.VIEWER and not task.is_closed}
     if audience is None:
-        return render(request, "results/coverage.html", context | {"page": {"api": api}})
+        page = {"api": api, "target": [task.lat, task.lon]}
+        return render(request, "results/coverage.html", context | {"page": page})
     context |= _context(audience, api, "/api/v1/photos/", can_edit=role >= Role.EDITOR)
     return render(request, "results/results.html", context)
 
@@ -46,6 +47,7 @@ def _context(audience: Audience, api: str, pictures: str, *, can_edit: bool) -> 
     page = {
         "api": api,
         "pictures": pictures,
+        "target": [task.lat, task.lon],
         "isTeam": audience.is_team,
         "canEdit": can_edit,
         "period": task.period if task.purpose == Purpose.TIME_SERIES else None,

@@ -33,7 +33,7 @@ function showShare(picks) {
 function draw() {
   if (isHeld) return;
   const { budget, budget_curve: curve, stages } = store.selection;
-  showShare(stages[2]?.out);
+  showShare(store.picks.length === stages[2]?.out ? store.picks.length : 0);
   if (!slider) return;
   document.getElementById("budget-control").hidden = !store.picks.length;
   slider.max = budgetRange();
@@ -50,7 +50,8 @@ function save(budget) {
   const move = ++moves;
   saving = saving.then(async () => {
     if (move !== moves) return;
-    await attempt(() => api(page.api, { method: "PATCH", body: { budget } }));
+    const saved = await attempt(() => api(page.api, { method: "PATCH", body: { budget } }));
+    if (saved) store.selection.budget = saved.budget;
     await refresh({ eager: true });
     isHeld = move !== moves;
     draw();

@@ -6,7 +6,8 @@ import { coverageView } from "./coverage.js";
 import { showStatus } from "./status.js";
 
 const PAUSE_MS = 2500;
-const map = createMap(document.getElementById("map"), { zoomSnap: 0.1 });
+const page = pageData("page");
+const map = createMap(document.getElementById("map"), { zoomSnap: 0.1 }).setView(page.target, 18);
 const draw = coverageView(map);
 let isFitted = false;
 map.zoomControl.setPosition("topright");
@@ -14,7 +15,7 @@ map.zoomControl.setPosition("topright");
 async function poll() {
   try {
     if (document.hidden && isFitted) return;
-    const bounds = draw(await api(`${pageData("page").api}coverage/`));
+    const bounds = draw(await api(`${page.api}coverage/`));
     if (!isFitted) map.fitBounds(bounds.pad(0.15), { animate: false });
     isFitted = true;
     showStatus("current");

@@ -8,14 +8,14 @@ import { showCard } from "./hover-card.js";
 import { darkMode } from "./paint.js";
 import { PIN_REACH_PX, pinLayer } from "./pins.js";
 import { svg } from "./svg.js";
-import { emit, on, store } from "./store.js";
+import { emit, on, page, store } from "./store.js";
 import { currentPicks, setView, shown, toggleFilter, view } from "./view.js";
 import { OUTCOMES, sideKey } from "./words.js";
 
 const MARGIN_PX = 24;
 
 const container = document.getElementById("map");
-const map = createMap(container, { zoomSnap: 0.1 });
+const map = createMap(container, { zoomSnap: 0.1 }).setView(page.target, 18);
 const dots = new Dots().addTo(map);
 const halo = L.marker([0, 0], { icon: L.divIcon({ className: "halo", iconSize: [26, 26] }), interactive: false, keyboard: false });
 const drawCoverage = coverageView(map, { onChoose: chooseSide });
