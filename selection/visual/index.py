@@ -114,23 +114,32 @@ class VisualIndex:
         keys = np.array([_key(photo) for photo in photos], np.uint64)
         names = list(zip(*keys[pairs].T.tolist(), strict=True))
 
-        def work(batch: list[list[int]]) -> Rows:
-            rows = [measure(*(self.features(photos[end]) for end in pair)) for pair in batch]
-            return np.array(rows, PAIR)
-
         with self._tables_lock:
             missing = [row for row, name in enumerate(names) if name not in self._pairs]
             if not self._pairs or len(missing) > PAIRS_WORTH_A_READ:
                 self._hold_pairs(self._pair_ledger.read())
             todo = pairs[[row for row in missing if names[row] not in self._pairs]].tolist()
-            jobs = [todo[at : at + PAIRS_PER_JOB] for at in range(0, len(todo), PAIRS_PER_JOB)]
-            fresh = [np.empty(0, PAIR)]
-            for done, rows in enumerate(self._each(work, jobs), 1):
-                fresh.append(rows)
-                self._hold_pairs(rows)
-                progress("Matching photos", min(done * PAIRS_PER_JOB, len(todo)), len(todo))
-            self._pair_ledger.append(np.concatenate(fresh))
+            if todo:
+                fresh = self.measure_pairs(photos, todo, progress)
+                self._hold_pairs(fresh)
+                self._pair_ledger.append(fresh)
             return np.frombuffer(b"".join(map(self._pairs.__getitem__, names)), PAIR)
+
+    def measure_pairs(
+        self, photos: Sequence[Photo], pairs: list[list[int]], progress: Progress = no_progress
+    ) -> Rows:
+        """A row of `PAIR` for each pair, in any order. A subclass may share this work out."""
+
+        def work(batch: list[list[int]]) -> Rows:
+            rows = [measure(*(self.features(photos[end]) for end in pair)) for pair in batch]
+            return np.array(rows, PAIR)
+
+        jobs = [pairs[at : at + PAIRS_PER_JOB] for at in range(0, len(pairs), PAIRS_PER_JOB)]
+        measured = [np.empty(0, PAIR)]
+        for done, rows in enumerate(self._each(work, jobs), 1):
+            measured.append(rows)
+            progress("Matching photos", min(done * PAIRS_PER_JOB, len(pairs)), len(pairs))
+        return np.concatenate(measured)
 
     def correspondences(self, a: Photo, b: Photo) -> NDArray[np.float32]:
         """Verified matches as (n, 4): x and y in `a`, then in `b`, as fractions of each image."""

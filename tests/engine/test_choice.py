@@ -69,6 +69,15 @@ def test_eight_sides_that_match_nothing_are_all_selected():
         assert all(each.unverified for each in selection.photos)
 
 
+@pytest.mark.parametrize("distance_m", [None, 15, 45])
+@pytest.mark.parametrize("offset_deg", [0, 10, 25])
+def test_eight_sides_that_barely_match_are_all_selected(offset_deg, distance_m):
+    photos = ring(range(offset_deg, 360, 45), distance_m=distance_m or 1)
+    if distance_m is None:
+        photos = [without_position(each) for each in photos]
+    assert len(run(photos, TaskSpec()).picks) == 8
+
+
 @pytest.mark.parametrize("budget", [None, 8])
 @pytest.mark.parametrize("kind", ["same bytes", "saved again", "reframed", "plain"])
 def test_thirty_copies_give_one(kind, budget):

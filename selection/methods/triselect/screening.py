@@ -25,7 +25,8 @@ BLANK_CONTRAST = 3
 AS_SHARP = 0.8
 VOUCHING_STRENGTH = 0.25
 SUBJECT_VIEWS = 3  # A burst of one cat is one view, however many photos it has.
-ERRORS_FROM_VERIFIED = 4
+ERRORS_FROM_VERIFIED = 4  # GPS errors from any verified photo that make a new viewpoint.
+ERRORS_FROM_SPARSE = 1.5
 AERIAL_M = 10
 AMPLE_PIXELS = 12e6
 
@@ -77,20 +78,12 @@ def screen(
     _, components = connected_components(graph.matrix(graph.strengths, live), directed=False)
     component_of = components[graph.view_of]
 
-    verified = np.isin(component_of, component_of[is_reference]) & sound
-    has_reference = bool((verified & ~is_reference).any())
-    can_judge = has_reference
+    anchors = np.isin(component_of, component_of[is_reference]) & sound
+    has_reference = bool((anchors & ~is_reference).any())
     if not has_reference:
-        views = _distinct_views(graph, live, sound, components, periods)
-        subject = (views >= SUBJECT_VIEWS)[component_of] & sound
-        share, view_count = subject.sum() / max(sound.sum(), 1), views[views >= SUBJECT_VIEWS].sum()
-        can_judge = share >= 0.6 or (share >= 0.25 and view_count >= 10)
-        # A reference that matches nothing leaves it open whether the crowd shot the right thing.
-        anchors = subject
-        if not is_reference.any():
-            verified = subject
-    else:
-        anchors = verified
+        anchors = _subject(graph, live, sound, components, periods)
+    # A reference that matches nothing leaves it open whether the crowd shot the right thing.
+    verified = anchors & (has_reference or not is_reference.any())
 
     faults: dict[int, LeftOut] = {}
 
@@ -102,17 +95,19 @@ def screen(
     blame(blank, BLANK)
     blame(blurred, BLURRED)
     blame(~anchors & points_away, POINTS_AWAY)
-    if can_judge:
-        # Snow or scaffolding can make a whole period match nothing else.
-        strays = ~anchors & np.isin(periods, periods[anchors])
-        if not has_reference:
-            # A drone over the site shows the site, though water and treetops match nothing.
-            strays &= ~(standpoints.places_m[:, 2] >= AERIAL_M)
-        near = _near_verified(graph, standpoints, strays, anchors)
-        if has_reference:
-            blame(near | (strays & ~standpoints.placed), UNLIKE_REFERENCE)
-        blame(near, UNLIKE_NEIGHBOURS)
-        blame(strays & ~(standpoints.placed & standpoints.placed[anchors].any()), UNMATCHED)
+    # Snow or scaffolding can make a whole period match nothing else.
+    strays = ~anchors & np.isin(periods, periods[anchors])
+    unplaced = ~(standpoints.placed & standpoints.placed[anchors].any())
+    if has_reference:
+        near = _near_verified(graph, standpoints, strays, anchors, ERRORS_FROM_VERIFIED)
+        blame(near | (strays & unplaced), UNLIKE_REFERENCE)
+    elif _dominates(graph, anchors, sound):
+        # A drone over the site shows the site, though water and treetops match nothing.
+        strays &= ~(standpoints.places_m[:, 2] >= AERIAL_M)
+        close_knit = _is_close_knit(graph, live, anchors)
+        errors = ERRORS_FROM_VERIFIED if close_knit else ERRORS_FROM_SPARSE
+        blame(_near_verified(graph, standpoints, strays, anchors, errors), UNLIKE_NEIGHBOURS)
+        blame(strays & unplaced & close_knit, UNMATCHED)
     return Screening(faults, verified | accepted, components)
 
 
@@ -135,18 +130,39 @@ def _blurred(graph: MatchGraph, sharpness: Numbers, has_content: Flags) -> Flags
     )
 
 
-def _distinct_views(
+def _subject(
     graph: MatchGraph, live: Flags, sound: Flags, components: Indices, periods: Indices
-) -> Indices:
-    """How many views each component has. In a time series, a view counts once for each period."""
+) -> Flags:
+    """The photos in groups of several distinct views."""
+    component_of = components[graph.view_of]
     repeated = graph.sources[live & graph.same_view & (graph.targets < graph.sources)]
-    counted = sound & ~np.isin(graph.view_of, repeated)
-    span = periods.max() + 1
-    views = np.unique((graph.view_of * span + periods)[counted]) // span
-    return np.bincount(components[views], minlength=graph.size)
+    views = np.bincount(components[np.setdiff1d(graph.view_of[sound], repeated)], None, graph.size)
+    subject: Flags = (views >= SUBJECT_VIEWS)[component_of] & sound
+    if _dominates(graph, subject, sound):
+        return subject
+    # A fixed site may have a single view, which vouches for itself by recurring.
+    visits = np.unique(np.column_stack([component_of, periods])[sound], axis=0)[:, 0]
+    recurs = np.bincount(visits, None, graph.size)
+    return subject | ((recurs >= max(2, recurs.max() / 3))[component_of] & sound)
 
 
-def _near_verified(graph: MatchGraph, photos: Standpoints, strays: Flags, verified: Flags) -> Flags:
+def _dominates(graph: MatchGraph, subject: Flags, sound: Flags) -> bool:
+    """Whether enough photos match each other to say what the subject is."""
+    share = subject.sum() / max(sound.sum(), 1)
+    return bool(share >= 0.6 or (share >= 0.25 and len(np.unique(graph.view_of[subject])) >= 10))
+
+
+def _is_close_knit(graph: MatchGraph, live: Flags, subject: Flags) -> bool:
+    """Whether one more view of the subject would have matched. Round a sparse ring it may not."""
+    views = np.unique(graph.view_of[subject])
+    degrees = np.bincount(graph.sources, live, graph.size)[views]
+    support = np.bincount(graph.sources, live * graph.strengths, graph.size)[views]
+    return bool(np.median(degrees) >= 4 or np.median(support) >= 0.4)
+
+
+def _near_verified(
+    graph: MatchGraph, photos: Standpoints, strays: Flags, verified: Flags, errors: float
+) -> Flags:
     """Strays that stand where the subject was shot from, so that they should have matched."""
     near = np.zeros(len(strays), bool)
     anchors, asked = (
@@ -158,7 +174,7 @@ def _near_verified(graph: MatchGraph, photos: Standpoints, strays: Flags, verifi
         gaps_m, nearest = KDTree(photos.places_m[anchors]).query(
             photos.places_m[asked], list(ranks)
         )
-        close = gaps_m <= ERRORS_FROM_VERIFIED * photos.errors_m[asked, None]
+        close = gaps_m <= errors * photos.errors_m[asked, None]
         # Round a small subject GPS cannot tell the sides apart, but the compass can.
         turns_deg = photos.turns_deg(asked[:, None], anchors[nearest])
         other_way = (close & (turns_deg > OTHER_WAY_DEG)).any(1) & ~(
