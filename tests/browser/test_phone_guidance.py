@@ -30,6 +30,7 @@ def side_sent_to(phone):
 def test_a_guided_walk_fills_all_eight_sectors(phone, requester):
     task = publish(requester, standoff_m=45)
     phone.stand_at(destination(TARGET, 45, 85))
+    phone.hold(0)
     phone.start(task["join_url"])
     expect(phone.instruction).to_have_text("Walk 40 m to the north-east side and face the tower")
     visited = []
@@ -70,16 +71,13 @@ def test_the_shutter_records_heading_place_and_time_however_the_phone_is_held(
     task, spot = publish(requester), destination(TARGET, 200, 40)
     phone = Phone(new_page, feed, timezone_id="Asia/Kathmandu")
     phone.stand_at(spot, accuracy_m=7)
+    phone.hold(180)
     phone.start(task["join_url"])
-    phone.page.evaluate(
-        "addEventListener('deviceorientationabsolute', (e) => (window.turned = e.alpha !== null))"
-    )
     holds = [(0, 0, 0), (110, 90, 20), (250, 270, -15)]  # Heading, screen turn and pitch.
     for heading_deg, screen_turn_deg, pitch_deg in holds:
         phone.turn_screen(screen_turn_deg)
-        phone.page.evaluate("window.turned = false")
         phone.hold(heading_deg, screen_turn_deg, pitch_deg)
-        phone.page.wait_for_function("() => window.turned")
+        phone.wait_until_facing(true_heading(heading_deg, spot, None))
         phone.photograph(render_view(heading_deg))
     expect(phone.queue).to_have_text("3 photos sent")
     now = datetime.now(UTC)

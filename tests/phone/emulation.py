@@ -66,7 +66,7 @@ class Phone:
         self.page.context.set_geolocation(position)
 
     def hold(self, heading_deg, screen_turn_deg=0, pitch_deg=0):
-        """The back camera faces `heading_deg` on the compass."""
+        """The back camera faces `heading_deg` on the compass. A page sees none unless held first."""
         sensor = {"type": "absolute-orientation"}
         if not self._has_compass:
             self.devtools.send("Emulation.setSensorOverrideEnabled", sensor | {"enabled": True})
@@ -75,6 +75,16 @@ class Phone:
         quaternion = Rotation.from_euler("ZXZ", turns, degrees=True).as_quat().tolist()
         reading = {"quaternion": dict(zip("xyzw", quaternion, strict=True))}
         self.devtools.send("Emulation.setSensorOverrideReadings", sensor | {"reading": reading})
+
+    def wait_until_facing(self, heading_deg):
+        """Until the volunteer's cone on the map points that way."""
+        self.page.wait_for_function(
+            """(wanted) => {
+                const turn = document.querySelector(".me .cone")?.style.transform.slice(7);
+                return Math.abs(((parseFloat(turn) - wanted + 540) % 360) - 180) < 1;
+            }""",
+            arg=heading_deg,
+        )
 
     def turn_screen(self, angle_deg):
         width, height = (800, 390) if angle_deg else (390, 800)

@@ -148,7 +148,7 @@ def test_a_covered_task_says_so(task):
 
 
 def test_a_time_series_wants_every_side_again_in_each_period(owner):
-    task = make_task(owner, purpose="time_series", period="month")
+    task = make_task(owner, purpose="time-series", period="month")
     cover(task, "cccccccc")
     this_month = period_of(PhotoRecord(taken_at=timezone.now()), task.spec())
     for sector, period in [(0, this_month), (1, "2020-01-01")]:

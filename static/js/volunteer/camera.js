@@ -63,10 +63,10 @@ async function shoot() {
     const frame = await createImageBitmap(video);
     const tooSlow = new Promise((resolve) => setTimeout(resolve, STILL_WAIT_MS));
     const jpeg = (await Promise.race([still().catch(() => null), tooSlow])) ?? (await jpegOf(frame, LONGEST_SIDE_PX, 0.92));
-    const thumbnail = await thumbnailOf(frame);
+    const thumbnail = await thumbnailOf(frame).catch(() => null);
     frame.close();
     const photo = await addShot(jpeg, await reading, { thumbnail });
-    Object.assign(part("last-shot"), { src: pictureUrl(photo), hidden: false });
+    if (thumbnail) Object.assign(part("last-shot"), { src: pictureUrl(photo), hidden: false });
   } catch {
     toast({ tone: "bad", text: gettext("That photo could not be taken. Try again.") });
   }
@@ -93,16 +93,15 @@ async function takeFromCameraApp({ target }) {
   await addShot(file, isJustTaken ? { taken_at: localTime(new Date(file.lastModified)) } : {}, {});
 }
 
+/** Says where a shot stands, up to its first outcome. Later changes would pass for the next shot's. */
 function tell(photo) {
-  if (!told.has(photo)) return;
-  const isSettled = photo.row || photo.aside || photo.entry.refusal || (link.isDown && !photo.isSending);
-  if (!isSettled) return;
+  if (!told.has(photo) || photo.isTold) return;
+  const hasNews = photo.row || photo.aside || photo.entry.refusal || (link.isDown && !photo.isSending);
+  if (!hasNews) return;
   const status = statusOf(photo);
-  const isNews = status.tone || photo.row?.outcome !== "pending" || !told.get(photo);
-  if (isNews && status.text !== told.get(photo)) {
-    told.set(photo, status.text);
-    toast(status);
-  }
+  photo.isTold = Boolean(photo.row?.advice) && photo.row.outcome !== "pending";
+  if (status.text !== told.get(photo)) toast(status);
+  told.set(photo, status.text);
   askForPins();
 }
 

@@ -41,6 +41,8 @@ async function pick(named) {
 }
 
 function takeFiles() {
+  // The filter opens a phone's gallery, but a desktop's dialog would hide HEIC files behind it.
+  if (matchMedia("(pointer: fine)").matches) part("pick-photos").removeAttribute("accept");
   for (const input of document.querySelectorAll("#pick-photos, #pick-files, #pick-folder")) {
     input.onchange = () => pick(chosenIn(input));
     pick(chosenIn(input)); // Whatever was chosen while the scripts were loading.

@@ -27,7 +27,9 @@ export function newId() {
 
 /** With storage denied or full, photos are sent from memory and the page says to stay open. */
 export async function loadQueue() {
-  for (const entry of await store.allEntries().catch(() => [])) {
+  const [entries, kept] = await Promise.all([store.allEntries(), store.idsWithBytes()]).catch(() => [[], []]);
+  for (const entry of entries) {
+    entry.isKept = kept.includes(entry.id);
     if (!entry.isLost) entry.refusal = null; // Whatever stopped it may have passed.
     changed(Object.assign(photoWith(entry.id), { entry, row: entry.row }));
   }

@@ -33,6 +33,8 @@ function transact(mode, work) {
 
 export const allEntries = () => transact("readonly", (entries) => entries.getAll());
 
+export const idsWithBytes = () => transact("readonly", (_, bytes) => bytes.getAllKeys());
+
 export const bytesOf = (id) => transact("readonly", (_, bytes) => bytes.get(id));
 
 export const saveEntry = (entry) => transact("readwrite", (entries) => entries.put(entry, entry.id));
