@@ -5,11 +5,9 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import tzinfo
 from pathlib import PurePosixPath
 from typing import IO, Any, NamedTuple
-
-from dateutil import parser as dates
 
 from selection.metadata.clock import settle_zone
 from selection.metadata.merging import merge
@@ -18,8 +16,11 @@ from selection.metadata.tables import (
     POSITION_COLUMNS,
     Row,
     TableError,
-    parse_number,
-    parse_position,
+    has_decimal_commas,
+    is_day_first,
+    measure_in,
+    parse_moment,
+    position_in,
     read_table,
 )
 from selection.records import PhotoRecord, Source
@@ -56,7 +57,6 @@ _RANGES = {
     "pitch_deg": (-90, 90),
     "fov_deg": (1, 360),
 }
-_METRES_PER_FOOT = 0.3048
 
 
 class _Habits(NamedTuple):
@@ -75,7 +75,7 @@ def apply_table(
         raise TableError(
             "The table gives no values. It needs rows, and columns such as lat and lon"
         )
-    habits = _Habits(_is_day_first(rows), _has_decimal_commas(rows))
+    habits = _Habits(is_day_first(map(_time_text, rows)), has_decimal_commas(rows, _RANGES))
     names = _Names(records)
     merged = list(records)
     taken: dict[int, Row] = {}
@@ -131,12 +131,13 @@ def _corrected(record: PhotoRecord, row: Row, zone: tzinfo | None, habits: _Habi
     typed: dict[str, Any] = {
         name: _measure(row, name, habits) for name in _RANGES if row.value(name)
     }
-    position = _position(row)
+    listed = position_in(row)
+    position = listed if listed and is_position(*listed) else None
     if position:
         typed |= {"lat": position[0], "lon": position[1]}
     is_assumed = False
     if text := _time_text(row):
-        moment = _moment(text, habits.day_first)
+        moment = parse_moment(text, habits.day_first)
         moment, is_assumed = settle_zone(moment, position or record.position, zone)
         typed["taken_at"] = moment.isoformat()
     if record.error:
@@ -147,32 +148,15 @@ def _corrected(record: PhotoRecord, row: Row, zone: tzinfo | None, habits: _Habi
     return record
 
 
-def _position(row: Row) -> tuple[float, float] | None:
-    lat, lon = row.value("lat"), row.value("lon")
-    if "lat" not in row.cells and (both := row.value("position").strip("()[] ")):
-        separator = next((each for each in (";", ", ", ",") if each in both), " ")
-        lat, _, lon = both.partition(separator)
-    position = parse_position(lat, lon) if lat or lon else None
-    return position if position and is_position(*position) else None
-
-
 def _measure(row: Row, name: str, habits: _Habits) -> float:
-    text, is_length = row.value(name), name.endswith("_m")
-    in_feet = is_length and re.search(r"\b(ft|feet)\b", row.headings[name].lower())
-    unit = "ft" if in_feet else "m" if is_length else "°"
     try:
-        value = parse_number(text, unit, among_decimal_commas=habits.decimal_commas)
+        value = measure_in(row, name, habits.decimal_commas)
     except ValueError as error:
         raise ValueError(f"{row.headings[name]} {error}") from None
     low, high = _RANGES[name]
     if not low <= value <= high:
-        raise ValueError(f"{row.headings[name]} {text} is not between {low} and {high}")
-    return round(value * _METRES_PER_FOOT, 3) if in_feet else value
-
-
-def _has_decimal_commas(rows: list[Row]) -> bool:
-    cells = (row.value(name) for row in rows for name in ("lat", "lon", *_RANGES))
-    return any(re.fullmatch(r"[-+]?(0,\d+|\d+,(\d\d?|\d{4,}))", cell) for cell in cells)
+        raise ValueError(f"{row.headings[name]} {row.value(name)} is not between {low} and {high}")
+    return value
 
 
 def _time_text(row: Row) -> str:
@@ -180,49 +164,3 @@ def _time_text(row: Row) -> str:
     if date and time and not re.search(r"\d{4}|\d/\d", time[:10]):
         return f"{date.removesuffix(' 00:00:00')} {time}"
     return time or date
-
-
-def _day_and_month(text: str) -> re.Match[str] | None:
-    return re.search(r"(?<![\d:./-])(\d\d?)([-/.])(\d\d?)\2\d\d", text)
-
-
-def _is_day_first(rows: list[Row]) -> bool | None:
-    """Whether 03/04/2026 is in April, if some date in the table shows it."""
-    found = [match for row in rows if (match := _day_and_month(_time_text(row)))]
-    day_first = any(int(match[1]) > 12 or match[2] == "." for match in found)
-    month_first = any(int(match[3]) > 12 for match in found)
-    return None if day_first == month_first else day_first
-
-
-def _moment(text: str, day_first: bool | None) -> datetime:
-    if re.fullmatch(r"1\d{9}(\.\d+|\d{3})?", text):
-        return datetime.fromtimestamp(int(text[:10]), UTC)
-    if re.fullmatch(r"[3-6]\d{4}[.,]\d+", text):  # A spreadsheet's count of days.
-        seconds = round(float(text.replace(",", ".")) * 86_400)
-        return datetime.fromisoformat("1899-12-30") + timedelta(seconds=seconds)
-    advice = "write it like 2026-03-14 10:30"
-    short = _day_and_month(text)
-    if short and day_first is None and int(short[1]) != int(short[3]):
-        raise ValueError(f"the day and month of {text[:40]!r} could be either way round; {advice}")
-    spelled = re.sub(r"^(\d{4}):(\d\d):", r"\1-\2-", text[:80])
-    spelled = re.sub(r"(UTC|GMT)(?=[-+])", "", spelled)  # dateutil would flip this offset's sign.
-    try:
-        # What is read against two different defaults, and agrees, was really written.
-        first, second = (
-            dates.parse(
-                spelled, default=default, dayfirst=bool(short and day_first), tzinfos=_offset
-            )
-            for default in (datetime(2000, 1, 1, 0), datetime(2004, 3, 2, 1))  # noqa: DTZ001
-        )
-        is_whole = first == second and 1900 < first.year < 2200
-    except (ValueError, OverflowError):
-        is_whole = False
-    if not is_whole:
-        raise ValueError(f"{text[:40]!r} is not a date with a time; {advice}")
-    return first
-
-
-def _offset(name: str | None, seconds: int | None) -> int | None:
-    if name and seconds is None:
-        raise ValueError("An abbreviation such as CST names several zones")
-    return seconds

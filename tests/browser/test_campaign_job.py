@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from selection.geo import destination
 from selection.simulation import simulate_crowd
 from tests.chromium import PHONE, serious_faults
-from tests.live import sign_in
+from tests.live import sign_in, wait_for
 from tests.photo_files import photo_bytes
 from tests.web import photo_at
 
@@ -73,7 +73,7 @@ def import_buildings(page):
 
 
 def test_forty_buildings(server, new_page):
-    server.new_user("coordinator")
+    api = server.new_user("coordinator")
     page = new_page()
     sign_in(page, server, "coordinator")
     page.get_by_role("link", name="New campaign").click()
@@ -125,7 +125,8 @@ def test_forty_buildings(server, new_page):
     tab(page, "Board")
     expect(rows.filter(has_text="003")).to_contain_text("1 photo")
     expect(rows.filter(has_text="Updating")).to_have_count(0)
-    expect(phone.locator("#queue")).to_be_hidden()
+    everything = f"/api/v1{httpx.URL(page.url).path}export/csv/?photos=all"
+    wait_for(lambda: "not arrived" not in api.get(everything).text)
 
     archive = zipfile.ZipFile(io.BytesIO(download(page, "ZIP of selected photos")))
     listed = json.loads(archive.read("manifest.json"))["photos"]

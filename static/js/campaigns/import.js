@@ -89,10 +89,13 @@ function line(row) {
   );
 }
 
-input.addEventListener("change", () => {
+function takeChoice() {
   preview(input.files[0]);
   input.value = ""; // Or choosing the mended file again would not count as a change.
-});
+}
+
+takeChoice(); // On a slow link, a file can be chosen before this script arrives.
+input.addEventListener("change", takeChoice);
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
