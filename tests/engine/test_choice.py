@@ -157,6 +157,12 @@ def test_the_only_photo_of_the_far_side_is_kept_but_not_a_stranger_in_the_crowd(
     assert found["treetops"].unverified
 
 
+@pytest.mark.parametrize(("bearing_deg", "distance_m"), [(238, 45), (225, 200)])
+def test_a_stranger_does_not_take_a_side_from_a_photo_of_the_subject(bearing_deg, distance_m):
+    odd = photo("odd", stranger(1), bearing_deg, distance_m=distance_m)
+    assert "odd" not in run([odd, *ring(FRONT)], task_at(budget=4)).picks
+
+
 def test_the_compass_finds_the_far_side_of_a_small_subject():
     near = [photo(f"view-{each}", building(each), each, distance_m=7) for each in FRONT]
     assert (

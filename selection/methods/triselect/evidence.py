@@ -139,16 +139,19 @@ def _trust(evidence: Evidence) -> Numbers:
 
 def _sides(evidence: Evidence, pool: Pool) -> Floats:
     """A row for each sector of each height band, and for each cluster, with its views' worth."""
+    matched = np.bincount(evidence.graph.sources, minlength=evidence.graph.size) > 0
     rows: dict[object, Floats] = {}
     for view, face in enumerate(evidence.faces.tolist()):
         if face < 0:
             continue
         spot = evidence.placements[face]
+        # A side goes to a verified photo if it has one, and else to one that matches something.
+        credit = 1 if evidence.screening.verified[face] else 0.8 if matched[view] else 0.6
         cluster = pool.viewpoints.clusters.get(evidence.photos[evidence.stand_ins[face]].id)
         sector = None if spot.sector is None else (spot.band, spot.sector)
         for name, worth in ((sector, SECTOR_WEIGHT), (cluster, CLUSTER_WEIGHT)):
             if name is not None:
                 if name not in rows:
                     rows[name] = np.zeros(evidence.graph.size, np.float32)
-                rows[name][view] = worth
+                rows[name][view] = worth * credit
     return np.array(list(rows.values()), np.float32).reshape(-1, evidence.graph.size)

@@ -27,6 +27,7 @@ VOUCHING_STRENGTH = 0.25
 SUBJECT_VIEWS = 3  # A burst of one cat is one view, however many photos it has.
 ERRORS_FROM_VERIFIED = 4  # GPS errors from any verified photo that make a new viewpoint.
 ERRORS_FROM_SPARSE = 1.5
+RANGE_SLACK = 0.14  # From afar, a move of this share of the range matters as little as GPS error.
 AERIAL_M = 10
 AMPLE_PIXELS = 12e6
 
@@ -174,7 +175,10 @@ def _near_verified(
         gaps_m, nearest = KDTree(photos.places_m[anchors]).query(
             photos.places_m[asked], list(ranks)
         )
-        close = gaps_m <= errors * photos.errors_m[asked, None]
+        ranges_m = np.linalg.norm(photos.places_m[asked], axis=1) * photos.has_target
+        close = (
+            gaps_m <= errors * np.maximum(photos.errors_m[asked], RANGE_SLACK * ranges_m)[:, None]
+        )
         # Round a small subject GPS cannot tell the sides apart, but the compass can.
         turns_deg = photos.turns_deg(asked[:, None], anchors[nearest])
         other_way = (close & (turns_deg > OTHER_WAY_DEG)).any(1) & ~(
