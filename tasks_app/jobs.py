@@ -12,6 +12,7 @@ HANDLERS: dict[str, Handler] = {
     Job.Kind.PREFILTER: Handler(stages.prefilter, outcomes.fail_run),
     Job.Kind.VIEWPOINTS: Handler(stages.viewpoints, outcomes.fail_run),
     Job.Kind.VISUAL: Handler(stages.visual, outcomes.fail_run),
+    Job.Kind.MATCH: Handler(stages.match, Job.delete),
     Job.Kind.ERASE: Handler(removal.erase),
 }
 
@@ -42,6 +43,11 @@ def viewpoints() -> None:
 @shared_task
 def visual() -> None:
     work(Job.Kind.VISUAL)
+
+
+@shared_task
+def match() -> None:
+    work(Job.Kind.MATCH)
 
 
 @shared_task

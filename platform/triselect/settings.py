@@ -243,7 +243,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_IMPORTS = ["tasks_app.jobs", "triselect.worker"]
 CELERY_TASK_QUEUES = {
     kind: {"exchange": kind, "routing_key": kind}
-    for kind in ("prepare", "prefilter", "viewpoints", "visual", "erase")
+    for kind in ("prepare", "prefilter", "viewpoints", "visual", "match", "erase")
 }
 CELERY_TASK_DEFAULT_QUEUE = "prepare"
 CELERY_TASK_IGNORE_RESULT = True

@@ -1,5 +1,6 @@
 """What the commands that use the database share."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +25,8 @@ data_option = click.option(
 
 
 def load_django() -> None:
+    # At the default of 700, starting up and loading a large task's photos set off many collections.
+    gc.set_threshold(50_000)
     import django
 
     import triselect.celery  # noqa: F401 - names the settings, and is the app that services wake

@@ -19,7 +19,7 @@ from tasks_app.models import Photo
 from tasks_app.services import orphans
 
 if TYPE_CHECKING:
-    from selection.visual import VisualIndex
+    from tasks_app.services.shared_matching import SharedIndex
 
 TASKS_KEPT_WARM = 200
 BYTES_PER_JUDGED_PHOTO = 1500
@@ -55,7 +55,7 @@ class Judged(NamedTuple):
 class WarmTask:
     """What this process remembers of a task. All of it can be read or worked out again."""
 
-    index: "VisualIndex"
+    index: "SharedIndex"
     judged: Judged | None = None
 
     @property
@@ -70,12 +70,11 @@ _warm_lock = threading.Lock()
 
 def warm(task_id: UUID) -> WarmTask:
     """The tasks that were used longest ago make way, so memory stays near WORKER_CACHE_MB."""
-    from selection.visual import VisualIndex  # OpenCV loads only in a process that needs it.
+    # OpenCV loads only in a process that needs it.
+    from tasks_app.services.shared_matching import SharedIndex
 
     with _warm_lock:
-        task = _warm.pop(task_id, None) or WarmTask(
-            VisualIndex(StorageCache(task_id), threads=settings.WORKER_THREADS)
-        )
+        task = _warm.pop(task_id, None) or WarmTask(SharedIndex(task_id, StorageCache(task_id)))
         excess = task.nbytes + sum(each.nbytes for each in _warm.values())
         excess -= settings.WORKER_CACHE_MB * 1_000_000
         while _warm and (excess > 0 or len(_warm) >= TASKS_KEPT_WARM):
@@ -84,7 +83,7 @@ def warm(task_id: UUID) -> WarmTask:
         return task
 
 
-def index_of(task_id: UUID) -> "VisualIndex":
+def index_of(task_id: UUID) -> "SharedIndex":
     return warm(task_id).index
 
 

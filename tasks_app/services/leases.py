@@ -38,7 +38,7 @@ class Handler:
     """`run` ends by entering `finishing(job)`. `give_up` records that the job failed for good."""
 
     run: Callable[[Job], None]
-    give_up: Callable[[Job], None] = lambda job: None
+    give_up: Callable[[Job], object] = lambda job: None
     max_seconds: float = math.inf
 
 

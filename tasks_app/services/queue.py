@@ -4,13 +4,14 @@ import logging
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
+from uuid import UUID
 
 from celery import current_app
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from tasks_app.models import Job
+from tasks_app.models import Job, Task
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +23,17 @@ def enqueue(kind: Job.Kind, **fields: Any) -> None:
     turn = _next_turn(fields["task"]) if kind == Job.Kind.PREPARE else 0
     Job.objects.create(kind=kind, turn=turn, **fields)
     transaction.on_commit(partial(wake, kind))
+
+
+def offer(kind: Job.Kind, task_id: UUID, payloads: list[dict[str, Any]]) -> list[Job]:
+    """Jobs that take turns with other tasks' photos, starting from the current round."""
+    first = _current_turn()
+    jobs = Job.objects.bulk_create(
+        Job(kind=kind, task_id=task_id, turn=first + number, payload=payload)
+        for number, payload in enumerate(payloads)
+    )
+    transaction.on_commit(partial(wake, kind))
+    return jobs
 
 
 def due_jobs() -> QuerySet[Job]:
@@ -57,9 +69,12 @@ def _send_or_leave_to_sweep(kind: str) -> None:
         logger.debug("No worker was woken for a %s job: %s", kind, error)
 
 
-def _next_turn(task: object) -> int:
+def _next_turn(task: Task | None) -> int:
     """Tasks take turns, one photo each. A task with none waiting joins the current round."""
-    theirs = Job.objects.filter(task=task, has_failed=False, turn__gt=0).order_by("-turn")  # type: ignore[misc]
-    if last := theirs.values_list("turn", flat=True).first():
-        return last + 1
+    theirs = Job.objects.filter(task=task, kind=Job.Kind.PREPARE, has_failed=False)
+    last = theirs.order_by("-turn").values_list("turn", flat=True).first()
+    return last + 1 if last else _current_turn()
+
+
+def _current_turn() -> int:
     return due_jobs().filter(turn__gt=0).values_list("turn", flat=True).first() or 1

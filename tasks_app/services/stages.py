@@ -73,6 +73,12 @@ def visual(job: Job) -> None:
         outcomes.save_run(run, selection, changes)
 
 
+def match(job: Job) -> None:
+    """Helps another worker's Stage III."""
+    assert job.task_id
+    indexes.index_of(job.task_id).answer(job)
+
+
 def _run_of(job: Job) -> Run:
     run = Run.objects.select_related("task__current_run").filter(jobs=job).first()
     if run is None:
