@@ -15,7 +15,7 @@ from tasks_app.access import Role
 from tasks_app.api.base import validated
 from tasks_app.api.photos import FileView
 from tasks_app.exports import archive, odm, tables
-from tasks_app.exports.contents import COLUMNS, Entry, Export, Which
+from tasks_app.exports.contents import COLUMNS, Export, Which
 
 CSV, GEOJSON = "text/csv; charset=utf-8", "application/geo+json"
 
@@ -29,13 +29,11 @@ class Kind:
 
 KINDS = {
     "zip": Kind("application/zip", "{title}-{which}.zip", archive.stream),
-    "csv": Kind(
-        CSV, "{title}-{which}.csv", lambda of: tables.as_csv(COLUMNS, map(Entry.row, of.entries))
-    ),
+    "csv": Kind(CSV, "{title}-{which}.csv", lambda of: tables.as_csv(COLUMNS, of.rows())),
     "geojson": Kind(
-        GEOJSON, "{title}-{which}.geojson", lambda of: tables.as_geojson(map(Entry.row, of.entries))
+        GEOJSON, "{title}-{which}.geojson", lambda of: tables.as_geojson(of.public_rows())
     ),
-    "odm": Kind("text/plain; charset=utf-8", "geo.txt", lambda of: odm.geo_txt(of.entries)),
+    "odm": Kind("text/plain; charset=utf-8", "geo.txt", lambda of: odm.geo_txt(of.rows())),
     "tasks-csv": Kind(
         CSV,
         "{title}-tasks.csv",

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -14,7 +15,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from tasks_app.exports import odm, tables
-from tasks_app.exports.contents import COLUMNS, Entry, Export, Original
+from tasks_app.exports.contents import COLUMNS, Export, Row
 
 logger = logging.getLogger(__name__)
 
@@ -48,16 +49,16 @@ def stream(export: Export) -> Iterator[bytes]:
                     member.write(chunk)
                     yield outflow.drain()
 
-        for entry in _arrived(export):
+        for photo in _arrived(export):
             try:
-                original = default_storage.open(str(entry.photo.original))
+                original = default_storage.open(photo["stored_as"])
             except FileNotFoundError:
-                logger.warning("The original of photo %s is gone", entry.photo.pk)
-                entry.original = Original.MISSING
+                logger.warning("The original of photo %s is gone", photo["id"])
+                export.lost.add(photo["id"])
                 continue
             with original:
-                info = _info(entry.path, entry.photo.created_at)
-                info.file_size = entry.photo.size_bytes
+                info = _info(photo["path"], now)
+                info.file_size = photo["size_bytes"] or 0
                 yield from add(info, original.chunks(CHUNK_BYTES))
         for name, chunks in _lists(export, now):
             info = _info(name, now)
@@ -66,8 +67,8 @@ def stream(export: Export) -> Iterator[bytes]:
     yield outflow.drain()
 
 
-def _arrived(export: Export) -> list[Entry]:
-    return [entry for entry in export.entries if entry.original is Original.ARRIVED]
+def _arrived(export: Export) -> Iterator[Row]:
+    return (photo for photo in export.rows() if photo["path"])
 
 
 def _info(name: str, moment: datetime) -> ZipInfo:
@@ -77,18 +78,14 @@ def _info(name: str, moment: datetime) -> ZipInfo:
 
 
 def _lists(export: Export, now: datetime) -> Iterator[tuple[str, Iterable[bytes]]]:
-    entries = export.entries
-    for folder, own in groupby(entries, lambda entry: entry.folder):
+    for folder, own in groupby(export.rows(), itemgetter("folder")):
         yield f"{folder}geo.txt", odm.geo_txt(own)
-    yield (
-        "manifest.json",
-        tables.json_with_list(_head(export, now), "photos", map(Entry.row, entries)),
-    )
-    yield "photos.csv", tables.as_csv(COLUMNS, map(Entry.row, entries))
-    yield "photos.geojson", tables.as_geojson(map(Entry.row, entries))
+    yield "manifest.json", tables.json_with_list(_head(export, now), "photos", export.public_rows())
+    yield "photos.csv", tables.as_csv(COLUMNS, export.rows())
+    yield "photos.geojson", tables.as_geojson(export.public_rows())
     yield (
         "SHA256SUMS",
-        (f"{each.photo.sha256}  {each.path}\n".encode() for each in _arrived(export)),
+        ("{sha256}  {path}\n".format_map(each).encode() for each in _arrived(export)),
     )
     yield "README.txt", [_readme(export, now).encode()]
 
@@ -102,7 +99,7 @@ def _head(export: Export, now: datetime) -> dict[str, Any]:
         "licence": scope.licence,
         "exported_at": now.isoformat(timespec="seconds"),
         "includes": export.which.value,
-        "originals": Counter(entry.original.value for entry in export.entries),
+        "originals": Counter(photo["original"] for photo in export.rows()),
         "tasks": [
             tables.task_row(each)
             | {
@@ -117,15 +114,18 @@ def _head(export: Export, now: datetime) -> dict[str, Any]:
 
 
 def _readme(export: Export, now: datetime) -> str:
-    credits = Counter(
-        (str((each.photo.volunteer and each.photo.volunteer.nickname) or ""), each.photo.licence)
-        for each in _arrived(export)
-    )
+    credits: Counter[tuple[str, str]] = Counter()
+    absent = []
+    for photo in export.rows():
+        if photo["path"]:
+            credits[photo["credit"] or "Anonymous", photo["licence"]] += 1
+        else:
+            absent.append(f"{photo['name']}: original {photo['original']}")
     context = {
         "export": export,
         "now": now,
-        "arrived": len(_arrived(export)),
-        "absent": [each for each in export.entries if each.original is not Original.ARRIVED],
+        "arrived": credits.total(),
+        "absent": absent,
         "credits": sorted(credits.items()),
         "is_stale": any(each.status != "current" for each in export.tasks),
     }

@@ -1,11 +1,16 @@
 """What an export holds: its photos, their names, and the row of facts that every form shares."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+import json
+import tempfile
+import weakref
+from collections.abc import Iterator
+from datetime import timezone
 from enum import StrEnum
 from functools import cached_property
-from typing import Any
+from typing import IO, Any
 from uuid import UUID
+
+from django.db.models import F, QuerySet
 
 from selection import sectors
 from selection.results import Outcome
@@ -16,6 +21,8 @@ from tasks_app.exports import names
 from tasks_app.models import Campaign, Photo, Task
 from tasks_app.services import progress
 from tasks_app.services.progress import TaskProgress
+
+Row = dict[str, Any]
 
 TRAY_FOLDER = "unsorted"
 COLUMNS = (
@@ -54,10 +61,11 @@ COLUMNS = (
     "size_bytes",
     "sha256",
 )
-_AS_STORED = (
+_STORED = (
+    *("id", "task_id", "file", "original", "rank", "taken_at", "utc_offset", "sources"),
     *("outcome", "reason", "lat", "lon", "accuracy_m", "altitude_m", "height_m", "heading_deg"),
     *("pitch_deg", "sector", "band", "cluster", "period", "unverified", "licence", "format"),
-    *("width_px", "height_px", "sha256"),
+    *("width_px", "height_px", "size_bytes", "sha256"),
 )
 
 
@@ -72,49 +80,16 @@ class Original(StrEnum):
     MISSING = "missing from the server"
 
 
-@dataclass
-class Entry:
-    """One photo. `folder` is empty, or ends in a slash."""
-
-    photo: Photo
-    task: Task | None
-    side: str | None
-    folder: str
-    name: str
-    original: Original
-
-    @property
-    def path(self) -> str:
-        return f"{self.folder}images/{self.name}"
-
-    def row(self) -> dict[str, Any]:
-        photo, task = self.photo, self.task
-        taken_at = photo.record().taken_at
-        values = {name: getattr(photo, name) for name in _AS_STORED} | {
-            "id": str(photo.pk),
-            "name": self.name,
-            "path": self.path if self.original is Original.ARRIVED else None,
-            "uploaded_name": photo.file,
-            "original": self.original.value,
-            "task_id": task and str(task.pk),
-            "task_reference": task and task.reference,
-            "task_title": task and task.title,
-            "rank": None if photo.rank is None else photo.rank + 1,
-            "position_source": photo.sources.get("lat"),
-            "taken_at": taken_at and taken_at.isoformat(),
-            "time_source": photo.sources.get("taken_at"),
-            "side": self.side,
-            "credit": photo.volunteer and photo.volunteer.nickname,
-            "size_bytes": photo.size_bytes or None,
-        }
-        if task is None:
-            values["reason"] = "Not sorted into a task yet"
-        return {name: None if values[name] == "" else values[name] for name in COLUMNS}
-
-
 class Export:
+    """The photos as they were at one moment, kept in a scratch file.
+
+    So the lists in a ZIP agree with each other, and a long download holds neither memory nor a
+    database cursor.
+    """
+
     def __init__(self, scope: Scope, which: Which) -> None:
         self.scope, self.which = scope, which
+        self.lost: set[str] = set()  # The ids of photos whose files could not be opened.
 
     @property
     def safe_title(self) -> str:
@@ -126,42 +101,89 @@ class Export:
             return progress.of_tasks(self.scope.tasks.all())
         return progress.of_tasks(Task.objects.filter(pk=self.scope.pk))
 
-    @cached_property
-    def entries(self) -> list[Entry]:
-        """Task by task, the picks first and best first; the tray's photos come last."""
+    def photos(self) -> QuerySet[Photo]:
         photos = access.photos_in(self.scope).filter(is_hidden=False)
         if self.which is Which.SELECTED:
-            photos = photos.filter(outcome=Outcome.SELECTED).exclude(task=None)
-        photos = photos.prefetch_related("volunteer").defer("from_file", "from_browser", "typed")
-        by_task: dict[UUID | None, list[Photo]] = defaultdict(list)
-        wanted = {}
-        for photo in photos.order_by("created_at", "pk"):
-            by_task[photo.task_id].append(photo)
-            wanted[photo.pk] = names.photo_name(photo.file, photo.format)
-        name_of, entries = names.distinct(wanted), []
-        for task in [*(each.task for each in self.tasks), None]:
-            own = by_task[task.pk if task else None]
-            spec = task.spec() if task and own else None
-            for photo in sorted(own, key=lambda each: (each.rank is None, each.rank or 0)):
-                original = Original.ARRIVED if photo.original else Original.NOT_ARRIVED
-                side, folder = _side(photo, spec), self.folder_of(task)
-                entries.append(Entry(photo, task, side, folder, name_of[photo.pk], original))
-        return entries
+            return photos.filter(outcome=Outcome.SELECTED).exclude(task=None)
+        return photos
+
+    def rows(self) -> Iterator[Row]:
+        """`COLUMNS`, `folder` and `stored_as`: task by task, picks first. One pass at a time."""
+        file, name_of = self._snapshot
+        file.seek(0)
+        for line in file:
+            row = json.loads(line)
+            if row["id"] in self.lost:
+                row["original"] = Original.MISSING
+            row["name"] = name_of[row["id"]]
+            is_there = row["original"] == Original.ARRIVED
+            row["path"] = f"{row['folder']}images/{row['name']}" if is_there else None
+            yield row
+
+    def public_rows(self) -> Iterator[Row]:
+        return ({name: row[name] for name in COLUMNS} for row in self.rows())
 
     def folder_of(self, task: Task | None) -> str:
+        """Empty, or ending in a slash."""
         if isinstance(self.scope, Task):
             return ""
-        return f"tasks/{self._folders[task.pk]}/" if task else f"{TRAY_FOLDER}/"
+        return f"tasks/{self._folders[str(task.pk)]}/" if task else f"{TRAY_FOLDER}/"
 
     @cached_property
-    def _folders(self) -> dict[UUID, str]:
-        labels = {each.task.pk: f"{each.task.reference} {each.task.title}" for each in self.tasks}
+    def _folders(self) -> dict[str, str]:
+        tasks = (each.task for each in self.tasks)
+        labels = {str(task.pk): f"{task.reference} {task.title}" for task in tasks}
         return names.distinct(
             {key: (names.safe_stem(label, "task"), "") for key, label in labels.items()}
         )
 
+    @cached_property
+    def _snapshot(self) -> tuple[IO[str], dict[str, str]]:
+        file = tempfile.TemporaryFile("w+", encoding="ascii")  # noqa: SIM115
+        weakref.finalize(self, file.close)
+        tasks: dict[UUID | None, tuple[Row, TaskSpec | None]] = {
+            each.task.pk: (self._task_facts(each.task), each.task.spec()) for each in self.tasks
+        }
+        unsorted = self._task_facts(None), None
+        photos = self.photos().order_by(
+            F("task__reference").asc(nulls_last=True),
+            "task_id",
+            F("rank").asc(nulls_last=True),
+            "created_at",
+            "pk",
+        )
+        wanted = {}
+        for photo in photos.values(*_STORED, credit=F("volunteer__nickname")).iterator(500):
+            task_facts, spec = tasks.get(photo["task_id"], unsorted)
+            wanted[str(photo["id"])] = names.photo_name(photo["file"], photo["format"])
+            print(json.dumps(_photo_facts(photo, spec) | task_facts), file=file)
+        return file, names.distinct(wanted)
 
-def _side(photo: Photo, spec: TaskSpec | None) -> str | None:
-    if spec is None or photo.sector is None:
-        return None
-    return sectors.compass_point(sectors.sector_bearing_deg(photo.sector, spec))
+    def _task_facts(self, task: Task | None) -> Row:
+        facts = {
+            "task_id": task and str(task.pk),
+            "task_reference": (task and task.reference) or None,
+            "task_title": task and task.title,
+            "folder": self.folder_of(task),
+        }
+        return facts if task else facts | {"reason": "Not sorted into a task yet"}
+
+
+def _photo_facts(stored: Any, spec: TaskSpec | None) -> Row:
+    photo = {name: None if value == "" else value for name, value in stored.items()}
+    zone, sources = timezone(photo.pop("utc_offset")), photo.pop("sources")
+    side = None
+    if spec and photo["sector"] is not None:
+        side = sectors.compass_point(sectors.sector_bearing_deg(photo["sector"], spec))
+    return photo | {
+        "id": str(photo["id"]),
+        "uploaded_name": photo["file"],
+        "stored_as": photo["original"],
+        "original": Original.ARRIVED if photo["original"] else Original.NOT_ARRIVED,
+        "rank": None if photo["rank"] is None else photo["rank"] + 1,
+        "position_source": sources.get("lat"),
+        "taken_at": photo["taken_at"] and photo["taken_at"].astimezone(zone).isoformat(),
+        "time_source": sources.get("taken_at"),
+        "side": side,
+        "size_bytes": photo["size_bytes"] or None,
+    }

@@ -8,7 +8,7 @@ import numpy as np
 
 from selection.geo import Point, centre, east_north
 from selection.wording import metres
-from tasks_app.exports.contents import Entry
+from tasks_app.exports.contents import Row
 from tasks_app.services import coverage
 from tasks_app.services.progress import TaskProgress
 
@@ -35,12 +35,12 @@ class Scale:
         return {"length": round(length_m * self.per_m, 1), "label": metres(length_m)}
 
 
-def task_plan(each: TaskProgress, picks: list[Entry]) -> dict[str, Any]:
+def task_plan(each: TaskProgress, picks: list[Row]) -> dict[str, Any]:
     """The sides around the target, and where each pick was taken; they are numbered from 1."""
     target = (each.task.lat, each.task.lon)
     sides = coverage.describe(each.task)["sectors"]
-    placed = [(at, pick.photo) for at, pick in enumerate(picks, 1) if pick.photo.lat is not None]
-    cameras = [(photo.lat, photo.lon) for _, photo in placed]
+    placed = [(at, pick) for at, pick in enumerate(picks, 1) if pick["lat"] is not None]
+    cameras = [(photo["lat"], photo["lon"]) for _, photo in placed]
     outlines = [point for side in sides for point in side["outline"]]
     scale = Scale(TASK_REACH / np.hypot(*east_north(target, outlines + cameras).T).max())
     return {
@@ -52,7 +52,7 @@ def task_plan(each: TaskProgress, picks: list[Entry]) -> dict[str, Any]:
             for side in sides
         ],
         "cameras": [
-            {"number": number, "x": x, "y": y, "heading_deg": photo.heading_deg}
+            {"number": number, "x": x, "y": y, "heading_deg": photo["heading_deg"]}
             for (number, photo), (x, y) in zip(placed, scale.place(target, cameras), strict=True)
         ][::-1],
         "bar": scale.bar,

@@ -4,15 +4,13 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 from selection import sectors
 from selection.sectors import SectorState
+from tasks_app.exports.contents import Row
 from tasks_app.models import Task
 from tasks_app.services.progress import TaskProgress
 from tasks_app.spreadsheet_text import as_text
-
-Row = dict[str, Any]
 
 TASK_COLUMNS = (
     "id",

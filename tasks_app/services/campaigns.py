@@ -49,7 +49,8 @@ def apply_defaults(campaign: Campaign, names: Collection[str] | None = None) -> 
             problem = " ".join(f"{name}: {each[0]}" for name, each in error.message_dict.items())
             raise ValidationError(f"These settings do not suit {task.title}. {problem}") from error
     save_edits(campaign, edits)
-    tray.resort(campaign)
+    if any(changes.keys() & tasks.SORTING_FIELDS for _, changes in edits):
+        tray.resort(campaign)
     return sum(bool(changes) for _, changes in edits)
 
 

@@ -1,12 +1,14 @@
 """Finds which of a campaign's tasks a photo shows, from where it stood and where it looked."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from uuid import UUID
 
 import numpy as np
-from django.db.models import F, QuerySet
-from django.db.models.functions import Abs, Coalesce, Greatest
+from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Abs, Coalesce, Degrees, Greatest, Radians, Sin
+from django.db.models.lookups import LessThanOrEqual
 from numpy.typing import NDArray
 
 from selection.geo import east_north
@@ -70,8 +72,11 @@ class Sorter:
     ) -> tuple[NDArray[np.intp], Floats, Floats]:
         """The tasks that reach this position, with the distance and the bearing to each."""
         limit_m = self._reach_m + error_m
-        north_m = abs(self._places[:, 0] - position[0]) * DEGREE_M
-        near = np.flatnonzero(north_m <= limit_m)
+        lats, lons = self._places.T
+        near = np.flatnonzero(abs(lats - position[0]) * DEGREE_M <= limit_m)
+        # No way there is shorter than the straight line to the task's meridian.
+        across = np.sin(np.radians(lons[near] - position[1])) * np.cos(np.radians(position[0]))
+        near = near[np.degrees(abs(across)) * DEGREE_M <= limit_m[near]]
         east, north = east_north(position, self._places[near]).T
         distance_m = np.hypot(east, north)
         fits = distance_m <= limit_m[near]
@@ -89,6 +94,16 @@ def targets(campaign: Campaign) -> QuerySet[Task]:
     )
     reach_m = Coalesce("radius_m", Greatest(usual_m * REACH_PER_STANDOFF, DEFAULT_REACH_M))
     return campaign.tasks.annotate(usual_m=usual_m, reach_m=reach_m)
+
+
+def could_show(task: Task, campaign: Campaign) -> Q:
+    """A cheap filter that keeps every photo within the task's reach, and some beyond it."""
+    reach_m = targets(campaign).filter(pk=task.pk).values_list("reach_m", flat=True).get()
+    north_m = Abs(F("lat") - task.lat) * DEGREE_M
+    across = Sin(Radians(F("lon") - task.lon)) * math.cos(math.radians(task.lat))
+    error_m = Greatest(Coalesce("accuracy_m", 0.0), TYPICAL_GPS_ERROR_M)
+    apart_m = Greatest(north_m, Degrees(Abs(across)) * DEGREE_M)
+    return Q(lat__isnull=False) & Q(LessThanOrEqual(apart_m - error_m, reach_m))
 
 
 def task_for(

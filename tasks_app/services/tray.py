@@ -4,7 +4,7 @@ from uuid import UUID
 
 import numpy as np
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from numpy.typing import NDArray
 
 from selection.geo import east_north
@@ -21,11 +21,16 @@ def waiting(campaign: Campaign) -> QuerySet[Photo]:
     return campaign.photos.filter(task=None)
 
 
-def resort(campaign: Campaign | None) -> None:
-    """Call when tasks are added or moved. Photos that a person has placed or judged stay put."""
+def resort(campaign: Campaign | None, around: Task | None = None) -> None:
+    """Call when tasks are added or moved, with `around` if only that one was.
+
+    Photos that a person has placed or judged stay put.
+    """
     if campaign is None:
         return
     photos = campaign.photos.filter(is_assigned=False, decision="", is_reference=False)
+    if around:
+        photos = photos.filter(Q(task=around) | sorting.could_show(around, campaign))
     rows = list(photos.values_list("pk", "task", "from_browser", *_POSE))
     if not rows:
         return

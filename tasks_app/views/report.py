@@ -1,6 +1,7 @@
 """The printable report of a task or a campaign."""
 
 from collections import defaultdict
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
@@ -17,9 +18,10 @@ from selection.wording import clock
 from tasks_app import access
 from tasks_app.access import Role, Scope
 from tasks_app.exports import plan, tables
-from tasks_app.exports.contents import Entry, Export, Which
+from tasks_app.exports.contents import Export, Row, Which
 from tasks_app.identity import actor_of
 from tasks_app.models import Campaign
+from tasks_app.models.joinable import Licence
 from tasks_app.models.photo import OUTCOME_LABELS
 from tasks_app.services import progress
 
@@ -44,16 +46,17 @@ def campaign_report(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
 
 def _report(request: HttpRequest, scope: Scope) -> HttpResponse:
     export = Export(scope, Which.ALL if request.GET.get("photos") == Which.ALL else Which.SELECTED)
-    entries: dict[UUID | None, list[Entry]] = defaultdict(list)
-    for entry in export.entries:
-        entries[entry.photo.task_id].append(entry)
-    outcomes = _outcome_counts(scope)
-    is_brief = isinstance(scope, Campaign) and len(export.entries) > MAX_PICTURES
-    sections = [
-        {"number": number, "progress": each, "needed": tables.sides_needed(each)}
-        | ({} if is_brief else _details(each, entries[each.task.pk], outcomes[each.task.pk], scope))
-        for number, each in enumerate(export.tasks, 1)
-    ]
+    is_campaign = isinstance(scope, Campaign)
+    is_brief = is_campaign and export.photos().count() > MAX_PICTURES
+    photos: dict[str | None, list[Row]] = defaultdict(list)
+    for photo in [] if is_brief else export.rows():
+        photos[photo["task_id"]].append(_in_words(photo))
+    outcomes, sections = {} if is_brief else _outcome_counts(scope), []
+    for number, each in enumerate(export.tasks, 1):
+        section = {"number": number, "progress": each, "needed": tables.sides_needed(each)}
+        if not is_campaign or (each.photos and not is_brief):
+            section |= _details(each, photos[str(each.task.pk)], outcomes[each.task.pk])
+        sections.append(section)
     context = {
         "scope": scope,
         "sections": sections,
@@ -68,22 +71,20 @@ def _report(request: HttpRequest, scope: Scope) -> HttpResponse:
     context |= {
         "totals": progress.totals(scope, export.tasks),
         "plan": export.tasks and plan.campaign_plan(export.tasks),
-        "unsorted": [] if is_brief else [*map(_facts, entries[None])],
+        "unsorted": photos[None],
     }
     return render(request, "report/campaign.html", context)
 
 
 def _details(
-    each: progress.TaskProgress, entries: list[Entry], outcomes: dict[str, int], scope: Scope
+    each: progress.TaskProgress, photos: list[Row], outcomes: dict[str, int]
 ) -> dict[str, Any]:
-    if isinstance(scope, Campaign) and not each.photos:
-        return {}
-    picks = [entry for entry in entries if entry.photo.outcome == Outcome.SELECTED]
+    picks = [photo for photo in photos if photo["outcome"] == Outcome.SELECTED]
     spec = each.task.spec()
     return {
         "plan": plan.task_plan(each, picks),
-        "picks": [*map(_facts, picks)],
-        "others": [_facts(entry) for entry in entries if entry.photo.outcome != Outcome.SELECTED],
+        "picks": picks,
+        "others": [photo for photo in photos if photo["outcome"] != Outcome.SELECTED],
         "outcomes": [
             (OUTCOME_LABELS[name], outcomes[name]) for name in Outcome if name in outcomes
         ],
@@ -92,15 +93,13 @@ def _details(
     }
 
 
-def _facts(entry: Entry) -> dict[str, Any]:
-    photo = entry.photo
-    taken_at = photo.record().taken_at
-    return entry.row() | {
-        "taken": taken_at and clock(taken_at),
-        "place": None if photo.lat is None else f"{photo.lat:.6f}, {photo.lon:.6f}",
-        "place_note": POSITION_NOTES.get(photo.sources.get("lat")),
-        "licence": photo.get_licence_display(),
-        "outcome": OUTCOME_LABELS[photo.outcome],
+def _in_words(photo: Row) -> Row:
+    return photo | {
+        "taken": photo["taken_at"] and clock(datetime.fromisoformat(photo["taken_at"])),
+        "place": None if photo["lat"] is None else "{lat:.6f}, {lon:.6f}".format_map(photo),
+        "place_note": POSITION_NOTES.get(photo["position_source"]),
+        "licence": Licence(photo["licence"]).label,
+        "outcome_label": OUTCOME_LABELS[photo["outcome"]],
     }
 
 

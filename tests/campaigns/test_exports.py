@@ -211,7 +211,7 @@ AWKWARD = ["../../x.jpg", "C:\\x.jpg", "CON.jpg", "x.JPG", "X.jpg", ".jpg", "é"
 @given(st.lists(st.sampled_from(AWKWARD) | st.text(max_size=12), max_size=12))
 def test_names_are_safe_and_unique(uploaded):
     wanted = {
-        UUID(int=at << 64): names.photo_name(each, "jpeg") for at, each in enumerate(uploaded)
+        str(UUID(int=at << 64)): names.photo_name(each, "jpeg") for at, each in enumerate(uploaded)
     }
     given_names = list(names.distinct(wanted).values())
     assert len({each.casefold() for each in given_names}) == len(uploaded)

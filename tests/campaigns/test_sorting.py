@@ -140,6 +140,19 @@ def test_a_later_task_takes_its_photos_from_the_tray_and_the_neighbour(campaign,
     assert first.current_run.picks == []
 
 
+def test_the_cheap_filters_lose_no_photo_within_reach(owner, campaign):
+    random = Random(2)
+    for lat, lon in [(0, 179.9999), (89.999, 10), (-70, -60), (48, 16)]:
+        task = make_task(owner, campaign=campaign, lat=lat, lon=lon, radius_m=400)
+        spots = [destination((lat, lon), random.uniform(0, 360), 400) for _ in range(30)]
+        spots.append(destination((lat, lon), 90, 2000))
+        Photo.objects.bulk_create(Photo(campaign=campaign, lat=y, lon=x) for y, x in spots)
+        assert campaign.photos.filter(sorting.could_show(task, campaign)).count() == 30
+        found = [sorting.task_for(campaign, PhotoRecord(lat=y, lon=x)) for y, x in spots]
+        assert found == [task] * 30 + [None]
+        campaign.photos.all().delete()
+
+
 def test_an_assignment_sticks_until_it_is_taken_back(api, campaign, volunteer):
     near, chosen = task_at(campaign), task_at(campaign, 100)
     photo = shoot(volunteer, campaign, near, 90)

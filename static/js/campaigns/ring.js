@@ -1,5 +1,6 @@
 // A task's sides as a small ring with north up: solid when covered, an outline when missing.
-const SVG = "http://www.w3.org/2000/svg";
+import { svg } from "../results/svg.js";
+
 const OUTER = 44;
 const WIDTH = 26;
 const drawn = new Map();
@@ -12,17 +13,17 @@ export function ring(rings) {
 }
 
 function draw(rings) {
-  const svg = shape("svg", { class: "ring", viewBox: "-50 -50 100 100", "aria-hidden": "true" });
+  const drawing = svg("svg", { class: "ring", viewBox: "-50 -50 100 100", "aria-hidden": "true" });
   const step = WIDTH / rings.length;
   rings.forEach((states, band) => {
     const inner = OUTER - WIDTH + band * step;
     const half = (Math.PI / states.length) * 0.86;
     states.forEach((state, sector) => {
       const middle = (2 * Math.PI * sector) / states.length;
-      svg.append(shape("path", { class: state, d: slice(middle - half, middle + half, inner, inner + step - 2) }));
+      drawing.append(svg("path", { class: state, d: slice(middle - half, middle + half, inner, inner + step - 2) }));
     });
   });
-  return svg;
+  return drawing;
 }
 
 function slice(start, end, inner, outer) {
@@ -30,10 +31,4 @@ function slice(start, end, inner, outer) {
   const wide = Number(end - start > Math.PI);
   const out = `M${at(start, outer)}A${outer} ${outer} 0 ${wide} 1 ${at(end, outer)}`;
   return `${out}L${at(end, inner)}A${inner} ${inner} 0 ${wide} 0 ${at(start, inner)}Z`;
-}
-
-function shape(tag, attributes) {
-  const element = document.createElementNS(SVG, tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return element;
 }
