@@ -89,8 +89,8 @@ class _ExactEncoder(DjangoJSONEncoder):
 
 def _models() -> list[type[Model]]:
     """Groups and users come first, because other rows name them by their natural keys."""
-    models = dict.fromkeys([Group, User, *apps.get_models()])
-    return [each for each in models if each not in LEFT_OUT and not each._meta.proxy]
+    models: list[type[Model]] = [Group, User, *apps.get_models()]
+    return [each for each in dict.fromkeys(models) if each not in LEFT_OUT and not each._meta.proxy]
 
 
 def _version() -> list[str]:

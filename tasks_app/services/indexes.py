@@ -1,5 +1,6 @@
 """Gives the engine a task's photos, and keeps its features and matches between runs."""
 
+import errno
 import threading
 from collections import OrderedDict
 from dataclasses import dataclass
@@ -105,7 +106,7 @@ def engine_photos(photos: QuerySet[Photo]) -> list[engine.Photo]:
             id=str(pk),
             sha256=preview_sha256 or sha256,
             record=PhotoRecord(*record, error=error or None),  # type: ignore[misc]
-            open=partial(_open, preview or original),
+            open=partial(open_stored, preview or original),
             decision=engine.Decision(decision) if decision else None,
             is_reference=is_reference and bool(preview or original),
         )
@@ -113,5 +114,11 @@ def engine_photos(photos: QuerySet[Photo]) -> list[engine.Photo]:
     return loaded
 
 
-def _open(name: str) -> IO[bytes]:
-    return default_storage.open(name)
+def open_stored(name: str) -> IO[bytes]:
+    try:
+        return default_storage.open(name)
+    except FileNotFoundError:
+        # An unmounted folder, or a worker given the wrong one, must not condemn every photo.
+        if not any(orphans.listed(name.partition("/")[0])):
+            raise OSError(errno.EIO, "This process's storage holds no photos at all") from None
+        raise

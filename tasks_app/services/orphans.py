@@ -30,25 +30,25 @@ def remove_in(shard: str) -> None:
     stored = {name for folder in folders for name in walk(f"{folder}/{shard}")}
     _remove(stored - {name for photo in photos for name in files.stored_names(photo)})
 
-    names = (f"uploads/{name}" for name in _listed("uploads")[1])
+    names = (f"uploads/{name}" for name in listed("uploads")[1])
     stored = {name for name in names if name.startswith(f"uploads/{shard}") or DRAFT in name}
     parts = Upload.objects.filter(pk__range=ids).values_list("parts", flat=True)
     _remove(stored - {name for names in parts for name in names})
 
-    caches = [name for name in _listed("cache")[0] if name.startswith(shard)]
+    caches = [name for name in listed("cache")[0] if name.startswith(shard)]
     tasks = {pk.hex for pk in Task.objects.filter(pk__range=ids).values_list("pk", flat=True)}
     for task in caches:
         _remove(name for name in walk(f"cache/{task}") if task not in tasks or DRAFT in name)
 
 
 def walk(folder: str) -> Iterator[str]:
-    folders, names = _listed(folder)
+    folders, names = listed(folder)
     yield from (f"{folder}/{name}" for name in names)
     for name in folders:
         yield from walk(f"{folder}/{name}")
 
 
-def _listed(folder: str) -> tuple[list[str], list[str]]:
+def listed(folder: str) -> tuple[list[str], list[str]]:
     with suppress(FileNotFoundError):
         return default_storage.listdir(folder)
     return [], []

@@ -111,13 +111,13 @@ def _write_outcomes(task_id: UUID, changes: Changes) -> None:
     quote, is_native = connection.ops.quote_name, connection.features.has_native_uuid_field
     columns = ", ".join(f"{quote(name)} = %s" for name in (*OUTCOME_FIELDS, "changed_at"))
     now = connection.ops.adapt_datetimefield_value(timezone.now())
-    rows = (
+    rows = [
         [
             each.hex if type(each) is UUID and not is_native else each
             for each in (*values, now, photo_id, task_id)
         ]
         for photo_id, values in changes.items()
-    )
+    ]
     still_here = "id = %s AND task_id = %s AND NOT is_hidden"
     with connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {Photo._meta.db_table} SET {columns} WHERE {still_here}", rows)

@@ -72,13 +72,11 @@ def _decode(photo: Photo) -> None:
     """Once, for both the thumbnail and the features, which are the same size."""
     name, sha256 = files.working_copy(photo)
     size, record = files.Rendition.THUMBNAIL, photo.record()
-    with default_storage.open(name) as file:
+    with indexes.open_stored(name) as file:
         image = decode(file, size)
     default_storage.save(files.rendition_name(photo, size), ContentFile(encode_preview(image)))
     if photo.task and not judge(record, photo.task.spec()).failed:
-        for_engine = engine.Photo(
-            str(photo.pk), sha256, record, partial(default_storage.open, name)
-        )
+        for_engine = engine.Photo(str(photo.pk), sha256, record, partial(indexes.open_stored, name))
         indexes.index_of(photo.task.pk).add(for_engine, image)
 
 
@@ -93,8 +91,8 @@ def _mark_ready(errors: dict[UUID, str]) -> None:
 
 def _preview_is_true(photo: Photo) -> bool:
     with (
-        default_storage.open(str(photo.preview)) as preview,
-        default_storage.open(str(photo.original)) as original,
+        indexes.open_stored(str(photo.preview)) as preview,
+        indexes.open_stored(str(photo.original)) as original,
     ):
         return shows_same_picture(preview, original)
 

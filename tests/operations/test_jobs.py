@@ -91,6 +91,17 @@ def test_an_outage_never_sets_a_photo_aside(api, task, monkeypatch, outage):
     assert Photo.objects.get().outcome == "selected"
 
 
+def test_a_worker_that_cannot_see_the_files_sets_nothing_aside(api, task, settings, tmp_path):
+    upload(api, task, photo_at(0))
+    shared, settings.MEDIA_ROOT = settings.MEDIA_ROOT, tmp_path / "unmounted"
+    for _ in range(2 * leases.MAX_ATTEMPTS):
+        run_jobs()
+        let_leases_run_out()
+    settings.MEDIA_ROOT = shared
+    run_jobs()
+    assert Photo.objects.get().outcome == "selected"
+
+
 def test_a_worker_that_lost_its_lease_saves_nothing(api, task, monkeypatch):
     upload(api, task, photo_at(0))
     monkeypatch.setattr(VisualIndex, "add", lambda *args: Job.objects.update(lease=uuid4()))

@@ -1,9 +1,11 @@
+import resource
 from pathlib import Path
 
 import click
 
 from triselect import startup, supervisor
 
+OPEN_FILES = 10_240  # Each upload holds two, and some systems start a process with 256.
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -11,7 +13,13 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @startup.data_option
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
-@click.option("--processes", type=click.IntRange(1), default=1, envvar="WEB_PROCESSES")
+@click.option(
+    "--processes",
+    type=click.IntRange(1),
+    default=1,
+    envvar="WEB_PROCESSES",
+    help="Each uses up to one core.",
+)
 @click.option("--migrate/--no-migrate", default=True, help="Update the database first.")
 @click.option("--ssl-certfile", type=FILE, help="Serve HTTPS with no proxy in front.")
 @click.option("--ssl-keyfile", type=FILE)
@@ -27,6 +35,9 @@ def command(
     import uvicorn
 
     supervisor.leave_with_supervisor()
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
     with startup.plain_errors():
         startup.load_django()
         if migrate:
