@@ -1,6 +1,6 @@
 """Every permission question is answered here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from uuid import UUID
 
@@ -28,8 +28,12 @@ class Role(IntEnum):
 
 @dataclass(frozen=True)
 class Actor:
+    """Lives for one request, and remembers what it has looked up."""
+
     user: User | None = None
     volunteer: Volunteer | None = None
+    team_roles: dict[UUID, Role] = field(default_factory=dict, init=False, compare=False)
+    blocks: dict[UUID, list[bool]] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def is_admin(self) -> bool:
@@ -39,7 +43,7 @@ class Actor:
 def role_in(actor: Actor, scope: Scope) -> Role:
     if team_role := _team_role(actor, scope):
         return team_role
-    if participations(actor.volunteer, scope).exists():
+    if _blocks(actor, scope):
         return Role.VOLUNTEER
     return Role.ONLOOKER if isinstance(scope, Task) and scope.is_public else Role.NONE
 
@@ -55,7 +59,7 @@ def require(actor: Actor, scope: Scope, needed: Role) -> Role:
 
 
 def get_task(actor: Actor, task_id: UUID | str, needed: Role) -> Task:
-    task = get_object_or_404(Task.objects.select_related("current_run"), pk=task_id)
+    task = get_object_or_404(Task, pk=task_id)
     require(actor, task, needed)
     return task
 
@@ -77,7 +81,7 @@ def get_task_to_join(actor: Actor, task_id: UUID | str) -> Task:
 def require_contributor(actor: Actor, scope: Scope) -> None:
     if require(actor, scope, Role.ONLOOKER) >= Role.EDITOR:
         return
-    blocks = list(participations(actor.volunteer, scope).values_list("is_blocked", flat=True))
+    blocks = _blocks(actor, scope)
     if not blocks:
         raise PermissionDenied(_("Open the join link first."))
     if any(blocks):
@@ -196,5 +200,15 @@ def _team_role(actor: Actor, scope: Scope) -> Role:
         return Role.OWNER
     if isinstance(scope, Task):
         return Role.NONE
-    membership = scope.memberships.filter(user=actor.user).first()
-    return Role[membership.role.upper()] if membership else Role.NONE
+    if scope.pk not in actor.team_roles:
+        membership = scope.memberships.filter(user=actor.user).first()
+        actor.team_roles[scope.pk] = Role[membership.role.upper()] if membership else Role.NONE
+    return actor.team_roles[scope.pk]
+
+
+def _blocks(actor: Actor, scope: Scope) -> list[bool]:
+    """For each way in which they have joined, whether it is blocked."""
+    if scope.pk not in actor.blocks:
+        joined = participations(actor.volunteer, scope)
+        actor.blocks[scope.pk] = list(joined.values_list("is_blocked", flat=True))
+    return actor.blocks[scope.pk]

@@ -10,7 +10,7 @@ from uuid import UUID, uuid4
 
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -53,8 +53,7 @@ def receive_record(submission: Submission, head: bytes) -> Receipt | None:
     """Judges a photo by its leading bytes. None when they do not hold the whole record."""
     if photo := _earlier_part(submission):
         return Receipt(photo, is_new=False)
-    _check_open(submission)
-    _check_room(submission, 0, is_new=True)
+    _check_welcome(submission, 0, is_new=True)
     record = read_head(head, submission.name)
     if record is None:
         return None
@@ -86,6 +85,8 @@ def receive_preview(photo: Photo, file: IO[bytes]) -> Receipt:
         if is_new:
             photo.refresh_from_db()
             queue.enqueue(Job.Kind.PREPARE, task=photo.task, photo=photo)
+        else:
+            default_storage.delete(name)
     return Receipt(photo, is_new)
 
 
@@ -100,14 +101,13 @@ def receive_original(submission: Submission, file: IO[bytes]) -> Receipt:
 
 
 def check_welcome(submission: Submission, size_bytes: int) -> None:
-    """Refuses an original before it travels. One whose record is here has met its deadline."""
-    is_new = _earlier_part(submission) is None
-    if is_new:
+    """Refuses an original before it travels."""
+    _check_welcome(submission, size_bytes, is_new=_earlier_part(submission) is None)
+
+
+def _check_welcome(submission: Submission, size_bytes: int, *, is_new: bool) -> None:
+    if is_new:  # One whose record is here has met its deadline.
         _check_open(submission)
-    _check_room(submission, size_bytes, is_new=is_new)
-
-
-def _check_room(submission: Submission, size_bytes: int, *, is_new: bool) -> None:
     volunteer = None if submission.by_team else submission.volunteer
     quotas.check_room(submission.scope, volunteer, size_bytes, is_new=is_new)
 
@@ -144,7 +144,7 @@ def _keep_original(
             removal.remove_photos(Photo.objects.filter(pk=earlier.pk))
         return Receipt(twin, is_new=False)
     size_bytes = file.seek(0, 2)
-    check_welcome(submission, size_bytes)
+    _check_welcome(submission, size_bytes, is_new=earlier is None)
     with _stored("originals", photo.pk, record, file) as name, transaction.atomic():
         photo.original, photo.sha256, photo.size_bytes = name, sha256, size_bytes
         if earlier:
@@ -168,7 +168,7 @@ def _attach_original(photo: Photo) -> None:
 
 
 def _earlier_part(submission: Submission) -> Photo | None:
-    photo = Photo.objects.filter(pk=submission.photo_id).first()
+    photo = _first(Photo.objects.filter(pk=submission.photo_id))
     if photo is None:
         return None
     scope = submission.scope
@@ -182,7 +182,12 @@ def _twin(photo: Photo, sha256: str) -> Photo | None:
     same_place = Q(task=photo.task) if photo.task else Q()
     if photo.campaign:
         same_place |= Q(campaign=photo.campaign)
-    return Photo.objects.filter(same_place, ~Q(sha256=""), sha256=sha256).first()
+    return _first(Photo.objects.filter(same_place, ~Q(sha256=""), sha256=sha256))
+
+
+def _first(photos: QuerySet[Photo]) -> Photo | None:
+    """Nearly always there is none, and spelling out every column costs more than asking that."""
+    return photos.first() if photos.exists() else None
 
 
 def _new_photo(submission: Submission, record: PhotoRecord) -> Photo:
@@ -211,10 +216,10 @@ def _id_taken() -> Refusal:
 
 @contextmanager
 def _stored(folder: str, photo_id: UUID, record: PhotoRecord, file: IO[bytes]) -> Iterator[str]:
-    """Stores the file before any row names it, and removes it again if no row came to."""
+    """Stores the file before any row names it. After any other error the sweep tidies up."""
     name = files.store(folder, photo_id, record.format or "bin", file)
     try:
         yield name
-    finally:
-        if not Photo.objects.filter(Q(original=name) | Q(preview=name), pk=photo_id).exists():
-            default_storage.delete(name)
+    except IntegrityError:
+        default_storage.delete(name)
+        raise

@@ -3,32 +3,56 @@
 from http import HTTPStatus
 
 from django.conf import settings
-from django.db.models import Count, Q, Sum
+from django.core.cache import cache
+from django.db.models import Count, QuerySet, Sum
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tasks_app.access import Scope
 from tasks_app.errors import Refusal
-from tasks_app.models import Volunteer
+from tasks_app.models import Photo, Volunteer
 
 GB = 1_000_000_000
+# Counting every photo at every upload would be quadratic, so a count is carried forward this long.
+RECOUNT_SECONDS = 10
 
 
 def check_room(scope: Scope, volunteer: Volunteer | None, size_bytes: int, *, is_new: bool) -> None:
     """`volunteer` is None for the task's own team, who may fill all of it."""
-    theirs = Q(volunteer=volunteer)
-    used = scope.photos.aggregate(
-        photos=Count("size_bytes"),
-        size=Sum("size_bytes", default=0),
-        their_photos=Count("size_bytes", filter=theirs),
-        their_size=Sum("size_bytes", filter=theirs, default=0),
-    )
-    caps = [("photos", "size", settings.TASK_QUOTA_PHOTOS, settings.TASK_QUOTA_GB)]
-    messages = [_("This task is full: it holds at most %(photos)s photos or %(size)s GB.")]
+    wanted = (int(is_new), size_bytes)
     if volunteer:
-        limits = settings.VOLUNTEER_QUOTA_PHOTOS, settings.VOLUNTEER_QUOTA_GB
-        caps.append(("their_photos", "their_size", *limits))
-        messages.append(_("One volunteer can send at most %(photos)s photos or %(size)s GB."))
-    for (photos, size, max_photos, max_gb), message in zip(caps, messages, strict=True):
-        if used[photos] + is_new > max_photos or used[size] + size_bytes > max_gb * GB:
-            text = message % {"photos": f"{max_photos:,}", "size": f"{max_gb:g}"}
-            raise Refusal(text, "quota", HTTPStatus.CONFLICT)
+        _claim(
+            f"{scope.pk}:{volunteer.pk}",
+            scope.photos.filter(volunteer=volunteer),
+            wanted,
+            (settings.VOLUNTEER_QUOTA_PHOTOS, settings.VOLUNTEER_QUOTA_GB),
+            _("One volunteer can send at most %(photos)s photos or %(size)s GB."),
+        )
+    _claim(
+        str(scope.pk),
+        scope.photos.all(),
+        wanted,
+        (settings.TASK_QUOTA_PHOTOS, settings.TASK_QUOTA_GB),
+        _("This task is full: it holds at most %(photos)s photos or %(size)s GB."),
+    )
+
+
+def _claim(
+    whose: str,
+    photos: QuerySet[Photo],
+    wanted: tuple[int, int],
+    caps: tuple[int, float],
+    message: str,
+) -> None:
+    def fits(used: tuple[int, int]) -> bool:
+        return used[0] + wanted[0] <= caps[0] and used[1] + wanted[1] <= caps[1] * GB
+
+    key = f"quota:{whose}:{timezone.now().timestamp() // RECOUNT_SECONDS}"
+    used = cache.get(key)
+    if used is None or not fits(used):
+        totals = photos.aggregate(count=Count("*"), size=Sum("size_bytes", default=0))
+        used = totals["count"], totals["size"]
+    if not fits(used):
+        text = message % {"photos": f"{caps[0]:,}", "size": f"{caps[1]:g}"}
+        raise Refusal(text, "quota", HTTPStatus.CONFLICT)
+    cache.set(key, (used[0] + wanted[0], used[1] + wanted[1]), RECOUNT_SECONDS)
