@@ -99,9 +99,11 @@ def main() -> None:
         serving(scratch, PYTHONPATH=str(Path(__file__).parents[1])) as server,
     ):
         api, web = server.new_user("benchmark"), web_process(server)
-        task_id = api.post("/api/v1/tasks/", json={"title": "Large", "lat": 1, "lon": 2}).json()[
-            "id"
-        ]
+        # By way of an import, which leaves the process as large as it is in use.
+        campaign = api.post("/api/v1/campaigns/", json={"title": "Large"}).json()["id"]
+        files = {"file": ("list.csv", "title,lat,lon\nCafé,1,2".encode("cp1252"))}
+        imported = api.post(f"/api/v1/campaigns/{campaign}/import/", files=files)
+        task_id = imported.json()["rows"][0]["id"]
         size_bytes = total_bytes // options.photos
         server.shell(SEED.format(task_id=task_id, count=options.photos, size_bytes=size_bytes))
         before, path = web.memory_info().rss, Path(scratch, "export.zip")

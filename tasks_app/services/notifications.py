@@ -24,7 +24,7 @@ from tasks_app.services import coverage
 logger = logging.getLogger(__name__)
 
 MAIL_TIMEOUT_SECONDS = 30
-# Also the claim on a notice, so it outlasts a slow delivery. It doubles, for about 3 days in all.
+# Also the claim on a notice, so it outlasts a slow delivery. It doubles with each attempt.
 FIRST_RETRY = timedelta(minutes=4)
 MAX_ATTEMPTS = 10
 
