@@ -16,6 +16,7 @@ Status = Literal["current", "updating", "failed"]
 # While photos still wait to be decoded, runs come this far apart, and leave most of the time free.
 BURST_PAUSE = timedelta(seconds=1.5)
 BURST_PAUSE_PER_RUN_SECOND = 4
+RUNS_STARTED_AT_ONCE = 25
 
 
 @transaction.atomic(savepoint=False)
@@ -32,16 +33,23 @@ def mark_changed(task_id: UUID | None, *, budget_only: bool = False, fresh: bool
     _start_run_if_due(task_id)
 
 
+def mark_many_changed(tasks: QuerySet[Task]) -> None:
+    """One statement for any number. The sweep starts their runs."""
+    tasks.update(
+        revision=F("revision") + 1, inputs_revision=F("inputs_revision") + 1, last_run_failed=False
+    )
+
+
 def outdated_tasks() -> QuerySet[Task]:
     running = Run.objects.filter(task=OuterRef("pk"), state=Run.State.RUNNING)
     return Task.objects.filter(~Exists(running), revision__gt=F("settled_revision"))
 
 
 def start_due_runs() -> None:
-    """Those that a burst of uploads put off."""
-    for task in with_backlog(outdated_tasks()).select_related("current_run"):
-        if not (_has_backlog(task) and _ran_just_now(task)):
-            start_run_if_due(task.pk)
+    """Those that were put off. A few at a time, as runs go ahead of photos in the queue."""
+    due = [task.pk for task in _timed(outdated_tasks()) if not _is_put_off(task)]
+    for task_id in due[:RUNS_STARTED_AT_ONCE]:
+        start_run_if_due(task_id)
 
 
 @transaction.atomic(savepoint=False)
@@ -52,8 +60,8 @@ def start_run_if_due(task_id: UUID) -> None:
 
 def _start_run_if_due(task_id: UUID) -> None:
     """The caller has written the task's row, and that lock keeps two from both starting a run."""
-    task = with_backlog(outdated_tasks()).select_related("current_run").filter(pk=task_id).first()
-    if task is None or (_has_backlog(task) and _ran_just_now(task)):
+    task = _timed(outdated_tasks()).filter(pk=task_id).first()
+    if task is None or _is_put_off(task):
         return
     last = task.current_run
     if last and last.inputs_revision == task.inputs_revision:
@@ -61,7 +69,7 @@ def _start_run_if_due(task_id: UUID) -> None:
             task=task,
             revision=task.revision,
             inputs_revision=task.inputs_revision,
-            settings=task.spec().to_json(),
+            settings=Task.objects.get(pk=task_id).spec().to_json(),
             stages=last.stages[:2],
         )
         queue.enqueue(Job.Kind.VISUAL, task=task, run=run)
@@ -91,9 +99,16 @@ def _has_backlog(task: Task) -> bool:
     return bool(vars(task)["has_backlog"])
 
 
-def _ran_just_now(task: Task) -> bool:
+def _timed(tasks: QuerySet[Task]) -> QuerySet[Task]:
+    """With only what `_is_put_off` and the start of a run need."""
+    last_run = ["created_at", "finished_at", "inputs_revision", "stages"]
+    fields = ["revision", "inputs_revision", *(f"current_run__{name}" for name in last_run)]
+    return with_backlog(tasks).select_related("current_run").only(*fields)
+
+
+def _is_put_off(task: Task) -> bool:
     last = task.current_run
-    if last is None or last.finished_at is None:
+    if not _has_backlog(task) or last is None or last.finished_at is None:
         return False
     pause = max(BURST_PAUSE, (last.finished_at - last.created_at) * BURST_PAUSE_PER_RUN_SECOND)
     return timezone.now() < last.finished_at + pause
