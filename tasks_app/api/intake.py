@@ -1,6 +1,7 @@
 """Joining a task, and sending a photo: whole, or as a record, a preview and then the original."""
 
 from datetime import timedelta
+from functools import cache
 from typing import Any
 from uuid import uuid4
 
@@ -19,8 +20,9 @@ from tasks_app.api.base import ActorView, validated
 from tasks_app.api.throttles import CallerThrottle, JoinThrottle
 from tasks_app.errors import Refusal
 from tasks_app.identity import VOLUNTEER_COOKIE
-from tasks_app.models import Task
+from tasks_app.models import Photo, Task
 from tasks_app.services import intake, volunteers
+from tasks_app.services.verdicts import verdict_of
 
 COOKIE_LIFE = timedelta(days=400)  # The longest that browsers keep one.
 RECEIPTS = {200: shapes.ReceiptSerializer, 201: shapes.ReceiptSerializer}
@@ -93,6 +95,19 @@ class Join(ActorView):
         raise Refusal("Give a join link's `token`, or a public `task`.", "invalid")
 
 
+class _RowMaker(shapes.PhotoSerializer):
+    """Serves many requests, so it remembers no task's terms."""
+
+    def get_verdict(self, photo: Photo) -> dict[str, Any]:
+        return verdict_of(photo, photo.task.spec() if photo.task else None)
+
+
+@cache
+def _row_maker(for_team: bool) -> _RowMaker:
+    """Building a serializer's fields would be a quarter of an upload's cost."""
+    return _RowMaker(context={"for_team": for_team})
+
+
 class SenderView(ActorView):
     def destination(self) -> Scope:
         scope = self.scope(Role.ONLOOKER)
@@ -115,8 +130,7 @@ class SenderView(ActorView):
         role = access.photo_role(sender, receipt.photo)
         if role < Role.VOLUNTEER:
             return Response({"duplicate": True, "detail": _("The task already has this photo.")})
-        context = {"for_team": role >= Role.VIEWER}
-        row = shapes.PhotoSerializer(receipt.photo, context=context).data
+        row = _row_maker(role >= Role.VIEWER).to_representation(receipt.photo)
         return Response({**row, "duplicate": not receipt.is_new}, 201 if receipt.is_new else 200)
 
 
