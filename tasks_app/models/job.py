@@ -34,7 +34,7 @@ class Job(models.Model):
         indexes = [
             models.Index(fields=["turn", "id"]),
             models.Index(fields=["kind", "turn", "id"]),
-            models.Index(fields=["task", "turn"]),
+            models.Index(fields=["task", "kind", "turn"]),
         ]
 
     def __str__(self) -> str:
