@@ -20,6 +20,7 @@ lint: .venv/.installed-dev node_modules
 
 soak: .venv/.installed-dev
 	$(BIN)/pytest tests/soak/soak_*.py $(ARGS)
+	SCHEMA_EXAMPLES=100 SCHEMA_PHASES=coverage,fuzzing $(BIN)/pytest tests/guard/test_schema.py
 
 bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks $(SHARED) $(ARGS)

@@ -6,3 +6,4 @@ urlpatterns = [
     path("accounts/", include("allauth.urls")),
     path("", include("tasks_app.urls")),
 ]
+handler404 = "tasks_app.views.not_found.not_found"

@@ -30,7 +30,7 @@ def publish(**values: Any) -> Task:
     task = draft(**values)
     task.validate_constraints()
     task.save(force_insert=True)
-    tray.resort(task.campaign)
+    tray.resort(task.campaign, around=task)
     return task
 
 
@@ -49,7 +49,7 @@ def edit(task: Task, values: Mapping[str, Any], *, resort: bool = True) -> Task:
     if "campaign" in changed:
         stored.photos.exclude(campaign=None).update(campaign=None, is_assigned=False)
     if resort and changed & SORTING_FIELDS:
-        tray.resort(stored.campaign)
+        tray.resort(stored.campaign, around=stored)
     if "timezone" in changed:
         records.follow_new_zone(stored)
     if selection_changes := changed & set(TASK_FIELDS):
@@ -75,7 +75,7 @@ def set_closed(scope: Scope, closed: bool) -> None:
         if closed:
             notifications.after_close(scope)
         elif isinstance(scope, Task):
-            tray.resort(scope.campaign)
+            tray.resort(scope.campaign, around=scope)
 
 
 def replace_join_link(scope: Scope) -> None:

@@ -1,6 +1,7 @@
 """Schemathesis against the real server: no 500, and every answer as the schema says."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -15,8 +16,13 @@ CHECKS = [
     "response_headers_conformance",
     "response_schema_conformance",
 ]
-# `make soak` raises it.
+HOOKS = """
+import schemathesis
+schemathesis.serializer.alias("application/offset+octet-stream", "application/octet-stream")
+"""
+# `make soak` asks for more.
 EXAMPLES = os.environ.get("SCHEMA_EXAMPLES", "8")
+PHASES = os.environ.get("SCHEMA_PHASES", "fuzzing")
 
 
 def real_ids(api):
@@ -29,9 +35,13 @@ def real_ids(api):
         for side in (0, 2)
     )
     settled(api, task)
+    approval = {"ids": [first["id"], second["id"]], "is_approved": True}
+    api.post(f"/api/v1/tasks/{task}/decisions/", json=approval).raise_for_status()
+    shared = re.search(r"/shared/([\w-]+)", api.post(f"/api/v1/tasks/{task}/share/").text)
     return {
         "campaign_id": campaign,
         "task_id": task,
+        "token": shared[1],
         "photo_id": first["id"],
         "other_id": second["id"],
         "volunteer_id": first["volunteer"],
@@ -42,11 +52,12 @@ def test_generated_requests_find_no_fault(tmp_path):
     with serving(tmp_path) as server:
         api = server.new_user("requester")
         fixed = "".join(f'"path.{name}" = "{each}"\n' for name, each in real_ids(api).items())
-        (tmp_path / "schemathesis.toml").write_text(f"[parameters]\n{fixed}")
+        (tmp_path / "schemathesis.toml").write_text(f'hooks = "hooks"\n[parameters]\n{fixed}')
+        (tmp_path / "hooks.py").write_text(HOOKS)
         command = [Path(sys.executable).with_name("schemathesis"), "run"]
         command += [f"{server.url}/api/v1/schema/", "--checks", ",".join(CHECKS), "--no-color"]
         command += ["--header", f"Authorization: {api.headers['Authorization']}"]
-        command += ["--phases", "fuzzing", "--max-examples", EXAMPLES, "--seed", "1"]
+        command += ["--phases", PHASES, "--max-examples", EXAMPLES, "--seed", "1"]
         command += ["--suppress-health-check", "all", "--continue-on-failure"]
         # Deleting goes last, or it would leave nothing for the other calls to find.
         for methods in ("--exclude-method", "--include-method"):

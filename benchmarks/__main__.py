@@ -1,0 +1,57 @@
+"""Runs the benchmarks in turn: python -m benchmarks SHARED [NAME...] [--peer-python PATH]"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+
+
+def commands(shared: Path, scratch: Path, peer_python: Path | None) -> dict[str, list[object]]:
+    photos = shared / "photos"
+    cases = [shared / "crowdbench", photos, "--cases", scratch / "cases"]
+    real_photos = [photos / "scenes", photos / "drone-originals", shared / "intake" / "devices"]
+    return {
+        "crowd": cases,
+        "coil": [photos / "coil"],
+        "speed": [*cases, *(["--peer-python", peer_python] if peer_python else [])],
+        "scale": [],
+        "viewpoints": [],
+        "viewpoints_scale": [],
+        "methods": cases,
+        "reconstruction": cases,
+        "inspect_speed": real_photos,
+        "phone": [photos / "drone-originals"],
+        "results_page": [scratch / "site"],
+        "interfaces": [scratch / "site"],
+        "campaign": [scratch],
+        "export_stream": [scratch],
+        "load": [scratch],
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path, help="holds crowdbench/, photos/ and intake/")
+    parser.add_argument("names", nargs="*", help="the benchmarks to run; by default all")
+    parser.add_argument("--peer-python", type=Path, help="a Python with torch and transformers")
+    options = parser.parse_intermixed_args()
+    failed = []
+    with tempfile.TemporaryDirectory() as scratch:
+        known = commands(options.shared.resolve(), Path(scratch), options.peer_python)
+        if unknown := set(options.names) - set(known):
+            parser.error(f"no benchmark {', '.join(unknown)}; there are {', '.join(known)}")
+        for name in options.names or known:
+            print(f"\n## {name}\n", flush=True)
+            command = [sys.executable, "-m", f"benchmarks.{name}", *map(str, known[name])]
+            if name == "reconstruction" and not find_spec("pycolmap"):
+                print("Left out: it needs `pip install pycolmap`.")
+            elif subprocess.run(command).returncode:
+                failed.append(name)
+    if failed:
+        sys.exit(f"These did not finish: {', '.join(failed)}")
+
+
+if __name__ == "__main__":
+    main()
