@@ -97,7 +97,7 @@ class Trial:
                 ratios.append((time.perf_counter() - started) / plain_seconds)
             previews += sum(row["has_preview"] for row in rows_of(self.api, task))
         print(
-            f"Loopback: the page takes {statistics.median(ratios):.2f} times as long to a selection "
+            f"Loopback: the page takes {statistics.median(ratios):.2f} times as long to select "
             f"as plain POSTs, and made {previews} previews for {REPEATS * len(self.files)} photos"
         )
 

@@ -66,7 +66,7 @@ class Phone:
         self.page.context.set_geolocation(position)
 
     def hold(self, heading_deg, screen_turn_deg=0, pitch_deg=0):
-        """The back camera faces `heading_deg` on the compass. A page sees none unless held first."""
+        """The back camera faces `heading_deg`. Only a page opened after this has a compass."""
         sensor = {"type": "absolute-orientation"}
         if not self._has_compass:
             self.devtools.send("Emulation.setSensorOverrideEnabled", sensor | {"enabled": True})

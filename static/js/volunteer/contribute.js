@@ -3,6 +3,7 @@ import { api } from "../api.js";
 import { prepareCamera } from "./camera.js";
 import { problemText } from "./corrections.js";
 import { startGuide } from "./guide.js";
+import { IS_DESK } from "./link.js";
 import { showList } from "./list.js";
 import { forgetPages, keepForOffline } from "./offline.js";
 import { loadQueue, photos, remove } from "./photos.js";
@@ -42,7 +43,7 @@ async function pick(named) {
 
 function takeFiles() {
   // The filter opens a phone's gallery, but a desktop's dialog would hide HEIC files behind it.
-  if (matchMedia("(pointer: fine)").matches) part("pick-photos").removeAttribute("accept");
+  if (IS_DESK) part("pick-photos").removeAttribute("accept");
   for (const input of document.querySelectorAll("#pick-photos, #pick-files, #pick-folder")) {
     input.onchange = () => pick(chosenIn(input));
     pick(chosenIn(input)); // Whatever was chosen while the scripts were loading.

@@ -5,19 +5,44 @@ const SMALLEST_PIECE = 64_000;
 const FIRST_PIECE = 256_000;
 const LARGEST_PIECE = 16_000_000;
 const PIECE_SECONDS = 2; // A cut loses the piece under way, and a new photo waits for its end.
+const SMALLEST_TIMED = 20_000;
+const TIMINGS_KEPT = 8;
+const TELLING_MS = 4000; // An upload this long outweighs all before it.
+const QUICK_ANSWER_MS = 150;
+const TRIAL_MS = 700;
 
+export const IS_DESK = matchMedia("(pointer: fine)").matches;
+
+let timings = [];
+let longestMs = 0;
+let quickestMs = Infinity;
 let bytesPerSecond = null;
 let lastPiece = FIRST_PIECE / 4;
 
 /** `problem` is the server's own word, when it is up but cannot take photos. */
 export const link = { isDown: false, problem: null };
 
-/** Times an upload. `overheadMs` is what a request with no body took. */
-export function measured(bytes, elapsedMs, overheadMs = 0) {
-  if (bytes < SMALLEST_PIECE) return;
-  const speed = (1000 * bytes) / Math.max(elapsedMs - overheadMs, elapsedMs / 10);
-  bytesPerSecond = Math.sqrt(speed * (bytesPerSecond ?? speed));
+/** Times a request with next to no body. */
+export function answeredIn(elapsedMs) {
+  quickestMs = Math.min(quickestMs, elapsedMs);
+}
+
+/** Times an upload. A busy server makes some look slow, so the best of the latest counts. */
+export function measured(bytes, elapsedMs) {
+  if (bytes < SMALLEST_TIMED) return;
+  const travelMs = Math.max(elapsedMs - (quickestMs < elapsedMs ? quickestMs : 0), elapsedMs / 4);
+  const earlier = elapsedMs > TELLING_MS ? [] : timings.slice(1 - TIMINGS_KEPT);
+  timings = [...earlier, { bytes, speed: (1000 * bytes) / travelMs }];
+  bytesPerSecond = Math.max(...timings.map((each) => each.speed));
   lastPiece = Math.max(bytes, lastPiece);
+  longestMs = Math.max(elapsedMs, longestMs);
+}
+
+/** Small uploads cannot tell a fast link from a very fast one; a piece of an original can. */
+export function deservesTrial() {
+  if (IS_DESK) return longestMs < TRIAL_MS;
+  if (!bytesPerSecond) return quickestMs < QUICK_ANSWER_MS;
+  return bytesPerSecond > 3e6 && timings.every((each) => each.bytes < 1e6);
 }
 
 export function wasCut() {

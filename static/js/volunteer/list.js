@@ -87,9 +87,11 @@ function drawCards(visible) {
     cards.delete(photo);
     ticked.delete(photo);
   }
-  const addedAt = (photo) => (photo.addedAt ??= photo.entry?.addedAt ?? Date.parse(photo.row.created_at));
+  // From the bottom up: the latest pick is at the top, in the order that it is sent.
+  const addedAt = ({ entry, row }) => entry?.addedAt ?? Date.parse(row.created_at);
+  const pickedAt = (photo) => photo.entry?.pickedAt ?? addedAt(photo);
   let next = null;
-  for (const photo of visible.sort((a, b) => addedAt(a) - addedAt(b))) {
+  for (const photo of visible.sort((a, b) => pickedAt(a) - pickedAt(b) || addedAt(b) - addedAt(a))) {
     if (!cards.has(photo)) cards.set(photo, newCard(photo));
     const card = cards.get(photo);
     drawCard(photo, card);

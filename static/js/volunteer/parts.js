@@ -1,15 +1,14 @@
 // Sends one part of one photo: its record, a correction, its preview or its original.
 import { api } from "../api.js";
-import { deadline, isSlow, measured, pieceBytes, secondsFor } from "./link.js";
+import { deadline, deservesTrial, IS_DESK, isSlow, measured, pieceBytes, secondsFor } from "./link.js";
 import { changed, fileOf, photos, setAside, takeRow, update } from "./photos.js";
 import { headsOf, previewOf } from "./pictures.js";
 import { gettext } from "./text.js";
 import { sendInPieces } from "./tus.js";
 
 const SMALL_FILE_BYTES = 200_000; // A preview would save little.
-const QUICK_ANSWER_MS = 400;
+const DESK_PATIENCE_SECONDS = 2.5; // For each photo. A desk's link is seldom metered or about to go.
 let previewSeconds = 0.3;
-let quickestAnswerMs = Infinity;
 
 function post(url, method, fields, blob) {
   const body = new FormData();
@@ -41,10 +40,7 @@ export async function sendRecord(photo) {
   if (!file) return;
   for (const head of await headsOf(file)) {
     try {
-      const started = performance.now();
-      const receipt = await submit(photo.entry, "records/", "head", head);
-      quickestAnswerMs = Math.min(quickestAnswerMs, performance.now() - started);
-      return await received(photo, receipt);
+      return await received(photo, await submit(photo.entry, "records/", "head", head));
     } catch (error) {
       if (error.code !== "send_original") throw error;
     }
@@ -59,20 +55,16 @@ export async function sendCorrection(photo) {
   await received(photo, row);
 }
 
-/** Until the link has been timed, a quick answer earns it a trial with the original's first piece. */
+/** A preview is not worth making when the original would be there about as soon. */
 function goesWithoutPreview({ entry, goesWhole, sentBytes = 0 }) {
   if (goesWhole || entry.size <= SMALL_FILE_BYTES) return true;
   if (entry.isShot || entry.selectedOnly || isSlow()) return false;
-  const seconds = secondsFor(entry.size - sentBytes);
-  return seconds === null ? quickestAnswerMs < QUICK_ANSWER_MS : seconds < 3 * previewSeconds;
+  const soonSeconds = IS_DESK ? DESK_PATIENCE_SECONDS : 2 * previewSeconds;
+  return deservesTrial() || (secondsFor(entry.size - sentBytes) ?? Infinity) < soonSeconds;
 }
 
 export async function sendPicture(photo, mustPause) {
-  if (goesWithoutPreview(photo)) {
-    // A piece that took no time says little about the link, so the trial goes on.
-    const isStillQuick = () => goesWithoutPreview(photo) || secondsFor(photo.sentBytes) < previewSeconds / 2;
-    return sendOriginal(photo, () => mustPause() || !isStillQuick());
-  }
+  if (goesWithoutPreview(photo)) return sendOriginal(photo, () => mustPause() || !goesWithoutPreview(photo));
   const file = await fileOf(photo);
   if (!file) return;
   const started = performance.now();
@@ -82,11 +74,11 @@ export async function sendPicture(photo, mustPause) {
     return;
   }
   const madeAt = performance.now();
-  previewSeconds = Math.min(1, (previewSeconds + (madeAt - started) / 1000) / 2);
+  previewSeconds = Math.min(0.5, (previewSeconds + (madeAt - started) / 1000) / 2);
   await update(photo, { thumbnail: made.thumbnail });
   const blob = { field: "file", bytes: made.preview };
   const receipt = await post(`/api/v1/photos/${photo.id}/preview/`, "PUT", {}, blob);
-  measured(made.preview.size, performance.now() - madeAt, quickestAnswerMs);
+  measured(made.preview.size, performance.now() - madeAt);
   await received(photo, receipt);
 }
 
@@ -97,7 +89,7 @@ export async function sendOriginal(photo, mustPause) {
   if (file.size <= Math.max(pieceBytes(), SMALL_FILE_BYTES) && !photo.entry.isBegun) {
     const started = performance.now();
     const receipt = await submit(photo.entry, "photos/", "file", file);
-    measured(file.size, performance.now() - started, quickestAnswerMs);
+    measured(file.size, performance.now() - started);
     return received(photo, receipt);
   }
   await update(photo, { isBegun: true });

@@ -4,6 +4,7 @@ import * as store from "./store.js";
 
 export const photos = new Map();
 const listeners = [];
+let latestAt = 0;
 
 export function onChange(listener) {
   listeners.push(listener);
@@ -36,7 +37,8 @@ export async function loadQueue() {
 }
 
 export function add(file, details) {
-  const entry = { id: newId(), size: file.size, addedAt: Date.now(), ...details };
+  latestAt = Math.max(Date.now(), latestAt + 1);
+  const entry = { id: newId(), size: file.size, addedAt: latestAt, ...details };
   const photo = Object.assign(photoWith(entry.id), { entry, file });
   update(photo, {});
   return photo;
@@ -55,7 +57,7 @@ export async function keep(photo) {
   photo.entry.isKept = true;
   try {
     await store.saveWithBytes(photo.entry, buffer);
-    photo.file = null;
+    if (!(photo.file instanceof File)) photo.file = null; // Unlike a File, a shot takes up memory.
   } catch {
     await update(photo, { isKept: false });
   }

@@ -1,9 +1,11 @@
 // Photos that are picked or dropped, singly or as folders.
+import { IS_DESK, link } from "./link.js";
 import { add, changed, hasBytes, isUnsent, keep, photos } from "./photos.js";
 import { page } from "./session.js";
 
 // Picked files are on the device already, so a whole drone card is not copied a second time.
 const KEPT_BYTES_AT_ONCE = 300e6;
+const HEAD_START_MS = 3000;
 const SAMPLE_BYTES = 32_768;
 const CLUTTER = /(^|\/)(\.[^/]*|__MACOSX|Thumbs\.db|desktop\.ini)(\/|$)/i;
 
@@ -25,19 +27,23 @@ export async function addFiles(named) {
   const earlier = new Map([...photos.values()].filter((each) => !each.aside).map((each) => [each.entry?.fingerprint, each]));
   const files = named.filter(([name]) => !CLUTTER.test(name));
   files.sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
-  const added = [];
+  const [added, pickedAt] = [[], Date.now()];
   for (const [name, file] of files) {
     const mark = await fingerprint(file).catch(() => null);
     const known = mark && earlier.get(mark);
     if (known && (hasBytes(known) || !isUnsent(known))) continue;
-    const photo = known ? Object.assign(known, { file }) : add(file, { ...destination(), name, fingerprint: mark });
+    const photo = known ? Object.assign(known, { file }) : add(file, { ...destination(), name, pickedAt, fingerprint: mark });
     changed(photo);
     added.push(photo);
   }
-  if (added.reduce((sum, photo) => sum + photo.entry.size, 0) <= KEPT_BYTES_AT_ONCE) {
-    for (const photo of added) await keep(photo);
-  }
+  if (added.reduce((sum, photo) => sum + photo.entry.size, 0) <= KEPT_BYTES_AT_ONCE) keepAll(added);
   return files.length - added.length;
+}
+
+async function keepAll(added) {
+  // At a desk most will have gone before a copy could be of use.
+  if (IS_DESK && !link.isDown) await new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
+  for (const photo of added.reverse()) await keep(photo);
 }
 
 /** The path within the folder that was chosen, as `triselect select` names it. */

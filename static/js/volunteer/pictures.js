@@ -44,12 +44,12 @@ export async function thumbnailOf(picture) {
   return (await jpegOf(picture, 240, 0.7)).arrayBuffer();
 }
 
-/** Null when this browser cannot decode the file. Selection looks at about 512 pixels. */
+/** Null when this browser cannot decode the file. Selection looks at fewer pixels than either size has. */
 export async function previewOf(file, isSlowLink) {
   let bitmap;
   try {
     bitmap = await createImageBitmap(file);
-    const preview = await (isSlowLink ? jpegOf(bitmap, 640, 0.65) : jpegOf(bitmap, 800, 0.7));
+    const preview = await (isSlowLink ? jpegOf(bitmap, 512, 0.7) : jpegOf(bitmap, 640, 0.7));
     return { preview, thumbnail: await thumbnailOf(await createImageBitmap(preview)) };
   } catch {
     return null;

@@ -1,7 +1,7 @@
 // Joins the task or campaign, and keeps the volunteer's rows in step with the server.
 import { api } from "../api.js";
 import { pageData } from "../dom.js";
-import { deadline, isRefusal, isSlow, link } from "./link.js";
+import { answeredIn, deadline, isRefusal, isSlow, link } from "./link.js";
 import { changed, hasBytes, onChange, photos, remove, takeRow, update } from "./photos.js";
 import { gettext } from "./text.js";
 
@@ -64,7 +64,9 @@ async function refresh() {
   let url = `${page.apiUrl}my-photos/?${new URLSearchParams(asOf ? { changed_after: asOf } : {})}`;
   let first;
   while (url) {
+    const started = performance.now();
     const answer = await api(url, { signal: deadline(100_000) });
+    answeredIn(performance.now() - started);
     first ??= answer;
     for (const row of answer.results) {
       listed.add(row.id);
@@ -96,9 +98,10 @@ function isBusy() {
 }
 
 let dueAt = 0;
+let gapMs = SOON_MS;
 
 export function refreshSoon() {
-  dueAt = Math.min(dueAt, Date.now() + SOON_MS);
+  dueAt = Math.min(dueAt, Date.now() + gapMs);
 }
 
 export async function followRows() {
@@ -106,6 +109,7 @@ export async function followRows() {
   addEventListener("online", refreshSoon);
   for (;;) {
     if (Date.now() >= dueAt && (!document.hidden || isBusy())) {
+      const started = Date.now();
       dueAt = Infinity;
       try {
         await refresh();
@@ -115,7 +119,9 @@ export async function followRows() {
         link.isDown = !isRefusal(error);
       }
       const isSoon = isBusy() || link.isDown;
-      dueAt = Math.min(dueAt, Date.now() + (isSoon ? SOON_MS * (isSlow() || link.isDown ? 3 : 1) : IDLE_MS));
+      // A long list or a busy server is asked less often.
+      gapMs = Math.min(Math.max(5 * (Date.now() - started), SOON_MS * (isSlow() || link.isDown ? 3 : 1)), IDLE_MS / 2);
+      dueAt = Math.min(dueAt, Date.now() + (isSoon ? gapMs : IDLE_MS));
       changed();
     }
     await new Promise((resolve) => setTimeout(resolve, 200));

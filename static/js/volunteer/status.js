@@ -17,7 +17,7 @@ export function statusOf(photo) {
   }
   const label = photo.isSending && !link.isDown ? gettext("Sending") : gettext("Waiting");
   const waiting = entry.isKept ? gettext("Saved on this device") : gettext("Keep this page open");
-  return { tone: "", label, text: row?.verdict.message ?? waiting };
+  return { tone: "", label, text: row?.verdict.message ?? (link.isDown ? waiting : "") };
 }
 
 /** Said of a photo that has only its preview on the server. */
@@ -28,16 +28,18 @@ export function originalNote(photo) {
   return row.original_wanted ? gettext("Original still to send") : gettext("Original kept here, in case it is selected");
 }
 
-export function isWaiting(photo) {
+function isWaiting(photo) {
   return isUnsent(photo) && Boolean(nextPart(photo));
 }
 
 export function queueOf(all) {
-  const waiting = all.filter(isWaiting);
+  const unsent = all.filter(isWaiting);
+  const unseen = unsent.filter((photo) => !photo.row?.has_preview);
+  const onlyOriginals = !unseen.length;
+  const waiting = onlyOriginals ? unsent : unseen;
   const bytes = waiting.reduce((sum, photo) => sum + photo.entry.size - (photo.sentBytes ?? 0), 0);
   const count = waiting.length;
-  const isSafe = waiting.every((photo) => photo.entry.isKept);
-  const onlyOriginals = waiting.every((photo) => photo.row?.has_preview);
+  const isSafe = unsent.every((photo) => photo.entry.isKept);
   const left = onlyOriginals
     ? ngettext("%(count)s original still to send (%(size)s)", "%(count)s originals still to send (%(size)s)", count)
     : ngettext("%(count)s photo still to send (%(size)s)", "%(count)s photos still to send (%(size)s)", count);

@@ -1,6 +1,6 @@
 // Sends an original in pieces by tus 1.0, from wherever the server has got to.
 import { api, ApiError, csrfToken } from "../api.js";
-import { deadline, measured, pieceBytes } from "./link.js";
+import { answeredIn, deadline, measured, pieceBytes } from "./link.js";
 
 async function request(url, method, headers, body) {
   headers = { "Tus-Resumable": "1.0.0", "X-CSRFToken": csrfToken(), ...headers };
@@ -27,7 +27,7 @@ export async function sendInPieces(entry, file, carryOn) {
     "Upload-Length": file.size,
     "Upload-Metadata": metadata.join(","),
   });
-  const overheadMs = performance.now() - asked;
+  answeredIn(performance.now() - asked);
   const url = new URL(begun.get("Location"), location).pathname;
   let offset = Number(begun.get("Upload-Offset"));
   while (offset < file.size) {
@@ -35,7 +35,7 @@ export async function sendInPieces(entry, file, carryOn) {
     const headers = { "Content-Type": "application/offset+octet-stream", "Upload-Offset": offset };
     const started = performance.now();
     offset = Number((await request(url, "PATCH", headers, piece)).get("Upload-Offset"));
-    measured(piece.size, performance.now() - started, overheadMs);
+    measured(piece.size, performance.now() - started);
     if (offset < file.size && !carryOn(offset)) return null;
   }
   return api(url, { signal: deadline() });
