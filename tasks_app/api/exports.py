@@ -60,7 +60,9 @@ class Download(FileView):
             OpenApiParameter("kind", str, OpenApiParameter.PATH, enum=list(KINDS)),
         ],
         responses={
-            (200, each.content_type.partition(";")[0]): OpenApiTypes.BINARY
+            (200, each.content_type.partition(";")[0]): OpenApiTypes.OBJECT
+            if each.content_type == GEOJSON
+            else OpenApiTypes.BINARY
             for each in KINDS.values()
         },
     )

@@ -170,7 +170,7 @@ class Export:
 
 
 def _photo_facts(stored: Any, spec: TaskSpec | None) -> Row:
-    photo = {name: None if value == "" else value for name, value in stored.items()}
+    photo: Row = {name: None if value == "" else value for name, value in stored.items()}
     zone, sources = timezone(photo.pop("utc_offset")), photo.pop("sources")
     side = None
     if spec and photo["sector"] is not None:

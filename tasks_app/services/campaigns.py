@@ -7,8 +7,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from selection.task import TASK_FIELDS
 from tasks_app.models import Campaign, Photo, Task
-from tasks_app.services import tasks, tray
+from tasks_app.services import records, scheduling, tasks, tray
 
 Changes = Mapping[str, Any]
 
@@ -64,13 +65,18 @@ def try_edit(task: Task, values: Changes) -> dict[str, Any]:
 
 
 def save_edits(campaign: Campaign, edits: list[tuple[Task, dict[str, Any]]]) -> None:
-    """A task with no photos has nothing to select again, so it costs one statement."""
-    in_use = set(Photo.objects.filter(task__campaign=campaign).values_list("task", flat=True))
+    """Saves what `try_edit` changed. The sweep starts the runs, so the caller does not wait."""
+    edits = [(task, changes) for task, changes in edits if changes]
     for task, changes in edits:
-        if changes and task.pk in in_use:
-            tasks.edit(task, changes, resort=False)
-        elif changes:
-            Task.objects.filter(pk=task.pk).update(**changes)
+        Task.objects.filter(pk=task.pk).update(**changes)
+    in_use = set(
+        Photo.objects.filter(task__campaign=campaign).values_list("task", flat=True).distinct()
+    )
+    outdated = [task.pk for task, changes in edits if changes.keys() & TASK_FIELDS]
+    scheduling.mark_many_changed(Task.objects.filter(pk__in=in_use.intersection(outdated)))
+    for task, changes in edits:
+        if "timezone" in changes and task.pk in in_use:
+            records.follow_new_zone(task)
 
 
 def checked_defaults(given: Changes) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.mail import get_connection, send_mail
+from django.core.mail import send_mail
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -23,7 +23,6 @@ from tasks_app.services import coverage
 
 logger = logging.getLogger(__name__)
 
-MAIL_TIMEOUT_SECONDS = 30
 # Also the claim on a notice, so it outlasts a slow delivery. It doubles with each attempt.
 FIRST_RETRY = timedelta(minutes=4)
 MAX_ATTEMPTS = 10
@@ -89,8 +88,7 @@ def _due() -> QuerySet[Notice]:
 
 def _send(notice: Notice) -> None:
     try:
-        server = get_connection(timeout=MAIL_TIMEOUT_SECONDS)
-        send_mail(notice.subject, notice.body, None, [notice.recipient], connection=server)
+        send_mail(notice.subject, notice.body, None, [notice.recipient])
     except Exception as error:  # Each mail backend has errors of its own.
         logger.warning("E-mail %s failed on attempt %s: %s", notice.pk, notice.attempts + 1, error)
         if notice.attempts + 1 < MAX_ATTEMPTS:

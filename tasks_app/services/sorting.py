@@ -34,6 +34,9 @@ WILD_COMPASS_COST = 3.5
 GUIDED_BONUS = 1.0
 SAME_PLACE_COST = 0.02
 
+_USUAL_M = Greatest(Coalesce("standoff_m", float(DEFAULT_STANDOFF_M)), Coalesce("min_distance_m", 0.0))
+_REACH_M = Coalesce("radius_m", Greatest(_USUAL_M * REACH_PER_STANDOFF, DEFAULT_REACH_M))
+
 Floats = NDArray[np.float64]
 
 
@@ -41,8 +44,8 @@ class Sorter:
     """Some tasks' places as arrays, to sort any number of photos against."""
 
     def __init__(self, tasks: QuerySet[Task]) -> None:
-        self._tasks = tasks.order_by("created_at", "pk")
-        rows = list(self._tasks.values_list("pk", "lat", "lon", "reach_m", "usual_m"))
+        tasks = tasks.order_by("created_at", "pk")
+        rows = list(tasks.values_list("pk", "lat", "lon", _REACH_M, _USUAL_M))
         self._ids: list[UUID] = [row[0] for row in rows]
         columns = np.array([row[1:] for row in rows], dtype=np.float64).reshape(-1, 4)
         self._places, self._reach_m, self._usual_m = columns[:, :2], columns[:, 2], columns[:, 3]
@@ -87,18 +90,9 @@ class Sorter:
         return {str(task_id): at for at, task_id in enumerate(self._ids)}
 
 
-def targets(campaign: Campaign) -> QuerySet[Task]:
-    """Closed tasks are among them, or their late photos would go to the building next door."""
-    usual_m = Greatest(
-        Coalesce("standoff_m", float(DEFAULT_STANDOFF_M)), Coalesce("min_distance_m", 0.0)
-    )
-    reach_m = Coalesce("radius_m", Greatest(usual_m * REACH_PER_STANDOFF, DEFAULT_REACH_M))
-    return campaign.tasks.annotate(usual_m=usual_m, reach_m=reach_m)
-
-
-def could_show(task: Task, campaign: Campaign) -> Q:
+def could_show(task: Task) -> Q:
     """A cheap filter that keeps every photo within the task's reach, and some beyond it."""
-    reach_m = targets(campaign).filter(pk=task.pk).values_list("reach_m", flat=True).get()
+    reach_m = Task.objects.values_list(_REACH_M, flat=True).get(pk=task.pk)
     north_m = Abs(F("lat") - task.lat) * DEGREE_M
     across = Sin(Radians(F("lon") - task.lon)) * math.cos(math.radians(task.lat))
     error_m = Greatest(Coalesce("accuracy_m", 0.0), TYPICAL_GPS_ERROR_M)
@@ -113,13 +107,14 @@ def task_for(
     guided_to: str | None = None,
 ) -> Task | None:
     """None leaves the photo in the campaign's tray."""
-    tasks = targets(campaign)
+    # Closed tasks are among them, or their late photos would go to the building next door.
+    tasks = campaign.tasks.all()
     if record.lat is None:
         tasks = tasks.filter(pk=guided_to) if guided_to else tasks.none()
     else:
         error_m = record.accuracy_m or TYPICAL_GPS_ERROR_M
         north_m = Abs(F("lat") - record.lat) * DEGREE_M
-        tasks = tasks.alias(beyond_m=north_m - F("reach_m")).filter(beyond_m__lte=error_m)
+        tasks = tasks.alias(beyond_m=north_m - _REACH_M).filter(beyond_m__lte=error_m)
     ids = Sorter(tasks).likeliest(record, guided_to)
     found = Task.objects.in_bulk(ids)
     return _taker([found[each] for each in ids if each in found], record, current)
@@ -129,7 +124,10 @@ def _costs(
     record: PhotoRecord, error_m: float, distance_m: Floats, bearing_deg: Floats, usual_m: Floats
 ) -> Floats:
     """Nearer is likelier, as it hides what stands behind it; so is nearer the line of sight."""
-    costs: Floats = np.log(distance_m + error_m) + np.log(np.maximum(distance_m / usual_m, 1))
+    costs: _USUAL_M = Greatest(Coalesce("standoff_m", float(DEFAULT_STANDOFF_M)), Coalesce("min_distance_m", 0.0))
+_REACH_M = Coalesce("radius_m", Greatest(_USUAL_M * REACH_PER_STANDOFF, DEFAULT_REACH_M))
+
+Floats = np.log(distance_m + error_m) + np.log(np.maximum(distance_m / usual_m, 1))
     is_steep = record.pitch_deg is not None and abs(record.pitch_deg) > STEEP_PITCH_DEG
     if record.heading_deg is None or is_steep or record.looks_every_way:
         return costs

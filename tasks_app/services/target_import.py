@@ -75,7 +75,7 @@ def carry_out(campaign: Campaign, listed: TargetList, owner: User | None) -> Pla
         created, updated = planned.having(Action.CREATE), planned.having(Action.UPDATE)
         campaigns.save_edits(campaign, [(step.task, step.changes) for step in updated])
         Task.objects.bulk_create([step.task for step in created], batch_size=500)
-        if created or updated:
+        if created or any(step.changes.keys() & tasks.SORTING_FIELDS for step in updated):
             tray.resort(campaign)
     return planned
 

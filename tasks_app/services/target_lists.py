@@ -150,7 +150,7 @@ def _remarks(rows: list[Row]) -> set[int]:
     is_named = first.value("id") or first.value("title")
     is_units = not is_named and not any(map(str.isdigit, "".join(first.cells.values())))
     remarks = {first.number} if is_units and len(rows) > 1 else set()
-    notes = []
+    notes: list[int] = []
     for at in range(len(rows) - 1, 0, -1):
         row = rows[at]
         filled = [text for text in row.cells.values() if text]

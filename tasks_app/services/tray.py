@@ -30,11 +30,11 @@ def resort(campaign: Campaign | None, around: Task | None = None) -> None:
         return
     photos = campaign.photos.filter(is_assigned=False, decision="", is_reference=False)
     if around:
-        photos = photos.filter(Q(task=around) | sorting.could_show(around, campaign))
+        photos = photos.filter(Q(task=around) | sorting.could_show(around))
     rows = list(photos.values_list("pk", "task", "from_browser", *_POSE))
     if not rows:
         return
-    sorter, misplaced = sorting.Sorter(sorting.targets(campaign)), []
+    sorter, misplaced = sorting.Sorter(campaign.tasks.all()), []
     for photo_id, task_id, from_browser, *pose in rows:
         record = PhotoRecord(**dict(zip(_POSE, pose, strict=True)))
         if sorter.likeliest(record, from_browser.get("task")) != ([task_id] if task_id else []):

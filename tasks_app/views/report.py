@@ -57,7 +57,7 @@ def _report(request: HttpRequest, scope: Scope) -> HttpResponse:
         if not is_campaign or (each.photos and not is_brief):
             section |= _details(each, photos[str(each.task.pk)], outcomes[each.task.pk])
         sections.append(section)
-    context = {
+    context: dict[str, Any] = {
         "scope": scope,
         "sections": sections,
         "lists_all": export.which is Which.ALL,

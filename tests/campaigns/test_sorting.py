@@ -103,7 +103,7 @@ def test_tasks_at_one_place_are_told_apart_by_their_terms(campaign):
 def test_a_noisy_crowd_in_a_dense_town_is_mostly_sorted_right(campaign):
     random = Random(1)
     town = [task_at(campaign, 60 * x, 60 * y) for x in range(4) for y in range(4)]
-    sorter, right, by_distance = sorting.Sorter(sorting.targets(campaign)), 0, 0
+    sorter, right, by_distance = sorting.Sorter(campaign.tasks.all()), 0, 0
     for _ in range(400):
         task, bearing = random.choice(town), random.uniform(0, 360)
         spot = destination((task.lat, task.lon), bearing, random.uniform(15, 40))
@@ -147,7 +147,7 @@ def test_the_cheap_filters_lose_no_photo_within_reach(owner, campaign):
         spots = [destination((lat, lon), random.uniform(0, 360), 400) for _ in range(30)]
         spots.append(destination((lat, lon), 90, 2000))
         Photo.objects.bulk_create(Photo(campaign=campaign, lat=y, lon=x) for y, x in spots)
-        assert campaign.photos.filter(sorting.could_show(task, campaign)).count() == 30
+        assert campaign.photos.filter(sorting.could_show(task)).count() == 30
         found = [sorting.task_for(campaign, PhotoRecord(lat=y, lon=x)) for y, x in spots]
         assert found == [task] * 30 + [None]
         campaign.photos.all().delete()
