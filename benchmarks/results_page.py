@@ -28,20 +28,19 @@ from tests.live import Server, serving, settled, sign_in
 PICTURES = 300
 SCATTER_M = 4
 REPEATS = 5
-BUDGETS = (12, 6, 16, 10, 8)
+BUDGETS = (10, 4, 9, 6, 8)
 USER = "benchmark"
 SEED = "from benchmarks.results_page import seed; seed({count})"
 IS_USABLE = """() => document.querySelector('#grid .tile') && document.querySelector('.pin')
     && document.querySelector('#strip img').complete && performance.now()"""
 HAS_RECEIVED = "count => document.querySelector('#stages b').textContent === count"
-SLIDE = """budget => new Promise(done => {
-    const [slider, started] = [document.getElementById('budget'), performance.now()];
+SLIDE = """budget => {
+    const slider = document.getElementById('budget');
     slider.value = budget;
     for (const name of ['input', 'change']) slider.dispatchEvent(new Event(name));
-    const check = () => document.querySelectorAll('#strip .tile').length === budget
-        ? done(performance.now() - started) : requestAnimationFrame(check);
-    check();
-})"""
+    return performance.now();
+}"""
+HAS_PICKS = "n => document.querySelectorAll('#strip .tile').length === n && performance.now()"
 FILTER = """() => new Promise(done => {
     const started = performance.now();
     document.querySelector('#ring polygon').dispatchEvent(new Event('click'));
@@ -134,6 +133,11 @@ def time_reads(api: httpx.Client, task_id: str) -> dict[str, float]:
     }
 
 
+def time_slide(page: Any, budget: int) -> float:
+    started = page.evaluate(SLIDE, budget)
+    return float(page.wait_for_function(HAS_PICKS, arg=budget).json_value() - started)
+
+
 def time_upload(page: Any, api: httpx.Client, task_id: str, number: int) -> float:
     """From the upload's acknowledgement until the open page shows a run that includes it."""
     received = page.locator("#stages b").first
@@ -141,11 +145,11 @@ def time_upload(page: Any, api: httpx.Client, task_id: str, number: int) -> floa
     content = simulate_crowd(8, seed=100 + number, flaws={}).shots[0].jpeg
     photo = api.post(f"/api/v1/tasks/{task_id}/photos/", files={"file": ("new.jpg", content)})
     started = time.perf_counter()
-    page.wait_for_function(HAS_RECEIVED, arg=f"{before + 1:,}", timeout=0)
+    page.wait_for_function(HAS_RECEIVED, arg=f"{before + 1:,}")
     elapsed_ms = 1000 * (time.perf_counter() - started)
     api.delete(f"/api/v1/photos/{photo.json()['id']}/").raise_for_status()
     settled(api, task_id)
-    page.wait_for_function(HAS_RECEIVED, arg=f"{before:,}", timeout=0)
+    page.wait_for_function(HAS_RECEIVED, arg=f"{before:,}")
     return elapsed_ms
 
 
@@ -162,10 +166,10 @@ def time_page(browser: Any, server: Server, api: httpx.Client, task_id: str) -> 
             loads.append(page.wait_for_function(IS_USABLE).json_value())
     with browser.new_context(**DESKTOP, storage_state=cookies) as context:
         page = context.new_page()
+        page.set_default_timeout(120_000)
         page.goto(f"{server.url}/tasks/{task_id}/", wait_until="load")
         page.wait_for_function(IS_USABLE)
-        most = int(page.get_attribute("#budget", "max"))
-        slides = [page.evaluate(SLIDE, budget) for budget in BUDGETS if budget <= most]
+        slides = [time_slide(page, budget) for budget in BUDGETS]
         filters = [page.evaluate(FILTER) for _ in range(REPEATS)]
         uploads = [time_upload(page, api, task_id, number) for number in range(REPEATS)]
     times = {
@@ -190,6 +194,7 @@ def main() -> None:
             headers = {"Authorization": f"Token {key}"}
             with httpx.Client(base_url=server.url, headers=headers, timeout=120) as api:
                 # A run after the restart, so that the worker is as warm as on a live task.
+                api.patch(f"/api/v1/tasks/{task_id}/", json={"budget": BUDGETS[-1]})
                 api.post(f"/api/v1/tasks/{task_id}/runs/").raise_for_status()
                 assert settled(api, task_id, seconds=3600)["status"] == "current"
                 columns[count] = time_reads(api, task_id) | time_page(browser, server, api, task_id)

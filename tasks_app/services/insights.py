@@ -1,6 +1,7 @@
 """What lies behind a selection: its matches, how coverage grew, and reasons fit for outsiders."""
 
 from collections import defaultdict
+from datetime import datetime
 from math import ceil
 from typing import Any
 
@@ -53,7 +54,8 @@ def coverage_history(audience: Audience) -> dict[str, Any]:
     groups = usable.values_list("period", "band", "sector", "unverified").annotate(
         first=Min(Coalesce("taken_at", "created_at"))
     )
-    firsts, by_period = {}, defaultdict(list)  # type: ignore[var-annotated]
+    firsts: dict[tuple[int, int], datetime] = {}
+    by_period = defaultdict(list)
     for period, band, sector, unverified, first in groups.order_by("first"):
         if period:
             by_period[period].append((sectors.Placement(sector, band), not unverified))
