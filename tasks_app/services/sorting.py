@@ -34,7 +34,9 @@ WILD_COMPASS_COST = 3.5
 GUIDED_BONUS = 1.0
 SAME_PLACE_COST = 0.02
 
-_USUAL_M = Greatest(Coalesce("standoff_m", float(DEFAULT_STANDOFF_M)), Coalesce("min_distance_m", 0.0))
+_USUAL_M = Greatest(
+    Coalesce("standoff_m", float(DEFAULT_STANDOFF_M)), Coalesce("min_distance_m", 0.0)
+)
 _REACH_M = Coalesce("radius_m", Greatest(_USUAL_M * REACH_PER_STANDOFF, DEFAULT_REACH_M))
 
 Floats = NDArray[np.float64]
@@ -124,10 +126,7 @@ def _costs(
     record: PhotoRecord, error_m: float, distance_m: Floats, bearing_deg: Floats, usual_m: Floats
 ) -> Floats:
     """Nearer is likelier, as it hides what stands behind it; so is nearer the line of sight."""
-    costs: _USUAL_M = Greatest(Coalesce("standoff_m", float(DEFAULT_STANDOFF_M)), Coalesce("min_distance_m", 0.0))
-_REACH_M = Coalesce("radius_m", Greatest(_USUAL_M * REACH_PER_STANDOFF, DEFAULT_REACH_M))
-
-Floats = np.log(distance_m + error_m) + np.log(np.maximum(distance_m / usual_m, 1))
+    costs: Floats = np.log(distance_m + error_m) + np.log(np.maximum(distance_m / usual_m, 1))
     is_steep = record.pitch_deg is not None and abs(record.pitch_deg) > STEEP_PITCH_DEG
     if record.heading_deg is None or is_steep or record.looks_every_way:
         return costs
