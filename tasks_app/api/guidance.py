@@ -161,7 +161,7 @@ def _message(found: Guidance, scope: Scope) -> str:
     bearings = (sectors.sector_bearing_deg(each, needs.spec) for each in sorted(needs.open_to_them))
     sides = list(dict.fromkeys(_(sectors.compass_point(each)) for each in bearings))
     if len(sides) > 3:
-        text = _("Photograph %(title)s from the sides that are not green yet")
+        text = _("Photograph %(title)s from the sides that are not covered yet")
     else:
         text = _("Photograph %(title)s from the %(sides)s")
     return text % {"title": needs.task.title, "sides": " / ".join(sides)}

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -35,6 +36,7 @@ class PublicTaskSerializer(serializers.Serializer[Any]):
     lat = serializers.FloatField()
     lon = serializers.FloatField()
     distance_m = serializers.FloatField(allow_null=True)
+    has_ended = serializers.BooleanField(help_text="Its time window is past.")
     is_urgent = serializers.BooleanField()
     is_simulated = serializers.BooleanField()
     summary = serializers.CharField()
@@ -84,6 +86,7 @@ def _card(task: Task, distance_m: float | None) -> dict[str, Any]:
         "lat": task.lat,
         "lon": task.lon,
         "distance_m": distance_m,
+        "has_ended": bool(task.ends_at and task.ends_at < timezone.now()),
         "is_urgent": task.priority == Task.Priority.URGENT,
         "is_simulated": task.is_simulated,
         "summary": coverage.summary(states),

@@ -9,13 +9,18 @@ addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 
 addEventListener("fetch", (event) => {
   const { origin, pathname } = new URL(event.request.url);
-  const isPartOfPage = event.request.method === "GET" && origin === location.origin && !pathname.startsWith("/api/");
+  const isPartOfPage =
+    event.request.method === "GET" && origin === location.origin && !pathname.startsWith("/api/");
   if (isPartOfPage) event.respondWith(answer(event));
 });
 
 async function answer({ request, clientId, resultingClientId }) {
   const isPage = request.mode === "navigate";
-  const copy = await caches.match(request, { cacheName: registration.scope, ignoreVary: true, ignoreSearch: isPage });
+  const copy = await caches.match(request, {
+    cacheName: registration.scope,
+    ignoreVary: true,
+    ignoreSearch: isPage,
+  });
   if (!copy) return fetch(request);
   if (!isPage && openedFromCopy.has(clientId)) return copy;
   const tooSlow = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));

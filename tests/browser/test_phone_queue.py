@@ -156,6 +156,27 @@ def test_a_task_can_ask_for_selected_originals_only(phone, requester, originals)
     assert phone.stored_photos() == waiting
 
 
+def test_a_server_fault_is_named_and_outlasted(new_page, requester):
+    task, phone = publish(requester), Phone(new_page, service_workers="block")
+    full = {"detail": "The server's disk is full.", "code": "disk_full"}
+    phone.page.route("**/records/", lambda route: route.fulfill(status=507, json=full))
+    phone.page.goto(task["join_url"])
+    phone.page.set_input_files("#pick-photos", as_file("a.jpg", photo_bytes(2)))
+    expect(phone.queue).to_contain_text("The server's disk is full")
+    phone.page.unroute("**/records/")
+    expect(phone.queue).to_have_text("1 photo sent")
+
+
+def test_a_large_file_that_is_cut_short_or_sent_twice_leaves_no_trace(phone, requester, originals):
+    task, content = publish(requester), originals["IMG_0.jpg"]
+    requester.post(f"/api/v1/tasks/{task['id']}/photos/", files={"file": ("first.jpg", content)})
+    phone.page.goto(task["join_url"])
+    files = [as_file("again.jpg", content), as_file("cut.jpg", originals["IMG_15.jpg"][:900_000])]
+    phone.page.set_input_files("#pick-photos", files)
+    expect(phone.cards).to_contain_text(["already has this photo", "cut short"])
+    assert [row["file"] for row in rows_of(requester, task)] == ["first.jpg"]
+
+
 def test_a_refused_photo_stays_on_the_phone(phone, requester):
     task = publish(requester)
     phone.stand_at(destination(TARGET, 0, 30))

@@ -45,7 +45,7 @@ def test_translations_keep_their_values(path):
 def test_the_switch_translates_the_page_and_says_that_a_machine_did(task):
     client = in_chinese(client_of())
     page = client.get(task.join_path).text
-    assert ('lang="zh-hans"' in page, "机器翻译" in page) == (True, True)
+    assert all(each in page for each in ('lang="zh-hans"', "机器翻译", ">English<"))
     assert "没有信号".encode("unicode_escape") in client.get("/language/words.js").content
 
 

@@ -35,7 +35,10 @@ async function openCamera() {
   } catch {
     hasCamera = false;
     dialog.close();
-    toast({ tone: "warn", text: gettext("The page cannot use the camera. The button now opens your camera app.") });
+    toast({
+      tone: "warn",
+      text: gettext("The page cannot use the camera. The button now opens your camera app."),
+    });
     part("camera-app").click();
   }
 }
@@ -50,7 +53,9 @@ function stopStream() {
 async function still() {
   const capture = new ImageCapture(video.srcObject.getVideoTracks()[0]);
   const { imageWidth, imageHeight } = await capture.getPhotoCapabilities();
-  const taken = await capture.takePhoto(imageWidth?.max ? { imageWidth: imageWidth.max, imageHeight: imageHeight.max } : {});
+  const taken = await capture.takePhoto(
+    imageWidth?.max ? { imageWidth: imageWidth.max, imageHeight: imageHeight.max } : {},
+  );
   if (taken.type === "image/jpeg") return taken;
   return jpegOf(await createImageBitmap(taken), LONGEST_SIDE_PX, 0.92);
 }
@@ -62,7 +67,9 @@ async function shoot() {
   try {
     const frame = await createImageBitmap(video);
     const tooSlow = new Promise((resolve) => setTimeout(resolve, STILL_WAIT_MS));
-    const jpeg = (await Promise.race([still().catch(() => null), tooSlow])) ?? (await jpegOf(frame, LONGEST_SIDE_PX, 0.92));
+    const jpeg =
+      (await Promise.race([still().catch(() => null), tooSlow])) ??
+      (await jpegOf(frame, LONGEST_SIDE_PX, 0.92));
     const thumbnail = await thumbnailOf(frame).catch(() => null);
     frame.close();
     const photo = await addShot(jpeg, await reading, { thumbnail });
@@ -75,7 +82,8 @@ async function shoot() {
 
 async function addShot(file, reading, details) {
   const id = newId();
-  const name = file.name ?? `photo-${reading.taken_at.slice(0, 19).replace(/[-:]/g, "").replace("T", "-")}.jpg`;
+  const name =
+    file.name ?? `photo-${reading.taken_at.slice(0, 19).replace(/[-:]/g, "").replace("T", "-")}.jpg`;
   const browser = { ...reading, task: notePhoto(id, reading) };
   const photo = add(file, { ...destination(), ...details, id, name, browser, isShot: true });
   told.set(photo, "");
@@ -108,7 +116,9 @@ function tell(photo) {
 /** The latest shot with no position is asked about at once; the others wait in My photos. */
 function askForPins() {
   if (document.querySelector("dialog[open]")) return;
-  const unplaced = [...told.keys()].filter((photo) => told.get(photo) && lacksPosition(photo) && !photo.isAskedFor);
+  const unplaced = [...told.keys()].filter(
+    (photo) => told.get(photo) && lacksPosition(photo) && !photo.isAskedFor,
+  );
   unplaced.forEach((photo) => (photo.isAskedFor = true));
   openCorrection(unplaced.slice(-1));
 }
@@ -122,6 +132,9 @@ export function prepareCamera() {
     askForPins();
   };
   // Phones take the camera away from a page in the background.
-  document.addEventListener("visibilitychange", () => dialog.open && (document.hidden ? stopStream() : openCamera()));
+  document.addEventListener(
+    "visibilitychange",
+    () => dialog.open && (document.hidden ? stopStream() : openCamera()),
+  );
   onChange(tell);
 }

@@ -21,7 +21,8 @@ const queueLoaded = loadQueue();
 
 function showView(view) {
   app.dataset.view = view;
-  for (const tab of document.querySelectorAll("[data-show]")) tab.setAttribute("aria-pressed", tab.dataset.show === view);
+  for (const tab of document.querySelectorAll("[data-show]"))
+    tab.setAttribute("aria-pressed", tab.dataset.show === view);
 }
 
 function agree() {
@@ -37,7 +38,11 @@ async function pick(named) {
   showView("photos");
   await queueLoaded;
   const count = await addFiles(named);
-  const text = ngettext("%(count)s photo had been added before", "%(count)s photos had been added before", count);
+  const text = ngettext(
+    "%(count)s photo had been added before",
+    "%(count)s photos had been added before",
+    count,
+  );
   if (count) toast({ tone: "", text: fill(text, { count }) });
 }
 

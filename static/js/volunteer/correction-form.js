@@ -7,7 +7,14 @@ import { notes, page } from "./session.js";
 import { fill, ngettext } from "./text.js";
 import { headingIcon, wayTo } from "./way.js";
 
-const UNDO = { lat: null, lon: null, heading_deg: null, height_m: null, taken_at: null, clock_shift_seconds: 0 };
+const UNDO = {
+  lat: null,
+  lon: null,
+  heading_deg: null,
+  height_m: null,
+  taken_at: null,
+  clock_shift_seconds: 0,
+};
 const dialog = document.getElementById("correction");
 const form = dialog.querySelector("form");
 const part = (name) => dialog.querySelector(`[data-part=${name}]`);
@@ -28,7 +35,9 @@ function place({ lat, lng }) {
 }
 
 function pinned() {
-  return fields.lat.value && fields.lon.value ? { lat: fields.lat.valueAsNumber, lon: fields.lon.valueAsNumber } : null;
+  return fields.lat.value && fields.lon.value
+    ? { lat: fields.lat.valueAsNumber, lon: fields.lon.valueAsNumber }
+    : null;
 }
 
 function drawPin() {
@@ -44,7 +53,9 @@ export function openCorrection(photos) {
   if (!chosen.length) return;
   const [count, [first]] = [chosen.length, chosen];
   const known = count === 1 ? { ...(first.row ?? first.entry.browser), ...first.entry?.correction } : {};
-  part("title").textContent = fill(ngettext("Correct this photo", "Correct %(count)s photos", count), { count });
+  part("title").textContent = fill(ngettext("Correct this photo", "Correct %(count)s photos", count), {
+    count,
+  });
   const shown = {
     lat: known.lat?.toFixed(6),
     lon: known.lon?.toFixed(6),
@@ -64,7 +75,14 @@ export function openCorrection(photos) {
   if (!map) prepareMap();
   map.invalidateSize();
   layout = notes().guidance?.coverage ?? page.coverage;
-  const bounds = layout ? sectors.draw(layout) : L.latLngBounds(page.bounds ?? [[-50, -150], [60, 150]]);
+  const bounds = layout
+    ? sectors.draw(layout)
+    : L.latLngBounds(
+        page.bounds ?? [
+          [-50, -150],
+          [60, 150],
+        ],
+      );
   if (pinned()) bounds.extend([known.lat, known.lon]);
   map.fitBounds(bounds, { animate: false, maxZoom: 19 });
   drawPin();
@@ -75,7 +93,8 @@ function changes() {
   const isChanged = (name) => fields[name].value !== fields[name].dataset.before;
   const numberIn = (name) => (fields[name].value ? fields[name].valueAsNumber : null);
   const values = {};
-  if (isChanged("lat") || isChanged("lon")) Object.assign(values, { lat: numberIn("lat"), lon: numberIn("lon") });
+  if (isChanged("lat") || isChanged("lon"))
+    Object.assign(values, { lat: numberIn("lat"), lon: numberIn("lon") });
   for (const name of ["heading_deg", "height_m"].filter(isChanged)) values[name] = numberIn(name);
   if (isChanged("taken_at")) values.taken_at = fields.taken_at.value || null;
   if (isChanged("shift_hours")) values.clock_shift_seconds = Math.round(3600 * numberIn("shift_hours"));

@@ -28,7 +28,11 @@ export async function correct(chosen, values) {
 
 export async function withdrawPhotos(chosen) {
   const count = chosen.length;
-  const question = ngettext("Withdraw this photo? It is deleted for good.", "Withdraw %(count)s photos? They are deleted for good.", count);
+  const question = ngettext(
+    "Withdraw this photo? It is deleted for good.",
+    "Withdraw %(count)s photos? They are deleted for good.",
+    count,
+  );
   if (chosen.some((photo) => !photo.aside) && !confirm(fill(question, { count }))) return;
   try {
     for (const photo of chosen) {

@@ -23,7 +23,8 @@ let drawing = Promise.resolve();
 /** A picture that is on the device costs no data. */
 export function pictureUrl(photo) {
   const { thumbnail } = photo.entry ?? {};
-  if (thumbnail) return (photo.thumbnailUrl ??= URL.createObjectURL(new Blob([thumbnail], { type: "image/jpeg" })));
+  if (thumbnail)
+    return (photo.thumbnailUrl ??= URL.createObjectURL(new Blob([thumbnail], { type: "image/jpeg" })));
   if (!photo.row?.thumbnail_url && (isHeld(photo) || link.isDown) && hasBytes(photo)) makeThumbnail(photo);
   return photo.row?.thumbnail_url ?? null;
 }
@@ -50,24 +51,39 @@ export function actionsFor(photo) {
     isHeld(photo) && hasBytes(photo) && [gettext("Send anyway"), () => update(photo, { anyway: true })],
     photo.entry?.refusal && [gettext("Try again"), () => update(photo, { refusal: null, isLost: false })],
     needsPin && [gettext("Place on the map"), () => openCorrection([photo])],
-    !needsPin && photo.row?.verdict.status === "unknown" && [gettext("Correct"), () => openCorrection([photo])],
+    !needsPin &&
+      photo.row?.verdict.status === "unknown" && [gettext("Correct"), () => openCorrection([photo])],
   ].filter(Boolean);
 }
 
 function valuesOf({ row, entry }) {
-  const record = row ?? { ...entry.browser, heading_deg: entry.browser?.magnetic_heading_deg };
+  const record = row ?? {
+    ...entry.browser,
+    heading_deg: entry.browser?.magnetic_heading_deg,
+    ...entry.correction,
+  };
   const known = (field, text) => {
     if (record[field] == null) return [row ? gettext("Not known") : "–"];
-    return [text(record[field]), SOURCES[row ? row.sources[field] : "browser"]];
+    return [
+      text(record[field]),
+      SOURCES[row ? row.sources[field] : entry.correction?.[field] == null ? "browser" : "typed"],
+    ];
   };
   const accuracy = record.accuracy_m ? ` ± ${number(record.accuracy_m)} m` : "";
   const size = entry?.size || row?.size_bytes;
-  const file = [row?.format?.toUpperCase(), row?.width_px && `${row.width_px} × ${row.height_px}`, size && megabytes(size)];
+  const file = [
+    row?.format?.toUpperCase(),
+    row?.width_px && `${row.width_px} × ${row.height_px}`,
+    size && megabytes(size),
+  ];
   return [
     [gettext("Position"), ...known("lat", (lat) => `${lat.toFixed(5)}, ${record.lon.toFixed(5)}${accuracy}`)],
     [gettext("Direction"), ...known("heading_deg", (degrees) => `${number(degrees)}°`)],
     [gettext("Height"), ...known("height_m", (metres) => `${number(metres, 1)} m`)],
-    [gettext("Time"), ...known("taken_at", (time) => time.replace(/T(.{8})[.\d]*/, " $1 UTC").replace("Z", ""))],
+    [
+      gettext("Time"),
+      ...known("taken_at", (time) => time.replace(/T(.{8})[.\d]*/, " $1 UTC").replace("Z", "")),
+    ],
     [gettext("File"), file.filter(Boolean).join(" · "), originalNote(open)],
     ...(row ? [[gettext("Credit"), row.credit || gettext("No name"), row.licence_name]] : []),
   ];
@@ -79,7 +95,8 @@ function draw() {
   part("picture").hidden = !url;
   if (url && part("picture").getAttribute("src") !== url) part("picture").src = url;
   Object.assign(part("status"), { className: `notice ${status.tone}`, textContent: status.text });
-  const line = ([name, value, source]) => el("div", {}, el("dt", {}, name), el("dd", {}, value, source && el("small", { class: "muted" }, source)));
+  const line = ([name, value, source]) =>
+    el("div", {}, el("dt", {}, name), el("dd", {}, value, source && el("small", { class: "muted" }, source)));
   part("values").replaceChildren(...(open.aside ? [] : valuesOf(open)).map(line));
   part("correct").hidden = Boolean(open.aside);
   part("save").hidden = !(open.entry?.isShot && hasBytes(open));
@@ -96,4 +113,5 @@ onChange((photo) => {
 });
 part("correct").onclick = () => openCorrection([open]);
 part("withdraw").onclick = () => withdrawPhotos([open]);
-part("save").onclick = async () => el("a", { href: URL.createObjectURL(await fileOf(open)), download: open.entry.name }).click();
+part("save").onclick = async () =>
+  el("a", { href: URL.createObjectURL(await fileOf(open)), download: open.entry.name }).click();

@@ -14,6 +14,7 @@ let [here, origin, loading, typing] = [];
 function card(task) {
   const ring = new DOMParser().parseFromString(task.ring_svg, "text/html").querySelector("svg");
   const badges = [
+    task.has_ended && el("span", { class: "badge" }, gettext("Ended")),
     task.is_urgent && el("span", { class: "badge bad" }, gettext("Urgent")),
     task.is_simulated && el("span", { class: "badge" }, gettext("Simulated")),
   ];
@@ -26,11 +27,24 @@ function card(task) {
   );
   const away = here && el("span", { class: "away" }, distance(wayTo(here, task).metres));
   const point = () => pointAt(task);
-  return el("li", {}, el("a", { class: "task card", href: task.contribute_url, onmouseenter: point, onfocus: point }, ring, words, away));
+  return el(
+    "li",
+    {},
+    el(
+      "a",
+      { class: "task card", href: task.contribute_url, onmouseenter: point, onfocus: point },
+      ring,
+      words,
+      away,
+    ),
+  );
 }
 
 function pointAt(task) {
-  label.setLatLng([task.lat, task.lon]).setContent(el("span", {}, task.title)).addTo(map);
+  label
+    .setLatLng([task.lat, task.lon])
+    .setContent(el("span", {}, task.title))
+    .addTo(map);
 }
 
 function orderText(count) {
@@ -69,7 +83,12 @@ function frame(places) {
   if (places.length) map.fitBounds(places, { padding: [30, 30], maxZoom: 16, animate: false });
 }
 
-const hereMarker = L.circleMarker([0, 0], { renderer: L.svg(), className: "here", radius: 8, interactive: false });
+const hereMarker = L.circleMarker([0, 0], {
+  renderer: L.svg(),
+  className: "here",
+  radius: 8,
+  interactive: false,
+});
 
 function locate() {
   const found = async ({ coords }) => {
@@ -77,20 +96,29 @@ function locate() {
     hereMarker.setLatLng([here.lat, here.lon]).addTo(map);
     frame([here, ...(await search()).slice(0, 3)].map(({ lat, lon }) => [lat, lon]));
   };
-  const failed = () => (part("order").textContent = gettext("Your position is not available. Tap a dot on the map instead."));
+  const failed = () =>
+    (part("order").textContent = gettext("Your position is not available. Tap a dot on the map instead."));
   navigator.geolocation.getCurrentPosition(found, failed, { maximumAge: 60_000, timeout: 20_000 });
 }
 
 const places = pageData("places");
 const colours = getComputedStyle(document.body);
-const dot = { radius: 7, weight: 2, color: colours.getPropertyValue("--surface"), fillColor: colours.getPropertyValue("--accent"), fillOpacity: 1 };
+const dot = {
+  radius: 7,
+  weight: 2,
+  color: colours.getPropertyValue("--surface"),
+  fillColor: colours.getPropertyValue("--accent"),
+  fillOpacity: 1,
+};
 const renderer = L.canvas({ tolerance: 8 });
 for (const [lat, lon] of places) {
   const choose = async () => {
     origin = { lat, lon };
     (await search()).slice(0, 1).forEach(pointAt);
   };
-  L.circleMarker([lat, lon], { ...dot, renderer }).on("click", choose).addTo(map);
+  L.circleMarker([lat, lon], { ...dot, renderer })
+    .on("click", choose)
+    .addTo(map);
 }
 frame(places);
 search();

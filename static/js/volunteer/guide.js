@@ -32,7 +32,9 @@ export function notePhoto(id, at) {
   if (!guidance) return undefined;
   if (at.lat == null) return waypoint()?.task;
   const metres = (spot) => wayTo(at, spot).metres;
-  const [nearest] = guidance.route.filter((spot) => metres(spot) < 2 * reachOf(spot)).sort((a, b) => metres(a) - metres(b));
+  const [nearest] = guidance.route
+    .filter((spot) => metres(spot) < 2 * reachOf(spot))
+    .sort((a, b) => metres(a) - metres(b));
   if (nearest) notes({ passed: (passed = [...passed, { id, key: keyOf(nearest) }]) });
   redraw();
   return (nearest ?? waypoint())?.task;
@@ -51,7 +53,10 @@ async function ask() {
   askedFrom = fix;
   const answer = await api(`${page.apiUrl}guidance/`, { method: "POST", body, signal: deadline() });
   // A route from before a reload is better than none while the position is being found again.
-  guidance = answer.status === "no_position" && sensors.position === "searching" && guidance?.route.length ? guidance : answer;
+  guidance =
+    answer.status === "no_position" && sensors.position === "searching" && guidance?.route.length
+      ? guidance
+      : answer;
   unreachable = unreachable.filter((each) => !reported.includes(each));
   passed = passed.filter((each) => !heardOf.includes(each));
   offerAgain &&= !body.offer_again;
@@ -69,41 +74,63 @@ async function keepAsking() {
       await ask().catch(() => {}); // The last route stands until there is signal again.
       redraw();
     }
-    await new Promise((resolve) => setTimeout(resolve, LEAST_GAP_MS * (currentFix() || sensors.position === "searching" ? 1 : 3)));
+    await new Promise((resolve) =>
+      setTimeout(resolve, LEAST_GAP_MS * (currentFix() || sensors.position === "searching" ? 1 : 3)),
+    );
   }
 }
 
 function instruction(fix, spot, facing) {
   if (!fix || !spot) {
     if (sensors.position === "searching" && !fix) return { text: gettext("Finding your position…") };
-    if (fix && guidance?.route.length) return { text: gettext("That was the last spot for now. More may follow when there is signal") };
+    if (fix && guidance?.route.length)
+      return { text: gettext("That was the last spot for now. More may follow when there is signal") };
     return { text: guidance?.message ?? page.coverage?.summary ?? "" };
   }
   const [way, values] = [wayTo(fix, spot), { side: spot.side, title: spot.target.title }];
   if (way.metres > reachOf(spot)) {
     const text = gettext("Walk %(distance)s to the %(side)s side and face %(title)s");
-    return { sign: "go", turnDeg: way.bearingDeg - (facing ?? 0), text: fill(text, { ...values, distance: distance(way.metres) }) };
+    return {
+      sign: "go",
+      turnDeg: way.bearingDeg - (facing ?? 0),
+      text: fill(text, { ...values, distance: distance(way.metres) }),
+    };
   }
   const turnDeg = ((wayTo(fix, spot.target).bearingDeg - facing + 900) % 360) - 180;
   if (facing !== null && Math.abs(turnDeg) > FACING_DEG) {
-    const text = turnDeg > 0 ? gettext("Turn right to face %(title)s") : gettext("Turn left to face %(title)s");
+    const text =
+      turnDeg > 0 ? gettext("Turn right to face %(title)s") : gettext("Turn left to face %(title)s");
     return { sign: "go", turnDeg, text: fill(text, values) };
   }
-  return { sign: "there", text: fill(gettext("You are on the %(side)s side. Take a photo of %(title)s"), values) };
+  return {
+    sign: "there",
+    text: fill(gettext("You are on the %(side)s side. Take a photo of %(title)s"), values),
+  };
 }
 
 function sensorNote(fix, facing) {
-  if (sensors.position === "denied") return gettext("Location is off, so you will place each photo on the map.");
-  if (fix?.accuracy_m > VAGUE_FIX_M) return fill(gettext("Your position is known only to %(distance)s."), { distance: distance(fix.accuracy_m) });
+  if (sensors.position === "denied")
+    return gettext("Location is off, so you will place each photo on the map.");
+  if (fix?.accuracy_m > VAGUE_FIX_M)
+    return fill(gettext("Your position is known only to %(distance)s."), {
+      distance: distance(fix.accuracy_m),
+    });
   return fix && facing === null ? gettext("No compass: up is north.") : "";
 }
 
 function coverageNow() {
   const coverage = guidance?.coverage ?? page.coverage;
   if (!guidance?.coverage) return coverage;
-  const isPassed = ({ bearing_deg }) => passed.some(({ key }) => key === keyOf({ task: guidance.task, bearing_deg }));
-  const isComing = (each) => each.band === guidance.band && each.state !== "covered" && (guidance.coming.includes(each.sector) || isPassed(each));
-  return { ...coverage, sectors: coverage.sectors.map((each) => (isComing(each) ? { ...each, state: "coming" } : each)) };
+  const isPassed = ({ bearing_deg }) =>
+    passed.some(({ key }) => key === keyOf({ task: guidance.task, bearing_deg }));
+  const isComing = (each) =>
+    each.band === guidance.band &&
+    each.state !== "covered" &&
+    (guidance.coming.includes(each.sector) || isPassed(each));
+  return {
+    ...coverage,
+    sectors: coverage.sectors.map((each) => (isComing(each) ? { ...each, state: "coming" } : each)),
+  };
 }
 
 function draw() {
@@ -126,7 +153,14 @@ function draw() {
   part("unreachable").hidden = !spot;
   part("offer-again").hidden = guidance?.status !== "unreachable";
   // A hidden map would still fetch tiles.
-  if (part("map").clientWidth) (drawRing ??= createRing(part("map")))({ coverage, bounds: page.bounds, fix, facingDeg: facing, waypoint: spot });
+  if (part("map").clientWidth)
+    (drawRing ??= createRing(part("map")))({
+      coverage,
+      bounds: page.bounds,
+      fix,
+      facingDeg: facing,
+      waypoint: spot,
+    });
 }
 
 function redraw() {
@@ -158,7 +192,9 @@ export function startGuide() {
   };
   // Someone who comes back has given their permission already.
   const isBack = Boolean(part("app").dataset.agreed);
-  navigator.permissions?.query({ name: "geolocation" }).then(({ state }) => isBack && state === "granted" && startSensors());
+  navigator.permissions
+    ?.query({ name: "geolocation" })
+    .then(({ state }) => isBack && state === "granted" && startSensors());
   new ResizeObserver(redraw).observe(part("map"));
   addEventListener("online", askSoon);
   keepAsking();

@@ -45,8 +45,17 @@ function newCard(photo) {
     draw();
   };
   const parts = {
-    picture: el("img", { alt: "", loading: "lazy", hidden: true, onerror: ({ target }) => (target.hidden = true) }),
-    box: el("input", { type: "checkbox", "aria-label": fill(gettext("Tick %(name)s"), { name }), onchange: tick }),
+    picture: el("img", {
+      alt: "",
+      loading: "lazy",
+      hidden: true,
+      onerror: ({ target }) => (target.hidden = true),
+    }),
+    box: el("input", {
+      type: "checkbox",
+      "aria-label": fill(gettext("Tick %(name)s"), { name }),
+      onchange: tick,
+    }),
     badge: el("span"),
     text: el("p", { class: "verdict" }),
     note: el("p", { class: "muted note" }),
@@ -56,7 +65,16 @@ function newCard(photo) {
   const open = el("button", { type: "button", class: "open", onclick: () => openDetails(photo) }, name);
   const words = el("div", { class: "words" }, parts.badge, parts.text, parts.note, open, parts.actions);
   const picture = el("div", { class: "picture" }, parts.picture, parts.progress);
-  return { ...parts, item: el("li", { class: "photo", "data-id": photo.id }, picture, words, el("label", { class: "tick" }, parts.box)) };
+  return {
+    ...parts,
+    item: el(
+      "li",
+      { class: "photo", "data-id": photo.id },
+      picture,
+      words,
+      el("label", { class: "tick" }, parts.box),
+    ),
+  };
 }
 
 function drawCard(photo, card) {
@@ -76,7 +94,9 @@ function drawCard(photo, card) {
   card.progress.value = sent ?? 0;
   card.picture.hidden = !url;
   if (url && card.picture.getAttribute("src") !== url) card.picture.src = url;
-  card.actions.replaceChildren(...actions.map(([label, onclick]) => el("button", { type: "button", class: "compact", onclick }, label)));
+  card.actions.replaceChildren(
+    ...actions.map(([label, onclick]) => el("button", { type: "button", class: "compact", onclick }, label)),
+  );
 }
 
 function drawCards(visible) {
@@ -104,9 +124,14 @@ function drawQueue(all) {
   const queue = queueOf([...photos.values()]);
   batchBytes = queue.count ? Math.max(batchBytes, queue.bytes) : 0;
   const sent = all.filter(({ row }) => row?.has_original || row?.has_preview).length;
-  const done = sent ? fill(ngettext("%(count)s photo sent", "%(count)s photos sent", sent), { count: number(sent) }) : "";
+  const done = sent
+    ? fill(ngettext("%(count)s photo sent", "%(count)s photos sent", sent), { count: number(sent) })
+    : "";
   setText(part("queue-text"), queue.text || done);
-  Object.assign(part("queue"), { hidden: !queue.text && !done, className: `queue ${link.isDown ? "down" : ""}` });
+  Object.assign(part("queue"), {
+    hidden: !queue.text && !done,
+    className: `queue ${link.isDown ? "down" : ""}`,
+  });
   part("queue").dataset.waiting = queue.count;
   Object.assign(part("queue-progress"), { hidden: !queue.count, value: 1 - queue.bytes / (batchBytes || 1) });
 }
@@ -116,13 +141,22 @@ function draw() {
   const [all, visible, count] = [mine(), shown(), held().length];
   drawCards(visible);
   drawQueue(all);
-  for (const state of ["loading", "failed", "ready"]) part(`list-${state}`).hidden = all.length > 0 || rows.state !== state;
+  for (const state of ["loading", "failed", "ready"])
+    part(`list-${state}`).hidden = all.length > 0 || rows.state !== state;
   const attention = all.filter(needsAttention).length;
-  Object.assign(part("photo-count"), { textContent: number(all.length), hidden: !all.length, className: `badge ${attention ? "warn" : ""}` });
+  Object.assign(part("photo-count"), {
+    textContent: number(all.length),
+    hidden: !all.length,
+    className: `badge ${attention ? "warn" : ""}`,
+  });
   part("attention-count").textContent = number(attention);
   part("list-tools").hidden = !all.length;
   part("held").hidden = !count;
-  const text = ngettext("%(count)s photo does not meet the task's terms, so it was not sent.", "%(count)s photos do not meet the task's terms, so they were not sent.", count);
+  const text = ngettext(
+    "%(count)s photo does not meet the task's terms, so it was not sent.",
+    "%(count)s photos do not meet the task's terms, so they were not sent.",
+    count,
+  );
   setText(part("held-text"), fill(text, { count }));
   part("ticked").hidden = !ticked.size;
   setText(part("ticked-count"), fill(gettext("%(count)s ticked"), { count: ticked.size }));

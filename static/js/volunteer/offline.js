@@ -2,7 +2,9 @@
 import { page } from "./session.js";
 
 export async function keepForOffline() {
-  const own = document.querySelectorAll("script[src], link[rel=stylesheet], link[rel=modulepreload], link[rel=icon]");
+  const own = document.querySelectorAll(
+    "script[src], link[rel=stylesheet], link[rel=modulepreload], link[rel=icon]",
+  );
   const urls = new Set([location.pathname, ...[...own].map((each) => each.src || each.href)]);
   try {
     const { scope } = await navigator.serviceWorker.register(page.worker, { scope: location.pathname });

@@ -14,7 +14,8 @@ async function fingerprint(file) {
   const starts = [0, Math.floor(file.size / 2), Math.max(0, file.size - SAMPLE_BYTES)];
   const sample = new Blob(starts.map((start) => file.slice(start, start + SAMPLE_BYTES)));
   let hash = 0;
-  for (const byte of new Uint8Array(await sample.arrayBuffer())) hash = Math.imul(hash ^ byte, 16_777_619) + 1;
+  for (const byte of new Uint8Array(await sample.arrayBuffer()))
+    hash = Math.imul(hash ^ byte, 16_777_619) + 1;
   return `${page.apiUrl} ${file.name} ${file.size} ${hash}`;
 }
 
@@ -24,7 +25,9 @@ export function destination() {
 
 /** `named` holds [path, file] pairs. Returns how many had been added before. */
 export async function addFiles(named) {
-  const earlier = new Map([...photos.values()].filter((each) => !each.aside).map((each) => [each.entry?.fingerprint, each]));
+  const earlier = new Map(
+    [...photos.values()].filter((each) => !each.aside).map((each) => [each.entry?.fingerprint, each]),
+  );
   const files = named.filter(([name]) => !CLUTTER.test(name));
   files.sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
   const [added, pickedAt] = [[], Date.now()];
@@ -32,7 +35,9 @@ export async function addFiles(named) {
     const mark = await fingerprint(file).catch(() => null);
     const known = mark && earlier.get(mark);
     if (known && (hasBytes(known) || !isUnsent(known))) continue;
-    const photo = known ? Object.assign(known, { file }) : add(file, { ...destination(), name, pickedAt, fingerprint: mark });
+    const photo = known
+      ? Object.assign(known, { file })
+      : add(file, { ...destination(), name, pickedAt, fingerprint: mark });
     changed(photo);
     added.push(photo);
   }

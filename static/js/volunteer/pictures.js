@@ -17,7 +17,7 @@ export async function headsOf(file) {
 function jpegHeader(bytes) {
   if (bytes[0] !== MARKER || bytes[1] !== START_OF_IMAGE) return null;
   const parts = [bytes.subarray(0, 2)];
-  for (let at = 2; bytes[at] === MARKER && at + 4 <= bytes.length; ) {
+  for (let at = 2; bytes[at] === MARKER && at + 4 <= bytes.length;) {
     const [kind, end] = [bytes[at + 1], at + 2 + 256 * bytes[at + 2] + bytes[at + 3]];
     if (kind < APP3 || kind > APP13) parts.push(bytes.subarray(at, end));
     if (kind === START_OF_SCAN) return new Blob(parts);

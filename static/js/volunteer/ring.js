@@ -3,7 +3,12 @@ import { createMap, positionNear, sectorLayer } from "../map.js";
 import { gettext } from "./text.js";
 import { headingIcon, wayTo } from "./way.js";
 
-const STATES = { covered: gettext("Covered"), weak: gettext("Needs a better photo"), missing: gettext("Missing"), coming: gettext("Being checked") };
+const STATES = {
+  covered: gettext("Covered"),
+  weak: gettext("Needs a better photo"),
+  missing: gettext("Missing"),
+  coming: gettext("Being checked"),
+};
 const FRAMED_WITHIN_M = 3000;
 const HANDS_OFF_MS = 15_000;
 
@@ -16,7 +21,8 @@ export function createRing(container) {
   const spot = L.circleMarker([0, 0], { ...still, radius: 14, className: "waypoint" });
   const way = L.polyline([], { ...still, className: "way" });
   let [drawn, ringBounds, framed, touchedAt] = [null, null, null, 0];
-  for (const name of ["pointerdown", "wheel"]) container.addEventListener(name, () => (touchedAt = Date.now()));
+  for (const name of ["pointerdown", "wheel"])
+    container.addEventListener(name, () => (touchedAt = Date.now()));
 
   /** Moves the map only when something has left it, or it has room to come much closer. */
   function frame(points) {
@@ -38,7 +44,12 @@ export function createRing(container) {
       drawn = { looks, target: `${coverage.lat} ${coverage.lon}` };
     }
     const near = ({ lat, lon }) => positionNear(lat, lon, coverage?.lon ?? lon);
-    const layers = [[me, fix], [accuracy, fix], [spot, waypoint], [way, fix && waypoint]];
+    const layers = [
+      [me, fix],
+      [accuracy, fix],
+      [spot, waypoint],
+      [way, fix && waypoint],
+    ];
     if (fix) {
       me.setLatLng(near(fix)).options.icon.point(facingDeg);
       accuracy.setLatLng(near(fix)).setRadius(fix.accuracy_m);
@@ -47,7 +58,11 @@ export function createRing(container) {
     if (fix && waypoint) way.setLatLngs([near(fix), near(waypoint)]);
     for (const [layer, isShown] of layers) isShown ? layer.addTo(map) : layer.remove();
     const isNear = fix && coverage && wayTo(fix, coverage).metres < FRAMED_WITHIN_M;
-    const points = [coverage ? ringBounds : bounds && L.latLngBounds(bounds), isNear && near(fix), waypoint && near(waypoint)];
+    const points = [
+      coverage ? ringBounds : bounds && L.latLngBounds(bounds),
+      isNear && near(fix),
+      waypoint && near(waypoint),
+    ];
     if (points[0]) frame(points.filter(Boolean));
   };
 }

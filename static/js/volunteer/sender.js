@@ -1,10 +1,28 @@
 // Decides what is sent next: every record, then every preview, then originals, selected first.
 import { isRefusal, link, secondsFor, wasCut } from "./link.js";
 import { sendCorrection, sendOriginal, sendPicture, sendRecord, withdraw } from "./parts.js";
-import { add, changed, fileOf, keep, newId, nextPart, onChange, photos, remove, setAside, update } from "./photos.js";
+import {
+  add,
+  changed,
+  fileOf,
+  keep,
+  newId,
+  nextPart,
+  onChange,
+  photos,
+  remove,
+  setAside,
+  update,
+} from "./photos.js";
 import { ensure, lose } from "./session.js";
+import { gettext } from "./text.js";
 
-const SENDERS = { record: sendRecord, correction: sendCorrection, picture: sendPicture, original: sendOriginal };
+const SENDERS = {
+  record: sendRecord,
+  correction: sendCorrection,
+  picture: sendPicture,
+  original: sendOriginal,
+};
 const BAD_FILE = ["unreadable", "too_large"];
 const FILE_GONE = ["NotFoundError", "NotReadableError"];
 const SELECTION_WAIT_MS = 20_000; // Originals wait this long to hear which are selected.
@@ -42,7 +60,7 @@ function waitingFor(...parts) {
 
 function dispatch() {
   isAwake = false;
-  if (Date.now() < restUntil) return;
+  if (Date.now() < restUntil && (link.isDown || link.problem)) return;
   const isUrgent = (part) => part === "record" || part === "correction";
   const [record] = waitingFor("record", "correction");
   if (record && ![...busy.values()].some(isUrgent)) send(record);
@@ -55,7 +73,8 @@ function dispatch() {
 
 function nextOriginal() {
   if ([...busy.values()].some((part) => part !== "original")) return null;
-  const isUnjudged = ({ row, previewSentAt }) => row?.outcome === "pending" && Date.now() - previewSentAt < SELECTION_WAIT_MS;
+  const isUnjudged = ({ row, previewSentAt }) =>
+    row?.outcome === "pending" && Date.now() - previewSentAt < SELECTION_WAIT_MS;
   if ([...photos.values()].some(isUnjudged)) return null;
   const waiting = waitingFor("original");
   return waiting.find(({ row, failures: tries }) => row.outcome === "selected" && !tries) ?? waiting[0];
@@ -99,7 +118,9 @@ async function recover(photo, part, error) {
     photo.file = null;
   } else if (!isRefusal(error)) {
     rest(photo);
-    link.problem = error.body?.detail;
+    link.problem = error.status
+      ? (error.body?.detail ?? gettext("The server has a problem. Trying again"))
+      : null;
   } else if (BAD_FILE.includes(error.code) && !photo.entry.isShot) {
     if (photo.row) await withdraw(photo.id);
     await setAside(photo, "bad", error.message);

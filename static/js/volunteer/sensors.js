@@ -77,7 +77,10 @@ function inTheWorld([x, y, z]) {
   const east = x * (ca * cg - sa * sb * sg) - y * sa * cb + z * (ca * sg + sa * sb * cg);
   const north = x * (sa * cg + ca * sb * sg) + y * ca * cb + z * (sa * sg - ca * sb * cg);
   const up = -x * cb * sg + y * sb + z * cb * cg;
-  return { headingDeg: degreesFromNorth(east, north), pitchDeg: Math.asin(Math.max(-1, Math.min(1, up))) / RADIANS };
+  return {
+    headingDeg: degreesFromNorth(east, north),
+    pitchDeg: Math.asin(Math.max(-1, Math.min(1, up))) / RADIANS,
+  };
 }
 
 /** Where the volunteer faces: along the camera, or the screen's top when the phone lies flat. */
@@ -92,7 +95,9 @@ export function facingDeg() {
 export function localTime(date) {
   const minutes = -date.getTimezoneOffset();
   const offset = new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16);
-  return new Date(date.getTime() + minutes * 60_000).toISOString().replace("Z", (minutes < 0 ? "-" : "+") + offset);
+  return new Date(date.getTime() + minutes * 60_000)
+    .toISOString()
+    .replace("Z", (minutes < 0 ? "-" : "+") + offset);
 }
 
 /** An old fix still counts, as vaguely as they could have walked since. */
@@ -112,6 +117,10 @@ async function freshFix() {
 /** What the API takes as `browser`. Phones' compasses are magnetic; the server corrects that. */
 export async function readingNow() {
   const camera = angles && inTheWorld([0, 0, -1]);
-  const reading = { taken_at: localTime(new Date()), magnetic_heading_deg: camera?.headingDeg, pitch_deg: camera?.pitchDeg };
+  const reading = {
+    taken_at: localTime(new Date()),
+    magnetic_heading_deg: camera?.headingDeg,
+    pitch_deg: camera?.pitchDeg,
+  };
   return { ...reading, ...(await freshFix()) };
 }

@@ -76,7 +76,9 @@ async function refresh() {
     }
     url = answer.next;
   }
-  const settled = [...photos.values()].filter((photo) => isHere(photo) && !photo.aside && !(photo.heardAt >= askedAt));
+  const settled = [...photos.values()].filter(
+    (photo) => isHere(photo) && !photo.aside && !(photo.heardAt >= askedAt),
+  );
   if (!asOf) settled.filter((photo) => photo.row && !listed.has(photo.id)).forEach(lose);
   const known = [...photos.values()].filter((photo) => isHere(photo) && photo.row).length;
   // Fewer on the server means that one was deleted elsewhere; a full list shows which.
@@ -93,7 +95,8 @@ export function lose(photo) {
 export const withdrawn = new Set();
 
 function isBusy() {
-  const isAwaited = ({ row }) => row?.outcome === "pending" && row.task && (row.has_preview || row.has_original);
+  const isAwaited = ({ row }) =>
+    row?.outcome === "pending" && row.task && (row.has_preview || row.has_original);
   return [...photos.values()].some((photo) => isHere(photo) && (photo.isSending || isAwaited(photo)));
 }
 
@@ -120,7 +123,10 @@ export async function followRows() {
       }
       const isSoon = isBusy() || link.isDown;
       // A long list or a busy server is asked less often.
-      gapMs = Math.min(Math.max(5 * (Date.now() - started), SOON_MS * (isSlow() || link.isDown ? 3 : 1)), IDLE_MS / 2);
+      gapMs = Math.min(
+        Math.max(5 * (Date.now() - started), SOON_MS * (isSlow() || link.isDown ? 3 : 1)),
+        IDLE_MS / 2,
+      );
       dueAt = Math.min(dueAt, Date.now() + (isSoon ? gapMs : IDLE_MS));
       changed();
     }

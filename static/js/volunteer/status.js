@@ -12,7 +12,9 @@ export function statusOf(photo) {
   const hasPicture = row?.has_preview || row?.has_original;
   if (hasPicture) return row.advice ?? { tone: "", label: gettext("Sent"), text: row.verdict.message };
   if (!hasBytes(photo)) {
-    const text = entry ? gettext("Choose this file again to send it") : gettext("Waiting on the device that it came from");
+    const text = entry
+      ? gettext("Choose this file again to send it")
+      : gettext("Waiting on the device that it came from");
     return { tone: "warn", label: gettext("Not sent"), text };
   }
   const label = photo.isSending && !link.isDown ? gettext("Sending") : gettext("Waiting");
@@ -25,7 +27,9 @@ export function originalNote(photo) {
   const { row } = photo;
   if (!row?.has_preview || row.has_original) return "";
   if (!hasBytes(photo)) return gettext("The original has not arrived");
-  return row.original_wanted ? gettext("Original still to send") : gettext("Original kept here, in case it is selected");
+  return row.original_wanted
+    ? gettext("Original still to send")
+    : gettext("Original kept here, in case it is selected");
 }
 
 function isWaiting(photo) {
@@ -41,9 +45,20 @@ export function queueOf(all) {
   const count = waiting.length;
   const isSafe = unsent.every((photo) => photo.entry.isKept);
   const left = onlyOriginals
-    ? ngettext("%(count)s original still to send (%(size)s)", "%(count)s originals still to send (%(size)s)", count)
-    : ngettext("%(count)s photo still to send (%(size)s)", "%(count)s photos still to send (%(size)s)", count);
-  const sentences = [(count && link.problem) || (link.isDown && gettext("No signal")), count && fill(left, { count, size: megabytes(bytes) })];
+    ? ngettext(
+        "%(count)s original still to send (%(size)s)",
+        "%(count)s originals still to send (%(size)s)",
+        count,
+      )
+    : ngettext(
+        "%(count)s photo still to send (%(size)s)",
+        "%(count)s photos still to send (%(size)s)",
+        count,
+      );
+  const sentences = [
+    (count && link.problem) || (link.isDown && gettext("No signal")),
+    count && fill(left, { count, size: megabytes(bytes) }),
+  ];
   if (!isSafe) sentences.push(gettext("Keep this page open"));
   else if (count && link.isDown) sentences.push(gettext("Saved on this device"));
   return { count, bytes, isSafe, text: sentences.filter(Boolean).join(" · ") };

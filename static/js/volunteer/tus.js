@@ -5,10 +5,11 @@ import { answeredIn, deadline, measured, pieceBytes } from "./link.js";
 async function request(url, method, headers, body) {
   headers = { "Tus-Resumable": "1.0.0", "X-CSRFToken": csrfToken(), ...headers };
   const response = await fetch(url, { method, headers, body, signal: deadline(body?.size) });
-  if (response.ok) return response.headers;
+  if (response.ok && response.headers.has("Upload-Offset")) return response.headers;
+  const error = new ApiError(response.status, await response.json().catch(() => null));
   // Another tab moved the offset on, or the upload expired: beginning again finds out which.
-  if (body && [404, 409, 410].includes(response.status)) throw new Error("The upload has moved.");
-  throw new ApiError(response.status, await response.json().catch(() => null));
+  const hasMoved = body && (response.status === 404 || ["wrong_offset", "gone"].includes(error.code));
+  throw hasMoved ? new Error("The upload has moved.") : error;
 }
 
 function base64(text) {

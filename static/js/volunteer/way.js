@@ -14,13 +14,20 @@ export function wayTo(from, to) {
   const east = Math.sin(turn) * Math.cos(lat2);
   const north = Math.cos(lat1) * Math.sin(lat2) - Math.sin(lat1) * Math.cos(lat2) * Math.cos(turn);
   const up = Math.sin(lat1) * Math.sin(lat2) + Math.cos(lat1) * Math.cos(lat2) * Math.cos(turn);
-  return { bearingDeg: degreesFromNorth(east, north), metres: EARTH_RADIUS_M * Math.atan2(Math.hypot(east, north), up) };
+  return {
+    bearingDeg: degreesFromNorth(east, north),
+    metres: EARTH_RADIUS_M * Math.atan2(Math.hypot(east, north), up),
+  };
 }
 
 /** A dot with a cone of view. `point(null)` hides the cone. */
 export function headingIcon(kind) {
   const cone = el("span", { class: "cone", hidden: true });
-  const icon = L.divIcon({ className: `spot ${kind}`, iconSize: [28, 28], html: el("span", {}, cone, el("span", { class: "dot" })) });
+  const icon = L.divIcon({
+    className: `spot ${kind}`,
+    iconSize: [28, 28],
+    html: el("span", {}, cone, el("span", { class: "dot" })),
+  });
   icon.point = (degrees) => {
     cone.hidden = degrees === null;
     cone.style.transform = `rotate(${degrees}deg)`;
