@@ -1,10 +1,11 @@
 """The three stages in order. Each stage function takes every photo of the task."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from time import perf_counter
 from typing import TYPE_CHECKING
 
+from selection.metadata.refusals import UnreadablePhoto
 from selection.methods import Choice, LeftOut, Pool, Progress, load_method, no_progress
 from selection.methods.options import check_size
 from selection.periods import period_of
@@ -58,8 +59,7 @@ def run_prefilter(photos: Sequence[Photo], task: TaskSpec) -> dict[str, Verdict]
 
 def admitted(photos: Sequence[Photo], verdicts: Mapping[str, Verdict]) -> list[Photo]:
     """The photos that go on from Stage I, in order of content so that no stage sees names."""
-    kept = (photo for photo in photos if _stopped(photo, verdicts[photo.id]) is None)
-    return sorted(kept, key=lambda photo: (photo.sha256, photo.id))
+    return _by_content(photo for photo in photos if _stopped(photo, verdicts[photo.id]) is None)
 
 
 def run_viewpoints(
@@ -83,8 +83,8 @@ def run_visual(
     """Stage III. The first two stages' reports hold their counts, and 0 seconds."""
     started = perf_counter()
     progress = progress or no_progress
-    passed = admitted(photos, verdicts)
     left_out = {each.id: why for each in photos if (why := _stopped(each, verdicts[each.id]))}
+    passed = _by_content(each for each in photos if each.id not in left_out)
     check_size(task.method, len(passed))
     references = [
         each
@@ -116,7 +116,12 @@ def run_visual(
     eligible = [photo for photo in passed if photo.id not in left_out]
     references = [each for each in references if each.id not in unreadable]
     pool = Pool(eligible, task, viewpoints, index, previous, progress, doubtful, references)
-    choice = load_method(task.method)(pool) if eligible else Choice([])
+    try:
+        choice = load_method(task.method)(pool) if eligible else Choice([])
+    except UnreadablePhoto:
+        if not index.load([*eligible, *references]):
+            raise
+        return run_visual(photos, task, verdicts, viewpoints, index, previous=previous)
     for photo_id in doubtful - choice.placed_by.keys():
         left_out[photo_id] = LeftOut(Outcome.NEEDS_REVIEW, verdicts[photo_id].reason)
 
@@ -136,6 +141,10 @@ def run_visual(
     return Selection(
         picks, results, stages, rings, viewpoints.silhouette, list(choice.budget_curve)
     )
+
+
+def _by_content(photos: Iterable[Photo]) -> list[Photo]:
+    return sorted(photos, key=lambda photo: (photo.sha256, photo.id))
 
 
 def _stopped(photo: Photo, verdict: Verdict) -> LeftOut | None:

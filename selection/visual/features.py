@@ -79,7 +79,7 @@ def extract(image: Image.Image, key: int) -> Features:
         gray = cv2.resize(gray, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
     keypoints = find_keypoints(gray)
     summary["size"] = gray.shape[::-1]
-    summary["signature"] = signature(keypoints["descriptor"])
+    summary["signature"] = signature(keypoints["descriptor"], summary["thumbnail"])
     return Features(summary, keypoints)
 
 

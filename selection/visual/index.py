@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache as once
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any, TypeVar
 
@@ -21,9 +22,10 @@ from selection.photos import Cache, Photo
 from selection.threads import keep_blas_to_one_thread
 from selection.visual.features import LONG_SIDE_PX, SUMMARY, Features, extract
 from selection.visual.matching import PAIR, correspond, measure
+from selection.visual.neighbours import NeighbourSearch
 from selection.visual.store import Ledger, Rows, seal, unseal
 
-VERSION = "v1"  # Changes with anything that alters a stored row.
+VERSION = "v2"  # Changes with anything that alters a stored row.
 FEATURES_IN_MEMORY = 2000  # About 100 MB; the rest are read back from the cache when needed.
 PAIRS_PER_JOB = 16
 PAIRS_WORTH_A_READ = 200  # With this many to do, first see whether another process did them.
@@ -47,6 +49,7 @@ class VisualIndex:
         self._summaries: dict[int, bytes] = {}
         self._pairs: dict[tuple[int, int], bytes] = {}
         self._memo: tuple[object, Any] | None = None
+        self._searches: dict[object, NeighbourSearch] = {}
         self._features_lock = threading.Lock()
         self._tables_lock = threading.RLock()
 
@@ -67,7 +70,12 @@ class VisualIndex:
             if held := self._features.get(photo.sha256):
                 self._features.move_to_end(photo.sha256)
                 return held
-        features = self._stored_features(photo.sha256) or self._extract(photo, image)
+        try:
+            features = self._stored_features(photo.sha256) or self._extract(photo, image)
+        except UnreadablePhoto:
+            # Its file and its features are both gone, so the next `load` must find that out.
+            self._summaries.pop(_key(photo), None)
+            raise
         with self._features_lock:
             self._features[photo.sha256] = features
             if self._cache is not None and len(self._features) > FEATURES_IN_MEMORY:
@@ -169,11 +177,16 @@ class VisualIndex:
             self._features.pop(sha256, None)
             self._summaries.pop(key, None)
             self._pairs = {name: row for name, row in self._pairs.items() if key not in name}
-            self._memo = None
+            self._memo, self._searches = None, {}
             self._summary_ledger.drop(lambda rows: rows["key"] == key)
             self._pair_ledger.drop(lambda rows: (rows["keys"] == key).any(1))
             if self._cache is not None:
                 self._cache.delete(_entry(sha256))
+
+    def search(self, name: str, wanted: int, *, earlier_only: bool = False) -> NeighbourSearch:
+        """The search of this name, which carries its work over from run to run."""
+        key = name, wanted, earlier_only
+        return self._searches.setdefault(key, NeighbourSearch(wanted, earlier_only))
 
     def remember(self, inputs: object, work: Callable[[], Result]) -> Result:
         """The result of `work`, kept for as long as `inputs` stay equal."""
@@ -225,6 +238,7 @@ def _key(photo: Photo) -> int:
     return _key_of(photo.sha256)
 
 
+@lru_cache(maxsize=2**16)
 def _key_of(sha256: str) -> int:
     return int.from_bytes(blake2b(sha256.encode(), digest_size=8).digest())
 

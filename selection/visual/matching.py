@@ -28,6 +28,7 @@ TURN_SPREAD_RAD = 0.45  # True matches all turn by about as much as the camera d
 TOLERANCE_PX = 1.5
 FLAT_SHARE = 0.85  # When one homography explains this many matches, there is no parallax.
 SAME_VIEW_STRENGTH = 0.36
+SAME_VIEW_OVERLAP = 0.68  # A pan, or a drone over flat ground, has no parallax either.
 SAME_THUMBNAIL_LEVELS = 2
 MATCH_REACH = 1 / 12  # How far around it a match vouches for, as a share of the frame.
 MATCH_WEIGHT = 0.16
@@ -71,7 +72,20 @@ def measure(first: Features, second: Features) -> tuple[object, ...]:
     support = near[1::2] @ near[::2].transpose(0, 2, 1)
     shown = 255 * (1 - np.exp(-MATCH_WEIGHT * support.reshape(2, CELLS)))
     same_view = matches.without_parallax and strength >= SAME_VIEW_STRENGTH
+    same_view = same_view and _overlap(matches.pixels, first.size, second.size) >= SAME_VIEW_OVERLAP
     return keys, strength, same_view, np.log(spreads[1] / spreads[0]) / 2, shown.astype(np.uint8)
+
+
+def _overlap(pixels: Floats, *sizes: tuple[int, int]) -> float:
+    """The smaller share of either frame that lies within the other, by an affine fit."""
+    grid = np.stack(np.meshgrid(_CELL_CENTRES, _CELL_CENTRES), axis=-1).reshape(-1, 2)
+    ends, shares = (pixels[:, :2], pixels[:, 2:]), []
+    for side in (0, 1):
+        here, there = ends[side], ends[1 - side]
+        warp = np.linalg.lstsq(here - here.mean(0), there - there.mean(0))[0]
+        landed = (grid * sizes[side] - here.mean(0)) @ warp + there.mean(0)
+        shares.append(float(((landed >= 0) & (landed <= sizes[1 - side])).all(1).mean()))
+    return min(shares)
 
 
 def _alike(first: Features, second: Features) -> Floats:

@@ -14,13 +14,21 @@ SIGNATURE_SIZE = 1024
 SIGNATURE_LENGTH = 1000
 
 
-def signature(descriptors: NDArray[np.uint8]) -> NDArray[np.int8]:
+def signature(descriptors: NDArray[np.uint8], thumbnail: NDArray[np.uint8]) -> NDArray[np.int8]:
+    """A photo with no texture is known by its colours, so that its copies still find it."""
+    if len(descriptors):
+        vector = _vlad(descriptors)
+    else:
+        vector = np.resize(thumbnail - thumbnail.mean(), SIGNATURE_SIZE)
+    return (_unit(vector) * SIGNATURE_LENGTH).round().clip(-127, 127).astype(np.int8)
+
+
+def _vlad(descriptors: NDArray[np.uint8]) -> Floats:
     axes, words = _codebook()
     points = descriptors.astype(np.float32) @ axes
     nearest = (points @ words.T - np.square(words).sum(1) / 2).argmax(1)
     members = (nearest == np.arange(len(words))[:, None]).astype(np.float32)
-    vlad = _unit(members @ _unit(points - words[nearest])).ravel()
-    return (_unit(vlad) * SIGNATURE_LENGTH).round().clip(-127, 127).astype(np.int8)
+    return _unit(members @ _unit(points - words[nearest])).ravel()
 
 
 def _unit(vectors: Floats) -> Floats:

@@ -92,6 +92,12 @@ def test_thirty_copies_give_one(kind, budget):
     assert {(each.outcome, each.replaced_by) for each in others} == {(Outcome.REDUNDANT, pick)}
 
 
+def test_a_pan_is_not_one_view():
+    frames = [stranger(1).crop((90 * n, 0, 90 * n + 200, 360)) for n in range(4)]
+    picks = run([photo(str(n), each) for n, each in enumerate(frames)], TaskSpec(budget=4)).picks
+    assert len(picks) == 4
+
+
 def test_no_photos_and_one_photo():
     assert select([], task_at()).picks == []
     assert select(ring([160]), task_at()).picks == ["view-160"]
@@ -175,6 +181,17 @@ def test_a_burst_of_one_stranger_does_not_vouch_for_itself():
     burst = [photo(f"cat-{n}", retake(stranger(1), n), 115 + 15 * n) for n in range(6)]
     found = results(run([*burst, *ring(FRONT)], task_at()))
     assert {found[each.id].outcome for each in burst} == {Outcome.OFF_TOPIC}
+
+
+def test_a_few_views_of_something_else_from_among_the_crowd_are_not_picked():
+    other = [
+        photo(f"other-{n}", stranger(1).crop((110 * n, 0, 110 * n + 240, 360)), 140 + 20 * n)
+        for n in range(3)
+    ]
+    found = results(run([*other, *ring(range(90, 271, 10))], task_at(budget=6)))
+    assert {(found[each.id].outcome, found[each.id].unverified) for each in other} == {
+        (Outcome.OVER_BUDGET, True)
+    }
 
 
 def test_a_photo_with_no_position_is_placed_by_its_match_or_needs_review():

@@ -7,8 +7,13 @@ import numpy as np
 import pytest
 
 from selection.cache import FolderCache
+from selection.methods import Pool
+from selection.methods.triselect.evidence import gather
+from selection.pipeline import admitted, run_prefilter
+from selection.results import Outcome, Viewpoints
 from selection.visual import VisualIndex
 from selection.visual import index as index_module
+from selection.visual.neighbours import NeighbourSearch
 from tests.engine_photos import building, crowd, photo, ring, run, stranger, task_at
 
 BEARINGS = range(130, 191, 10)
@@ -78,6 +83,16 @@ def test_damaged_entries_are_worked_out_again(tmp_path, damage):
     assert run(photos, task_at(), VisualIndex(FolderCache(tmp_path))).photos == first.photos
 
 
+def test_a_photo_whose_file_and_features_are_both_lost_does_not_stop_the_rest(tmp_path):
+    photos = ring(BEARINGS)
+    run(photos, task_at(), VisualIndex(FolderCache(tmp_path)))
+    next(tmp_path.rglob(photos[0].sha256)).unlink()
+    photos[0] = replace(photos[0], open=lambda: (tmp_path / "gone").open("rb"))
+    selection = run([*photos, *ring([123])], task_at(), VisualIndex(FolderCache(tmp_path)))
+    assert selection.photos[0].outcome is Outcome.UNREADABLE
+    assert "view-123" in selection.picks
+
+
 def test_a_cache_that_cannot_be_written_is_no_fault(tmp_path):
     (tmp_path / "file").touch()
     assert run(ring(BEARINGS), task_at(), VisualIndex(FolderCache(tmp_path / "file"))).picks
@@ -111,3 +126,38 @@ def test_threads_share_an_index(tmp_path):
     with ThreadPoolExecutor(4) as threads:
         shared = list(threads.map(lambda n: run(photos[:n], task_at(), index).picks, sizes))
     assert shared == [run(photos[:n], task_at()).picks for n in sizes]
+
+
+@pytest.mark.parametrize("earlier_only", [False, True])
+def test_the_neighbour_search_equals_brute_force_as_photos_come_and_go(earlier_only):
+    rng = np.random.default_rng(0)
+    signatures = rng.integers(-2, 3, (40, 4)).astype(np.float32)
+    present, search = np.ones(40, bool), NeighbourSearch(3, earlier_only)
+    for step in range(60):
+        present ^= rng.random(40) < (0.05 if step % 9 else 0.7)
+        names = np.flatnonzero(present)
+        among = np.flatnonzero((names % 3 > 0) | (step % 5 == 0))
+        scores = signatures[names] @ signatures[names].T
+        expected = []
+        for row in range(len(names)):
+            others = among[among < row if earlier_only else among != row]
+            expected += [
+                (row, other) for other in sorted(others, key=lambda o: -scores[row, o])[:3]
+            ]
+        found = search.find(names.tolist(), signatures[names], among)
+        assert found[["row", "other"]].tolist() == expected
+
+
+def test_gains_kept_up_to_date_equal_the_value_that_a_view_adds():
+    simulated, photos = crowd()
+    index, rng = VisualIndex(), np.random.default_rng(0)
+    photos = admitted(photos, run_prefilter(photos, simulated.task))
+    evidence = gather(Pool(photos, simulated.task, Viewpoints(), index))
+    cover = evidence.cover.copy()
+    for view in rng.choice(np.flatnonzero(evidence.merit), 60).tolist():
+        if view in cover.views:
+            cover.remove(view)
+        else:
+            expected = cover.value + cover.gains[view]
+            cover.add(view)
+            assert cover.value == pytest.approx(expected, abs=1e-4)

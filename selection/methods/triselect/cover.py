@@ -82,7 +82,9 @@ class Cover:
         )
         np.add.at(self.surface_gains, objective.link_sources[others], changes.astype(np.float64))
 
+        # Adding raises what is earned and removing lowers it, in every row that moves.
         moved = np.flatnonzero(earned != self.earned)
-        facets, old, new = objective.facets[moved], self.earned[moved, None], earned[moved, None]
-        self.facet_gains += (np.maximum(facets - new, 0) - np.maximum(facets - old, 0)).sum(0)
+        low, high = (self.earned, earned)[::sign]
+        between = objective.facets[moved].clip(low[moved, None], high[moved, None])
+        self.facet_gains -= sign * (between.sum(0) - low[moved].sum())
         self.earned = earned

@@ -10,7 +10,7 @@ from selection.methods import Pool
 from selection.methods.triselect.cover import Cover
 from selection.methods.triselect.graph import MatchGraph, build_graph
 from selection.methods.triselect.objective import CLUSTER_WEIGHT, SECTOR_WEIGHT, build_objective
-from selection.methods.triselect.screening import Screening, quality, screen
+from selection.methods.triselect.screening import MINOR_SHARE, Screening, quality, screen
 from selection.methods.triselect.standpoints import Flags, Indices, Numbers, Standpoints
 from selection.periods import period_of
 from selection.photos import Decision, Photo
@@ -19,7 +19,7 @@ from selection.visual.keypoints import Floats
 
 QUALITY_POWER = 0.1  # Quality settles near ties, and no more.
 UNVERIFIED = 0.5
-MINOR_SHARE = 0.25
+INTRUDING = 0.3
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def _gather(pool: Pool) -> Evidence:
         {each.id for each in group} for group in (pool.photos, pool.references)
     )
     outside = [each for each in pool.references if each.id not in competing]
-    photos = sorted([*pool.photos, *outside], key=lambda each: each.sha256)
+    photos = sorted([*pool.photos, *outside], key=lambda each: (each.sha256, each.id))
     records = [each.record for each in photos]
     competes = np.array([each.id in competing for each in photos])
     doubtful = np.array([each.id in pool.doubtful for each in photos])
@@ -132,9 +132,9 @@ def _trust(evidence: Evidence) -> Numbers:
     """Less than 1 for a view that is unverified, or in a group much smaller than the main one."""
     usable, components = evidence.faces >= 0, evidence.screening.components
     sizes = np.bincount(components, usable)
-    minor = np.minimum(sizes[components] / (MINOR_SHARE * sizes.max()), 1) ** 0.5
+    minor = np.minimum(sizes[components] / (MINOR_SHARE * sizes.max()), 1)
     trust: Numbers = minor * np.where(evidence.screening.verified[evidence.faces], 1, UNVERIFIED)
-    return trust
+    return np.where(evidence.screening.intruding[evidence.faces], INTRUDING * trust, trust)
 
 
 def _sides(evidence: Evidence, pool: Pool) -> Floats:

@@ -3,7 +3,7 @@
 Every step depends only on the photos' content and records, and a new photo changes few pairs.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,18 +13,19 @@ from scipy.spatial import KDTree
 from selection.methods import Pool
 from selection.methods.triselect.standpoints import Flags, Indices, Numbers, Standpoints
 from selection.photos import Photo
+from selection.visual import VisualIndex
 from selection.visual.keypoints import Floats
 from selection.visual.signature import SIGNATURE_LENGTH
 from selection.visual.store import Rows
 
 LIKELY_SAME_VIEW = 0.5 * SIGNATURE_LENGTH**2
+TWIN_CANDIDATES = 6
 NEIGHBOURS = 14
 NEIGHBOURS_IN_A_CROWD = 8  # The sparser samples then reach the views that are further off.
 CROWD = 200
 NEIGHBOURS_BY_PLACE = 3
 NEIGHBOURS_IN_A_SAMPLE = 3
 SAMPLE_STEP = 6
-BLOCK_ROWS = 512
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +55,7 @@ def build_graph(
     pool: Pool, photos: Sequence[Photo], summaries: Rows, standpoints: Standpoints
 ) -> MatchGraph:
     signatures = summaries["signature"].astype(np.float32)
-    twins = _likely_twins(signatures, standpoints)
+    twins = _likely_twins(pool.index, photos, signatures, standpoints)
     twins = twins[pool.index.match(photos, twins, pool.progress)["same_view"]]
     first_of = np.arange(len(photos))
     for earlier, later in twins.tolist():
@@ -62,8 +63,9 @@ def build_graph(
     firsts, view_of = np.unique(first_of, return_inverse=True)
     views = standpoints.merged(view_of, len(firsts))
 
-    pairs = _shortlist(signatures[firsts], summaries["key"][firsts], views)
-    rows = pool.index.match(photos, firsts[pairs], pool.progress)
+    leaders = [photos[at] for at in firsts]
+    pairs = _shortlist(pool.index, leaders, signatures[firsts], summaries["key"][firsts], views)
+    rows = pool.index.match(leaders, pairs, pool.progress)
     verified = rows["strength"] > 0
     pairs, rows = pairs[verified], rows[verified]
     order = np.argsort(pairs.ravel(), kind="stable")
@@ -82,42 +84,35 @@ def build_graph(
     )
 
 
-def _likely_twins(signatures: Floats, standpoints: Standpoints) -> Indices:
+def _likely_twins(
+    index: VisualIndex, photos: Sequence[Photo], signatures: Floats, standpoints: Standpoints
+) -> Indices:
     """Each photo with the most similar one before it on its side, as (earlier, later).
 
     Hash order is random, so chains of twins stay short even along a video's frames.
     """
-    twins = [np.empty((0, 2), np.intp)]
-    for rows in _blocks(len(signatures)):
-        scores = signatures[rows] @ signatures[: rows[-1] + 1].T
-        scores[:, rows[0] :][rows[:, None] <= rows] = -np.inf
-        nearest = scores.argmax(1)
-        for at in np.flatnonzero(standpoints.on_other_sides(nearest, rows)):
-            earlier = np.argsort(-scores[at], kind="stable")[:20]
-            nearest[at] = earlier[standpoints.on_other_sides(earlier, rows[at]).argmin()]
-        # A photo with no texture has an empty signature, and only matching can tell its copies.
-        likely = (scores[rows - rows[0], nearest] >= LIKELY_SAME_VIEW) | ~signatures[rows].any(1)
-        likely &= (nearest < rows) & ~standpoints.on_other_sides(nearest, rows)
-        twins.append(np.column_stack([nearest, rows])[likely])
-    return np.vstack(twins)
+    search = index.search("twins", TWIN_CANDIDATES, earlier_only=True)
+    found = search.find(_names(photos), signatures, np.arange(len(photos)))
+    likely = found["score"] >= LIKELY_SAME_VIEW
+    found = found[likely & ~standpoints.on_other_sides(found["row"], found["other"])]
+    later, best = np.unique(found["row"], return_index=True)
+    return np.column_stack([found["other"][best], later])
 
 
-def _shortlist(signatures: Floats, keys: Rows, views: Standpoints) -> Indices:
+def _shortlist(
+    index: VisualIndex, photos: Sequence[Photo], signatures: Floats, keys: Rows, views: Standpoints
+) -> Indices:
     """The pairs worth matching: alike, alike within ever sparser samples, or taken close by."""
-    count = len(signatures)
+    count, names = len(photos), _names(photos)
     samples = [(np.arange(count), NEIGHBOURS if count <= CROWD else NEIGHBOURS_IN_A_CROWD)]
     while len(sample := np.flatnonzero(keys % SAMPLE_STEP ** len(samples) == 0)) > CROWD / 10:
+        if len(sample) == len(samples[-1][0]):  # Only copies of one file are left.
+            break
         samples.append((sample, NEIGHBOURS_IN_A_SAMPLE))
     pairs = []
-    for rows in _blocks(count):
-        scores = signatures[rows] @ signatures.T
-        scores[rows - rows[0], rows] = -np.inf
-        for sample, wanted in samples:
-            among = scores[:, sample]
-            for _ in range(min(wanted, len(sample))):
-                nearest = among.argmax(1)
-                among[rows - rows[0], nearest] = -np.inf
-                pairs.append(np.column_stack([rows, sample[nearest]]))
+    for level, (sample, wanted) in enumerate(samples):
+        found = index.search(f"sample {level}", wanted).find(names, signatures, sample)
+        pairs.append(np.column_stack([found["row"], found["other"]]))
     placed = np.flatnonzero(views.placed)
     if len(placed) > NEIGHBOURS_BY_PLACE:
         places = views.places_m[placed]
@@ -127,6 +122,5 @@ def _shortlist(signatures: Floats, keys: Rows, views: Standpoints) -> Indices:
     return np.column_stack(np.divmod(np.unique((low * count + high)[low < high]), count))
 
 
-def _blocks(count: int) -> Iterator[Indices]:
-    for start in range(0, count, BLOCK_ROWS):
-        yield np.arange(start, min(start + BLOCK_ROWS, count))
+def _names(photos: Sequence[Photo]) -> list[tuple[str, str]]:
+    return [(photo.sha256, photo.id) for photo in photos]

@@ -97,7 +97,7 @@ def build_objective(graph: MatchGraph, usable: Flags, trust: Numbers, sides: Flo
         shown,
         links_into,
         np.lexsort((targets, sources)),
-        np.vstack([_spread(steps_deg, usable), sides], dtype=np.float32),
+        np.vstack([_spread(steps_deg, trust * usable), sides], dtype=np.float32),
         graph.matrix(graph.strengths, strong),
         steps_deg,
     )
@@ -133,12 +133,13 @@ def _log_scales(graph: MatchGraph, kept: Flags) -> Numbers:
     return scales.clip(-MAX_LOG_SCALE, MAX_LOG_SCALE)
 
 
-def _spread(steps_deg: sparse.csr_array, usable: Flags) -> Numbers:
+def _spread(steps_deg: sparse.csr_array, trust: Numbers) -> Numbers:
     """How near each view is to a sample of the others, measured along the graph.
 
     Matches reach only a few neighbours; this sees the gaps that lie beyond them.
     """
-    landmarks = np.flatnonzero(usable)[:LANDMARKS]
+    landmarks = np.flatnonzero(trust)[:LANDMARKS]
     apart = dijkstra(steps_deg, indices=landmarks, limit=SPREAD_REACH_DEG) / SPREAD_REACH_DEG
-    nearness: Numbers = SPREAD_WEIGHT / len(landmarks) * np.maximum(1 - apart, 0)
+    shares = trust[landmarks, None] / trust[landmarks].sum()
+    nearness: Numbers = SPREAD_WEIGHT * shares * np.maximum(1 - apart, 0)
     return nearness

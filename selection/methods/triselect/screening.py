@@ -28,6 +28,7 @@ SUBJECT_VIEWS = 3  # A burst of one cat is one view, however many photos it has.
 ERRORS_FROM_VERIFIED = 4  # GPS errors from any verified photo that make a new viewpoint.
 ERRORS_FROM_SPARSE = 1.5
 RANGE_SLACK = 0.14  # From afar, a move of this share of the range matters as little as GPS error.
+MINOR_SHARE = 0.25  # Of the largest group's views.
 AERIAL_M = 10
 AMPLE_PIXELS = 12e6
 
@@ -48,6 +49,7 @@ class Screening:
 
     faults: dict[int, LeftOut]
     verified: Flags
+    intruding: Flags
     components: Indices
 
 
@@ -96,6 +98,7 @@ def screen(
     blame(blank, BLANK)
     blame(blurred, BLURRED)
     blame(~anchors & points_away, POINTS_AWAY)
+    intruding = np.zeros_like(sound)
     # Snow or scaffolding can make a whole period match nothing else.
     strays = ~anchors & np.isin(periods, periods[anchors])
     unplaced = ~(standpoints.placed & standpoints.placed[anchors].any())
@@ -109,7 +112,9 @@ def screen(
         errors = ERRORS_FROM_VERIFIED if close_knit else ERRORS_FROM_SPARSE
         blame(_near_verified(graph, standpoints, strays, anchors, errors), UNLIKE_NEIGHBOURS)
         blame(strays & unplaced & close_knit, UNMATCHED)
-    return Screening(faults, verified | accepted, components)
+        if close_knit:
+            intruding = _intruders(graph, standpoints, anchors, components) & ~accepted
+    return Screening(faults, (verified & ~intruding) | accepted, intruding, components)
 
 
 def _blurred(graph: MatchGraph, sharpness: Numbers, has_content: Flags) -> Flags:
@@ -159,6 +164,18 @@ def _is_close_knit(graph: MatchGraph, live: Flags, subject: Flags) -> bool:
     degrees = np.bincount(graph.sources, live, graph.size)[views]
     support = np.bincount(graph.sources, live * graph.strengths, graph.size)[views]
     return bool(np.median(degrees) >= 4 or np.median(support) >= 0.4)
+
+
+def _intruders(
+    graph: MatchGraph, photos: Standpoints, subject: Flags, components: Indices
+) -> Flags:
+    """Small groups shot from where the main one was: close-ups, night shots, or something else."""
+    views = np.bincount(components[np.unique(graph.view_of[subject])], None, graph.size)
+    component_of = components[graph.view_of]
+    minor = subject & (views < MINOR_SHARE * views.max())[component_of]
+    near = _near_verified(graph, photos, minor, subject & ~minor, ERRORS_FROM_VERIFIED)
+    mostly_near = np.bincount(component_of, near) > np.bincount(component_of, minor) / 2
+    return np.asarray(mostly_near[component_of])
 
 
 def _near_verified(

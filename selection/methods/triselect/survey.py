@@ -10,7 +10,7 @@ from selection.methods.triselect.standpoints import Numbers
 
 NEW_ENOUGH = 0.58  # The share of a view that must be unseen for it to add something new.
 SWAP_ROUNDS = 4
-MAX_SWAPPED = 40  # With more picks than this, swaps gain next to nothing.
+SWAP_WORK = 100_000  # Picks times views, over all rounds. Past this, swaps gain next to nothing.
 SWAP_MARGIN = 0.2  # Of an average pick's worth: what it takes to unseat a previous pick.
 RESHUFFLE_MARGIN = 0.06  # Of the whole subject: what it takes to drop the previous selection.
 
@@ -60,7 +60,7 @@ def _improved(
         if len(cover.views) < size and not cover.blocked[view]:
             cover.add(view)
     list(islice(greedily(cover, merit), size - len(cover.views)))
-    for _ in range(SWAP_ROUNDS if size <= MAX_SWAPPED else 1 if margin else 0):
+    for _ in range(min(SWAP_ROUNDS, SWAP_WORK // max(size * len(merit), 1))):
         before = cover.views[len(pinned.views) :]
         for view in before:
             cover.remove(view)
