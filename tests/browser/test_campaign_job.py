@@ -146,7 +146,7 @@ def test_forty_buildings(server, new_page):
     assert page.pdf().startswith(b"%PDF")
 
 
-def test_the_team_and_the_settings_on_a_phone_in_the_dark(server, new_page):
+def test_team_settings_and_tray_on_a_phone_in_the_dark(server, new_page):
     api, viewer = server.new_user("chief"), server.new_user("observer")
     campaign = api.post("/api/v1/campaigns/", json={"title": "Flood"}).json()["id"]
     body = {"title": "Bridge", "lat": 48.2, "lon": 16.37, "campaign": campaign}
@@ -171,6 +171,21 @@ def test_the_team_and_the_settings_on_a_phone_in_the_dark(server, new_page):
     assert api.get(f"/api/v1/tasks/{task}/").json()["budget"] == 12
     expect(page.locator("#tasks li")).to_have_count(1)
     assert serious_faults(page) == []
+
+    for seed in (1, 2):
+        files = {"file": (f"scan{seed}.jpg", photo_bytes(seed))}
+        api.post(f"/api/v1/campaigns/{campaign}/photos/", files=files)
+    tab(page, "Tray")
+    page.get_by_role("checkbox", name="scan1.jpg").check()
+    page.get_by_role("button", name="Set position on the map").click()
+    page.locator("#map").click(position={"x": 240, "y": 150})
+    expect(page.locator("#photos li")).to_have_count(1)
+    page.get_by_role("checkbox", name="scan2.jpg").check()
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Delete").click()
+    expect(page.locator("#photos li")).to_have_count(0)
+    page.get_by_label("Show the photos in").select_option(label="Bridge")
+    expect(page.locator("#photos li")).to_contain_text(["scan1.jpg"])
 
     tab(page, "Settings")
     page.get_by_role("button", name="Close campaign").click()
