@@ -29,10 +29,12 @@ def table(rows=TARGETS, header=HEADER, **dialect):
     return text.getvalue()
 
 
-def workbook():
+def workbook(padded_id=False):
     book, file = Workbook(), io.BytesIO()
     for row in [("Survey list",), (), HEADER, *TARGETS]:
         book.active.append(row)
+    if padded_id:
+        book.active["A6"].value, book.active["A6"].number_format = 7, "000"
     book.save(file)
     return file.getvalue()
 
@@ -79,6 +81,7 @@ FILES = {
     "units and a total": table([("", "", "deg", "-"), *TARGETS, ("Total", "", 60.5025, -40.7475)]),
     "notes at the foot": table([*TARGETS, (), ("Source: fire brigade",), ("As of May",)]),
     "workbook": workbook(),
+    "an id padded by its format": workbook(padded_id=True),
     "points": geojson(*(feature([x, y, 400], ID=key, Name=title) for key, title, y, x in TARGETS)),
     "outlines": geojson(
         *(

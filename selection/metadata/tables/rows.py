@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from io import BytesIO, StringIO
 from itertools import islice
-from typing import IO
+from typing import IO, Any
 
 MAX_TABLE_BYTES = 20 * 2**20
 MAX_ROWS = 200_000
@@ -165,32 +165,30 @@ def _sheets(content: bytes) -> list[Grid]:
                 results.reset_dimensions()  # Some writers state a wrong size.
                 formulas.reset_dimensions()
                 if results.sheet_state == "visible":
-                    grids.append(
-                        _sheet(
-                            *(
-                                each.iter_rows(max_col=_MAX_COLUMNS, values_only=True)
-                                for each in (results, formulas)
-                            )
-                        )
-                    )
+                    shown = results.iter_rows(max_col=_MAX_COLUMNS, values_only=True)
+                    grids.append(_sheet(shown, formulas.iter_rows(max_col=_MAX_COLUMNS)))
             return grids
     except Exception as error:  # openpyxl has no error class of its own for damaged files.
         raise TableError(_NOT_A_WORKBOOK) from error
     raise TableError("The workbook is too large. Save the one sheet as CSV")
 
 
-def _sheet(results: Iterable[tuple[object, ...]], formulas: Iterable[tuple[object, ...]]) -> Grid:
+def _sheet(results: Iterable[tuple[object, ...]], formulas: Iterable[tuple[Any, ...]]) -> Grid:
     try:
         for shown, typed in zip(results, formulas, strict=True):
             yield [
-                "" if text is None else _cell_text(text if result is None else result)
-                for result, text in zip(shown, typed, strict=True)
+                ""
+                if cell.value is None
+                else _cell_text(cell.value if result is None else result, cell.number_format)
+                for result, cell in zip(shown, typed, strict=True)
             ]
     except Exception as error:
         raise TableError(_NOT_A_WORKBOOK) from error
 
 
-def _cell_text(value: object) -> str:
+def _cell_text(value: object, number_format: str) -> str:
+    if isinstance(value, int) and re.fullmatch("0{2,20}", number_format):
+        return f"{value:0{len(number_format)}}"  # A 7 that the sheet shows as 007.
     if isinstance(value, float):
         return f"{Decimal(f'{value:.15g}'):f}"
     return _tidy(str(value))
