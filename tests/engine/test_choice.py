@@ -177,8 +177,9 @@ def test_the_compass_finds_the_far_side_of_a_small_subject():
     )
 
 
-def test_a_burst_of_one_stranger_does_not_vouch_for_itself():
-    burst = [photo(f"cat-{n}", retake(stranger(1), n), 115 + 15 * n) for n in range(6)]
+@pytest.mark.parametrize("shots", [6, 40])
+def test_a_burst_of_one_stranger_does_not_vouch_for_itself(shots):
+    burst = [photo(f"cat-{n}", retake(stranger(1), n), 115 + 15 * (n % 6)) for n in range(shots)]
     found = results(run([*burst, *ring(FRONT)], task_at()))
     assert {found[each.id].outcome for each in burst} == {Outcome.OFF_TOPIC}
 

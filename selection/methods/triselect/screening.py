@@ -154,8 +154,9 @@ def _subject(
 
 def _dominates(graph: MatchGraph, subject: Flags, sound: Flags) -> bool:
     """Whether enough photos match each other to say what the subject is."""
-    share = subject.sum() / max(sound.sum(), 1)
-    return bool(share >= 0.6 or (share >= 0.25 and len(np.unique(graph.view_of[subject])) >= 10))
+    views, all_views = (len(np.unique(graph.view_of[each])) for each in (subject, sound))
+    share = max(subject.sum() / max(sound.sum(), 1), views / max(all_views, 1))
+    return bool(share >= 0.6 or (share >= 0.25 and views >= 10))
 
 
 def _is_close_knit(graph: MatchGraph, live: Flags, subject: Flags) -> bool:
