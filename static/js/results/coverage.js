@@ -61,10 +61,11 @@ function gaps(sectors, blocked) {
   };
   const missing = sectors.filter((sector) => sector.state === "missing");
   const open = missing.length ? missing : sectors.filter((sector) => sector.state === "weak");
+  const reachable = open.filter((sector) => !blocked.has(sector.sector));
   const shut = sectors.filter((sector) => sector.state !== "covered" && blocked.has(sector.sector));
   return [
-    open.length && open.length < sectors.length && capital(list(open)),
-    shut.length && `Volunteers could not reach: ${list(shut)}`,
+    reachable.length && open.length < sectors.length && capital(list(reachable)),
+    shut.length && `No access from the ${list(shut)}`,
   ].filter(Boolean).join(". ");
 }
 

@@ -12,7 +12,7 @@ import { emit, on, page, store } from "./store.js";
 import { currentPicks, setView, shown, toggleFilter, view } from "./view.js";
 import { OUTCOMES, sideKey } from "./words.js";
 
-const MARGIN_PX = 24;
+const MARGIN_PX = 16;
 
 const container = document.getElementById("map");
 const map = createMap(container, { zoomSnap: 0.1 }).setView(page.target, 18);
@@ -55,13 +55,16 @@ function fit() {
   const overview = document.querySelector(".overview");
   const isBeside = container.clientWidth - overview.offsetWidth > container.clientHeight * 0.8;
   const corner = L.point(isBeside ? [overview.offsetWidth * 0.7, 0] : [0, overview.offsetHeight]);
-  const framed = (bounds, margin) => ({ bounds, paddingTopLeft: corner.add([margin, margin]), paddingBottomRight: L.point(margin, margin) });
-  const zoomOf = (frame) => map.getBoundsZoom(frame.bounds, false, frame.paddingTopLeft.add(frame.paddingBottomRight));
+  const options = { paddingTopLeft: corner.add([MARGIN_PX, MARGIN_PX]), paddingBottomRight: [MARGIN_PX, MARGIN_PX], animate: false };
+  const bounds = L.latLngBounds([ring.getSouthWest(), ring.getNorthEast(), ...usable.map(positionOf)]);
   map.invalidateSize({ pan: false });
-  // The pins need room around the photos; the sectors need hardly any.
-  const whole = framed(L.latLngBounds([ring.getSouthWest(), ring.getNorthEast(), ...usable.map(positionOf)]), MARGIN_PX);
-  const maxZoom = usable.length ? zoomOf(framed(L.latLngBounds(usable.map(positionOf)), PIN_REACH_PX)) : undefined;
-  map.fitBounds(whole.bounds, { ...whole, maxZoom, animate: false });
+  // The pins' size is in pixels, so their room is known only once there is a zoom to go by.
+  const zoom = map.getBoundsZoom(bounds, false, options.paddingTopLeft.add(options.paddingBottomRight));
+  for (const pick of usable.filter((photo) => photo.rank)) {
+    const foot = map.project(positionOf(pick), zoom);
+    for (const reach of [-PIN_REACH_PX, PIN_REACH_PX]) bounds.extend(map.unproject(foot.add([reach, reach]), zoom));
+  }
+  map.fitBounds(bounds, options);
 }
 
 function hover(photo) {

@@ -97,8 +97,9 @@ function step(by) {
 
 async function act(action) {
   const photo = current();
+  const wasQueued = view.tab === "review" && shown.set.has(photo);
   const isSaved = await decide(action, [photo]);
-  if (isSaved && view.tab === "review" && current() === photo && !shown.set.has(photo)) step(1);
+  if (isSaved && wasQueued && current() === photo && !shown.set.has(photo)) step(1);
 }
 
 function toggleMatches() {
