@@ -35,7 +35,7 @@ def publish(**values: Any) -> Task:
 
 
 @transaction.atomic
-def edit(task: Task, values: Mapping[str, Any], *, resort: bool = True) -> Task:
+def edit(task: Task, values: Mapping[str, Any]) -> Task:
     """Raises ValidationError. Writes only what changed, as workers write the same row."""
     stored = Task.objects.get(pk=task.pk)
     before = {name: getattr(stored, name) for name in [*values, "timezone"]}
@@ -48,7 +48,7 @@ def edit(task: Task, values: Mapping[str, Any], *, resort: bool = True) -> Task:
     stored.save(update_fields=changed)
     if "campaign" in changed:
         stored.photos.exclude(campaign=None).update(campaign=None, is_assigned=False)
-    if resort and changed & SORTING_FIELDS:
+    if changed & SORTING_FIELDS:
         tray.resort(stored.campaign, around=stored)
     if "timezone" in changed:
         records.follow_new_zone(stored)

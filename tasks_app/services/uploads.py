@@ -116,8 +116,9 @@ def _finish(upload: Upload, last_piece: IO[bytes]) -> None:
             if isinstance(error, Refusal):
                 raise
             raise Refusal(_("This upload is gone; start it again."), "gone", 410) from error
-    done = {"is_new": receipt.is_new}
-    _advance(upload, offset=upload.length, parts=[], photo_id=receipt.photo.pk, metadata=done)
+    upload.offset, upload.parts, upload.photo_id = upload.length, [], receipt.photo.pk
+    upload.metadata = {"is_new": receipt.is_new}
+    upload.save()  # Not an update: dropping a duplicate's record has just removed this row too.
     _delete_parts(parts)
 
 
