@@ -19,7 +19,7 @@ from tasks_app.exports.contents import COLUMNS, Export, Row
 
 logger = logging.getLogger(__name__)
 
-CHUNK_BYTES = 1 << 20
+CHUNK_BYTES = 1 << 18
 READABLE_FILE = 0o100644 << 16
 
 
