@@ -22,7 +22,7 @@ COMMIT_LAG = timedelta(seconds=5)  # A change is stamped a little before others 
 
 class AdviceSerializer(serializers.Serializer[Any]):
     tone = serializers.CharField(allow_blank=True, help_text="`good`, `warn`, `bad` or empty.")
-    label = serializers.CharField()
+    badge = serializers.CharField()
     text = serializers.CharField()
 
 

@@ -31,23 +31,23 @@ def firsts_of_their_sides(photos: Collection[Photo]) -> set[UUID]:
 
 def advice_on(photo: Photo, row: dict[str, Any], is_first: bool) -> dict[str, str]:
     """`row` is the photo as its volunteer sees it, with its `verdict` and `reason`."""
-    tone, label, text = _advice(photo, row, is_first)
-    return {"tone": tone, "label": label, "text": text}
+    tone, badge, text = _advice(photo, row, is_first)
+    return {"tone": tone, "badge": badge, "text": text}
 
 
 def _advice(photo: Photo, row: dict[str, Any], is_first: bool) -> tuple[str, str, str]:
     outcome, reason, verdict = photo.outcome, row["reason"], row["verdict"]
     if outcome in USABLE_OUTCOMES and photo.task:
-        label = _("Selected") if outcome == Outcome.SELECTED else _("Received")
+        badge = _("Selected") if outcome == Outcome.SELECTED else _("Received")
         if not photo.faces_target:
-            return "warn", label, _("The camera pointed away. Face the target and retake")
+            return "warn", badge, _("The camera pointed away. Face the target and retake")
         if is_first and photo.sector is not None:
             bearing_deg = sectors.sector_bearing_deg(photo.sector, photo.task.spec())
             side = _(sectors.compass_point(bearing_deg))
-            return "good", label, _("First photo of the %(side)s side") % {"side": side}
+            return "good", badge, _("First photo of the %(side)s side") % {"side": side}
         if outcome == Outcome.SELECTED:
-            return "good", label, _("One of the photos that show the subject best")
-        return "", label, reason
+            return "good", badge, _("One of the photos that show the subject best")
+        return "", badge, reason
     if outcome in (Outcome.LOW_QUALITY, Outcome.OFF_TOPIC):
         return "warn", _("Retake"), reason
     if verdict["status"] == Status.FAILED or outcome in (Outcome.REJECTED, Outcome.UNREADABLE):

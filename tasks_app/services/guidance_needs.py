@@ -81,9 +81,9 @@ def needs_of(tasks: Sequence[Task], volunteer: Volunteer) -> list[Needs]:
         else:
             needs.others_barred[sector] += 1
     own = showing_a_side(volunteer.photos.filter(task__in=ids, unverified=True))
-    for task_id, sector, period in own.values_list("task", "sector", "period").distinct():
-        if period == by_task[task_id].period:
-            by_task[task_id].tried.add(sector or 0)
+    for task_id, tried, period in own.values_list("task", "sector", "period").distinct():
+        if tried is not None and period == by_task[task_id].period:
+            by_task[task_id].tried.add(tried)
     return list(by_task.values())
 
 

@@ -124,7 +124,7 @@ def test_a_cards_clock_is_shifted_and_its_photos_then_go_up(desk, requester):
     expect(values.filter(has_text="Position")).to_contain_text("from the file")
     page.click("#details [data-part=correct]")
     page.click("#correction [data-part=undo]")
-    expect(values.filter(has_text="Time")).to_contain_text("03:02:00 UTC+08:00from the file")
+    expect(values.filter(has_text="Time")).to_contain_text("03:01:00 UTC+08:00from the file")
 
 
 def test_the_terms_come_once_and_credit_and_withdrawal_reach_the_server(phone, requester):

@@ -87,7 +87,7 @@ function drawCard(photo, card) {
   if (looks === card.looks) return;
   card.looks = looks;
   card.badge.className = `badge ${status.tone}`;
-  card.badge.textContent = status.label;
+  card.badge.textContent = status.badge;
   card.text.textContent = status.text;
   card.note.textContent = note;
   card.progress.hidden = sent === null;

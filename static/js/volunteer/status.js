@@ -6,20 +6,20 @@ import { fill, gettext, megabytes, ngettext } from "./text.js";
 /** `tone` is good, warn, bad or empty; `text` says what happened, or what to do about it. */
 export function statusOf(photo) {
   const { entry, row, aside } = photo;
-  if (aside) return { ...aside, label: aside.tone ? gettext("Not sent") : gettext("Sent before") };
-  if (entry?.refusal) return { tone: "bad", label: gettext("Not sent"), text: entry.refusal };
-  if (isHeld(photo)) return { tone: "bad", label: gettext("Not sent"), text: row.verdict.message };
+  if (aside) return { ...aside, badge: aside.tone ? gettext("Not sent") : gettext("Sent before") };
+  if (entry?.refusal) return { tone: "bad", badge: gettext("Not sent"), text: entry.refusal };
+  if (isHeld(photo)) return { tone: "bad", badge: gettext("Not sent"), text: row.verdict.message };
   const hasPicture = row?.has_preview || row?.has_original;
-  if (hasPicture) return row.advice ?? { tone: "", label: gettext("Sent"), text: row.verdict.message };
+  if (hasPicture) return row.advice ?? { tone: "", badge: gettext("Sent"), text: row.verdict.message };
   if (!hasBytes(photo)) {
     const text = entry
       ? gettext("Choose this file again to send it")
       : gettext("Waiting on the device that it came from");
-    return { tone: "warn", label: gettext("Not sent"), text };
+    return { tone: "warn", badge: gettext("Not sent"), text };
   }
-  const label = photo.isSending && !link.isDown ? gettext("Sending") : gettext("Waiting");
+  const badge = photo.isSending && !link.isDown ? gettext("Sending") : gettext("Waiting");
   const waiting = entry.isKept ? gettext("Saved on this device") : gettext("Keep this page open");
-  return { tone: "", label, text: row?.verdict.message ?? (link.isDown ? waiting : "") };
+  return { tone: "", badge, text: row?.verdict.message ?? (link.isDown ? waiting : "") };
 }
 
 /** Said of a photo that has only its preview on the server. */
