@@ -4,18 +4,22 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('tasks_app', '0001_initial'),
+        ("tasks_app", "0001_initial"),
     ]
 
     operations = [
         migrations.AddIndex(
-            model_name='photo',
-            index=models.Index(fields=['task', 'volunteer', 'size_bytes'], name='tasks_app_p_task_id_cf5381_idx'),
+            model_name="photo",
+            index=models.Index(
+                fields=["task", "volunteer", "size_bytes"], name="tasks_app_p_task_id_cf5381_idx"
+            ),
         ),
         migrations.AddIndex(
-            model_name='photo',
-            index=models.Index(fields=['campaign', 'volunteer', 'size_bytes'], name='tasks_app_p_campaig_8a2118_idx'),
+            model_name="photo",
+            index=models.Index(
+                fields=["campaign", "volunteer", "size_bytes"],
+                name="tasks_app_p_campaig_8a2118_idx",
+            ),
         ),
     ]

@@ -5,31 +5,37 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('tasks_app', '0002_photo_tasks_app_p_task_id_cf5381_idx_and_more'),
+        ("tasks_app", "0002_photo_tasks_app_p_task_id_cf5381_idx_and_more"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Notice',
+            name="Notice",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('recipient', models.EmailField(max_length=254)),
-                ('subject', models.TextField()),
-                ('body', models.TextField()),
-                ('attempts', models.PositiveSmallIntegerField(default=0)),
-                ('due_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("recipient", models.EmailField(max_length=254)),
+                ("subject", models.TextField()),
+                ("body", models.TextField()),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("due_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
             ],
         ),
         migrations.AddField(
-            model_name='invitation',
-            name='opens_signup',
-            field=models.BooleanField(default=True, help_text='Else it needs an account.'),
+            model_name="invitation",
+            name="opens_signup",
+            field=models.BooleanField(default=True, help_text="Else it needs an account."),
         ),
         migrations.AddField(
-            model_name='photo',
-            name='is_assigned',
-            field=models.BooleanField(default=False, help_text='An editor chose its task.', verbose_name='assigned'),
+            model_name="photo",
+            name="is_assigned",
+            field=models.BooleanField(
+                default=False, help_text="An editor chose its task.", verbose_name="assigned"
+            ),
         ),
     ]

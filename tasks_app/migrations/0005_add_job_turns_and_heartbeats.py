@@ -4,35 +4,41 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('tasks_app', '0004_job_turns_and_heartbeats'),
+        ("tasks_app", "0004_job_turns_and_heartbeats"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Heartbeat',
+            name="Heartbeat",
             fields=[
-                ('name', models.CharField(max_length=200, primary_key=True, serialize=False)),
-                ('role', models.CharField(choices=[('worker', 'Worker'), ('scheduler', 'Scheduler')], max_length=10)),
-                ('at', models.DateTimeField()),
+                ("name", models.CharField(max_length=200, primary_key=True, serialize=False)),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("worker", "Worker"), ("scheduler", "Scheduler")], max_length=10
+                    ),
+                ),
+                ("at", models.DateTimeField()),
             ],
         ),
         migrations.AddField(
-            model_name='job',
-            name='turn',
-            field=models.PositiveBigIntegerField(default=0, help_text='Photos go by turns; 0 goes first.'),
+            model_name="job",
+            name="turn",
+            field=models.PositiveBigIntegerField(
+                default=0, help_text="Photos go by turns; 0 goes first."
+            ),
         ),
         migrations.AddIndex(
-            model_name='job',
-            index=models.Index(fields=['turn', 'id'], name='tasks_app_j_turn_9de008_idx'),
+            model_name="job",
+            index=models.Index(fields=["turn", "id"], name="tasks_app_j_turn_9de008_idx"),
         ),
         migrations.AddIndex(
-            model_name='job',
-            index=models.Index(fields=['kind', 'turn', 'id'], name='tasks_app_j_kind_0dbf06_idx'),
+            model_name="job",
+            index=models.Index(fields=["kind", "turn", "id"], name="tasks_app_j_kind_0dbf06_idx"),
         ),
         migrations.AddIndex(
-            model_name='job',
-            index=models.Index(fields=['task', 'turn'], name='tasks_app_j_task_id_af4445_idx'),
+            model_name="job",
+            index=models.Index(fields=["task", "turn"], name="tasks_app_j_task_id_af4445_idx"),
         ),
     ]

@@ -4,20 +4,29 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('tasks_app', '0005_add_job_turns_and_heartbeats'),
+        ("tasks_app", "0005_add_job_turns_and_heartbeats"),
     ]
 
     operations = [
         migrations.AlterField(
-            model_name='job',
-            name='kind',
-            field=models.CharField(choices=[('prepare', 'Prepare'), ('prefilter', 'Prefilter'), ('viewpoints', 'Viewpoints'), ('visual', 'Visual'), ('match', 'Match'), ('erase', 'Erase')], max_length=12),
+            model_name="job",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("prepare", "Prepare"),
+                    ("prefilter", "Prefilter"),
+                    ("viewpoints", "Viewpoints"),
+                    ("visual", "Visual"),
+                    ("match", "Match"),
+                    ("erase", "Erase"),
+                ],
+                max_length=12,
+            ),
         ),
         migrations.AlterField(
-            model_name='job',
-            name='lease',
+            model_name="job",
+            name="lease",
             field=models.UUIDField(db_index=True, null=True),
         ),
     ]

@@ -4,18 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('tasks_app', '0006_job_lease_index'),
+        ("tasks_app", "0006_job_lease_index"),
     ]
 
     operations = [
         migrations.RemoveIndex(
-            model_name='job',
-            name='tasks_app_j_task_id_af4445_idx',
+            model_name="job",
+            name="tasks_app_j_task_id_af4445_idx",
         ),
         migrations.AddIndex(
-            model_name='job',
-            index=models.Index(fields=['task', 'kind', 'turn'], name='tasks_app_j_task_id_34fc32_idx'),
+            model_name="job",
+            index=models.Index(
+                fields=["task", "kind", "turn"], name="tasks_app_j_task_id_34fc32_idx"
+            ),
         ),
     ]
