@@ -48,7 +48,7 @@ class TusView(SenderView):
         tus = {"Tus-Resumable": VERSION, "Tus-Version": VERSION, "Cache-Control": "no-store"}
         return super().default_response_headers | tus
 
-    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+    def options(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Response:
         extensions = "creation,expiration,termination"
         headers = {"Tus-Extension": extensions, "Tus-Max-Size": str(MAX_FILE_BYTES)}
         return Response(status=204, headers=headers)

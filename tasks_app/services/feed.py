@@ -42,7 +42,7 @@ TEAM_COLUMNS = (
     "has_original",
     "preview_mismatch",
 )
-DERIVED_COLUMNS = {
+DERIVED_COLUMNS: dict[str, Any] = {
     "has_picture": ExpressionWrapper(Q(is_ready=True, error=""), BooleanField()),
     "has_original": ExpressionWrapper(~Q(original=""), BooleanField()),
     # For these two a heading says nothing, so the map draws no wedge.

@@ -17,7 +17,7 @@ from django.utils.translation import gettext as _
 from selection.metadata import read_head, read_record
 from selection.prefilter import judge
 from selection.records import PhotoRecord
-from tasks_app.access import Scope
+from tasks_app.access import Scope, participations
 from tasks_app.errors import Refusal
 from tasks_app.models import Campaign, Job, Photo, Task, Volunteer
 from tasks_app.services import files, queue, quotas, records, removal, scheduling
@@ -156,15 +156,13 @@ def _keep_original(
 
 
 def _attach_original(photo: Photo) -> None:
-    names = ["original", "sha256", "size_bytes", "from_file", "task", *records.MERGED_FIELDS]
-    values = {name: getattr(photo, name) for name in names}
+    """Merges again under a lock, as a correction may have landed while the file was stored."""
     waiting = Photo.objects.filter(pk=photo.pk, original="")
-    earlier_task_id = waiting.values_list("task", flat=True).first()
-    if not waiting.update(changed_at=timezone.now(), **values):
+    names = ("original", "sha256", "size_bytes", "from_file")
+    if not waiting.update(**{name: getattr(photo, name) for name in names}):
         raise IntegrityError("The photo got its original, or was withdrawn, meanwhile.")
-    if photo.task_id != earlier_task_id:
-        records.leave_task(photo, earlier_task_id)
-        scheduling.mark_changed(earlier_task_id)
+    photo.refresh_from_db()
+    records.remerge([photo])
 
 
 def _earlier_part(submission: Submission) -> Photo | None:
@@ -172,8 +170,10 @@ def _earlier_part(submission: Submission) -> Photo | None:
     if photo is None:
         return None
     scope = submission.scope
+    # A photo loses its campaign when its task leaves one, and its original must still get through.
+    places = (scope.pk, None) if isinstance(scope, Campaign) else (scope.pk,)
     sent_to = photo.campaign_id if isinstance(scope, Campaign) else photo.task_id
-    if photo.volunteer_id != submission.volunteer.pk or sent_to != scope.pk:
+    if photo.volunteer_id != submission.volunteer.pk or sent_to not in places:
         raise _id_taken()
     return photo
 
@@ -194,7 +194,7 @@ def _new_photo(submission: Submission, record: PhotoRecord) -> Photo:
     photo = Photo(
         id=submission.photo_id,
         volunteer=submission.volunteer,
-        licence=submission.scope.licence,
+        licence=_licence(submission),
         file=submission.name[-NAME_LENGTH:],
         from_file=record.to_json(),
         from_browser=dict(submission.from_browser),
@@ -202,6 +202,14 @@ def _new_photo(submission: Submission, record: PhotoRecord) -> Photo:
     )
     records.merge_into(photo)
     return photo
+
+
+def _licence(submission: Submission) -> str:
+    """The one that the volunteer agreed to, even if the task has changed its own since."""
+    if submission.by_team:
+        return submission.scope.licence
+    agreed = participations(submission.volunteer, submission.scope).values_list("agreed_licence")
+    return next((licence for (licence,) in agreed if licence), submission.scope.licence)
 
 
 def _readable(record: PhotoRecord) -> PhotoRecord:

@@ -80,7 +80,7 @@ def scope_of(upload: Upload) -> Scope:
 
 def receipt_of(upload: Upload) -> intake.Receipt | None:
     photo = Photo.objects.filter(pk=upload.photo_id).first() if upload.photo_id else None
-    return photo and intake.Receipt(photo, upload.metadata["is_new"])
+    return intake.Receipt(photo, upload.metadata["is_new"]) if photo else None
 
 
 def discard(uploads: QuerySet[Upload]) -> None:

@@ -11,8 +11,8 @@ from django.utils import timezone
 from selection.imaging import decode, encode_preview
 from selection.metadata import read_record
 from selection.records import RECORD_FIELDS
-from tasks_app.models import Photo, Task
-from tasks_app.services import tasks
+from tasks_app.models import Campaign, Photo, Task
+from tasks_app.services import files, records, tasks
 from tests.photo_files import photo_bytes
 from tests.web import (
     TARGET,
@@ -217,3 +217,31 @@ def test_only_approved_photos_of_a_task_that_publishes_them_are_public(api, owne
     tasks.edit(task, {"publish_photos": True})
     assert stranger.get(photo_url(photo, "thumbnail/")).status_code == 200
     assert stranger.get(photo_url(photo, "original/")).status_code == 403
+
+
+def test_a_correction_made_while_the_original_is_stored_survives(task, monkeypatch):
+    volunteer, content, store = volunteer_in(task), photo_bytes(), files.store
+    photo = send_record(volunteer, task, content).json()
+
+    def store_and_correct(*args):
+        records.correct(Photo.objects.all(), {"lat": 34.2, "lon": 108.9})
+        return store(*args)
+
+    monkeypatch.setattr(files, "store", store_and_correct)
+    assert upload(volunteer, task, content, id=photo["id"]).json()["lat"] == 34.2
+
+
+def test_a_photo_keeps_the_licence_that_its_volunteer_agreed_to(owner):
+    task = make_task(owner, licence="requester-only")
+    volunteer = volunteer_in(task, agrees=True)
+    tasks.edit(task, {"licence": "CC0-1.0"})
+    assert upload(volunteer, task, photo_at(0)).json()["licence"] == "requester-only"
+
+
+def test_an_original_follows_its_record_out_of_a_campaign(owner):
+    campaign = Campaign.objects.create(title="Flood", owner=owner)
+    task, volunteer = make_task(owner, campaign=campaign), volunteer_in(campaign)
+    photo = send_record(volunteer, campaign, photo_at(0)).json()
+    tasks.edit(task, {"campaign": None})
+    assert upload(volunteer, campaign, photo_at(0), id=photo["id"]).status_code == 201
+    assert task.photos.get().sha256
