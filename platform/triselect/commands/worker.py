@@ -14,6 +14,7 @@ from triselect import startup, supervisor
 def command(threads: int | None, with_scheduler: bool) -> None:
     """Run a Celery worker. Start as many as you like, on any machines."""
     supervisor.leave_with_supervisor()
+    os.nice(5)  # On a shared machine, pages and uploads go first.
     if threads:
         os.environ["WORKER_THREADS"] = str(threads)
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # They would load every page's code.
