@@ -8,7 +8,9 @@ from django.core.exceptions import ValidationError
 
 from selection.records import FORMATS
 from tasks_app.models import Task
+from tasks_app.models.campaign import MOMENTS
 from tasks_app.services import tasks
+from tasks_app.validators import check_year
 
 SUGGESTIONS = {"radius_m": 500, "min_resolution": 360, "budget": 8, "standoff_m": 30}
 
@@ -16,10 +18,10 @@ SUGGESTIONS = {"radius_m": 500, "min_resolution": 360, "budget": 8, "standoff_m"
 class LocalTimeField(forms.DateTimeField):
     widget = forms.DateTimeInput(attrs={"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
 
+    default_validators = [check_year]
+
     def to_python(self, value: Any) -> datetime | None:
         moment = super().to_python(value)
-        if moment and not 1826 <= moment.year < 2200:
-            raise ValidationError(f"The year {moment.year} cannot be right.")
         return moment and moment.replace(tzinfo=None)
 
 
@@ -89,9 +91,12 @@ class TaskForm(forms.ModelForm[Task]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.label_suffix = ""
-        for name in ("starts_at", "ends_at"):
+        self._exact_times: dict[str, datetime] = {}
+        for name in MOMENTS:
             if moment := getattr(self.instance, name):
                 self.initial[name] = moment.astimezone(self.instance.zone).replace(tzinfo=None)
+            if moment := self.initial.get(name):
+                self._exact_times[name], self.initial[name] = moment, moment.replace(tzinfo=None)
         for name, field in self.fields.items():
             if self.instance._meta.get_field(name).has_default():  # type: ignore[union-attr]
                 field.required = False
@@ -112,18 +117,17 @@ class TaskForm(forms.ModelForm[Task]):
             return None
         try:
             if self.instance._state.adding:
-                return tasks.publish(**self.cleaned_data, **extra)
-            return tasks.edit(self.instance, self._edited_values())
+                return tasks.publish(**self._task_values(), **extra)
+            return tasks.edit(self.instance, self._task_values())
         except ValidationError as error:
             for name, problems in error.message_dict.items():
                 self.add_error(name if name in self.fields else None, ValidationError(problems))
             return None
 
-    def _edited_values(self) -> dict[str, Any]:
-        """A time that was left alone keeps the seconds that the form does not show."""
+    def _task_values(self) -> dict[str, Any]:
+        """A time that was left alone keeps the seconds and offset that the form does not show."""
         values = dict(self.cleaned_data)
-        for name in ("starts_at", "ends_at"):
-            shown = self.initial.get(name)
-            if shown and values[name] == shown.replace(second=0, microsecond=0):
-                values[name] = shown
+        for name, exact in self._exact_times.items():
+            if values[name] == exact.replace(second=0, microsecond=0, tzinfo=None):
+                values[name] = exact
         return values

@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-YEARS = range(1826, 2200)  # From the first photograph on.
+from tasks_app.validators import check_year
 
 
 class Number(serializers.FloatField):
@@ -25,6 +25,15 @@ class Moment(serializers.DateTimeField):
 
     def to_internal_value(self, value: Any) -> datetime:
         moment = super().to_internal_value(value)
-        if moment.year not in YEARS:
-            raise serializers.ValidationError(f"The year {moment.year} cannot be right.")
+        check_year(moment)
         return moment
+
+
+class JSONText(serializers.JSONField):
+    """JSON in a form's field does not pass the parser that bounds a body's depth."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        try:
+            return super().to_internal_value(data)
+        except RecursionError:
+            self.fail("invalid")

@@ -10,7 +10,7 @@ from rest_framework import serializers
 from selection.records import RECORD_FIELDS
 from selection.results import Outcome
 from selection.task import TaskSpec
-from tasks_app.api.fields import Moment, Number
+from tasks_app.api.fields import JSONText, Moment, Number
 from tasks_app.models import Photo, Task
 from tasks_app.services.verdicts import reason_for_volunteer, verdict_of
 
@@ -144,7 +144,7 @@ class BrowserReadingSerializer(ValuesSerializer):
     task = serializers.UUIDField(help_text="The task that they were guided to.", **OPTIONAL)
 
     def validate_task(self, task_id: UUID | None) -> str | None:
-        return task_id and str(task_id)
+        return str(task_id) if task_id else None
 
     def validate_taken_at(self, moment: Any) -> Any:
         if moment and moment.tzinfo is None:
@@ -175,7 +175,7 @@ class CountSerializer(serializers.Serializer[Any]):
 class SubmissionSerializer(serializers.Serializer[Any]):
     id = serializers.UUIDField(required=False, help_text="Made by the client, so retries are safe.")
     name = serializers.CharField(required=False, max_length=1000)
-    browser = serializers.JSONField(
+    browser = JSONText(
         required=False,
         help_text="What was measured at the shutter: `lat`, `lon`, `accuracy_m`, `altitude_m`, "
         "`heading_deg` or `magnetic_heading_deg`, `pitch_deg` and `taken_at`; in a campaign, "

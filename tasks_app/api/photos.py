@@ -26,6 +26,7 @@ from tasks_app.api.intake import SendOriginal
 from tasks_app.models import Photo
 from tasks_app.models.photo import OUTCOME_LABELS
 from tasks_app.services import files, records, removal
+from tasks_app.validators import check_year
 
 
 class PhotoFilter(filters.FilterSet):  # type: ignore[misc]
@@ -36,8 +37,8 @@ class PhotoFilter(filters.FilterSet):  # type: ignore[misc]
     volunteer = filters.UUIDFilter()
     sha256 = filters.CharFilter()
     unverified = filters.BooleanFilter()
-    taken_after = filters.IsoDateTimeFilter("taken_at", "gte")
-    taken_before = filters.IsoDateTimeFilter("taken_at", "lte")
+    taken_after = filters.IsoDateTimeFilter("taken_at", "gte", validators=[check_year])
+    taken_before = filters.IsoDateTimeFilter("taken_at", "lte", validators=[check_year])
     mine = filters.BooleanFilter(method="only_mine", help_text="Only the caller's own photos.")
 
     def only_mine(self, photos: QuerySet[Photo], name: str, wanted: bool) -> QuerySet[Photo]:
@@ -125,7 +126,7 @@ class Original(FileView):
         return FileResponse(
             default_storage.open(str(photo.original)),
             as_attachment=True,
-            filename=PurePosixPath(photo.file).name,
+            filename=PurePosixPath(photo.file).name.strip(),
             content_type=f"image/{photo.format}",
             headers={"Cache-Control": "private, no-store"},
         )
@@ -144,6 +145,9 @@ def picture_response(request: Request, photo: Photo, size: files.Rendition) -> H
     # Only a worker decodes a photo for the first time, so a hostile file cannot stop the site.
     if not photo.is_ready or photo.error:
         raise Http404
+    if size is files.Rendition.LARGE and photo.preview and photo.jobs.exists():
+        # The original is not yet checked against its preview, and may show something else.
+        size = files.Rendition.THUMBNAIL
     etag = f'"{PurePosixPath(files.rendition_name(photo, size)).stem}"'
     response: HttpResponseBase | None = get_conditional_response(request, etag)
     if response is None:

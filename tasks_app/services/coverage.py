@@ -1,5 +1,6 @@
 """A task's sectors as pages draw them: outlines, names and how well each is covered."""
 
+from itertools import product
 from typing import Any
 
 from django.utils.translation import gettext, ngettext
@@ -25,13 +26,12 @@ def standoff_m(spec: TaskSpec) -> float:
 def sector_states(task: Task) -> list[dict[str, Any]]:
     """The latest run's coverage; every sector is missing until a run has seen this layout."""
     spec, run = task.spec(), task.current_run
-    count = sectors.sector_count(spec)
-    if run and len(run.coverage) == count * spec.height_bands:
+    sides = list(product(range(spec.height_bands), range(sectors.sector_count(spec))))
+    if run and [(each["band"], each["sector"]) for each in run.coverage] == sides:
         return list(run.coverage)
     return [
         {"band": band, "sector": sector, "state": SectorState.MISSING, "photos": 0}
-        for band in range(spec.height_bands)
-        for sector in range(count)
+        for band, sector in sides
     ]
 
 

@@ -4,6 +4,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
+from tasks_app import access
+from tasks_app.access import Actor, Role
 from tasks_app.models import Invitation, Membership, SiteSettings
 
 FIRST_ADMIN = "The first admin"
@@ -41,7 +43,9 @@ def accept(invitation: Invitation, user: User) -> bool:
         user.is_staff = user.is_superuser = True
         user.save(update_fields=["is_staff", "is_superuser"])
     if invitation.campaign:
-        Membership.objects.get_or_create(
-            campaign=invitation.campaign, user=user, defaults={"role": invitation.role}
-        )
+        held = access.role_in(Actor(user), invitation.campaign)
+        if user.is_superuser or held < Role[invitation.role.upper()]:
+            Membership.objects.update_or_create(
+                campaign=invitation.campaign, user=user, defaults={"role": invitation.role}
+            )
     return True

@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from selection.metadata import merge, zone_at
@@ -19,13 +19,16 @@ from tasks_app.services import files, removal, scheduling, sorting
 
 RECORD_VALUES = [name for name in RECORD_FIELDS if name not in ("file", "error")]
 MERGED_FIELDS = [*RECORD_VALUES, "utc_offset"]
+# Runs leave a hidden photo out, so they would never take back what they said of it.
+HIDDEN = {"outcome": Outcome.REJECTED, "reason": "Hidden by a moderator", "rank": None}
 
 
 def merge_into(photo: Photo) -> None:
     """Sets the merged fields and, for a photo sent to a campaign, its task. Does not save."""
     from_file = PhotoRecord.from_json(photo.from_file)
     record = _merged(photo, from_file)
-    if photo.campaign is not None and not (photo.decision or photo.is_assigned):
+    stays_put = photo.decision or photo.is_assigned or photo.is_reference
+    if photo.campaign is not None and not stays_put:
         guided_to = photo.from_browser.get("task")
         photo.task = sorting.task_for(photo.campaign, record, photo.task, guided_to)
     zone = _better_zone(photo, from_file, record)
@@ -78,8 +81,12 @@ def leave_task(photo: Photo, earlier_task_id: UUID | None) -> None:
     values = {
         name: getattr(blank, name) for name in (*OUTCOME_FIELDS, "is_approved", "is_reference")
     }
+    if photo.is_hidden:
+        values |= HIDDEN
     Photo.objects.filter(pk=photo.pk).update(**values)
     vars(photo).update(values)
+    # A waiting job keeps its task at "updating", and would be deleted with the earlier one.
+    photo.jobs.update(task=photo.task_id)
     if earlier_task_id:
         removal.erase_later([], earlier_task_id, [files.working_copy(photo)[1]])
 
@@ -95,8 +102,10 @@ def update_photos(photos: QuerySet[Photo], **values: Any) -> int:
     """Sets the requester's word on many photos: decision, reference, approval or hiding."""
     task_ids = set(photos.values_list("task", flat=True))
     if values.get("is_hidden"):
-        # Runs leave a hidden photo out, so they would never take back what they said of it.
-        values |= {"outcome": Outcome.REJECTED, "reason": "Hidden by a moderator", "rank": None}
+        values |= HIDDEN
+    if values.get("is_approved"):
+        # A record alone has no picture to approve, and whatever came later would be published.
+        values["is_approved"] = ~Q(original="", preview="")
     count = photos.update(changed_at=timezone.now(), **values)
     if values.keys() - {"is_approved"}:
         for task_id in sorted(filter(None, task_ids)):

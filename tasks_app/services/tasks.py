@@ -48,6 +48,9 @@ def edit(task: Task, values: Mapping[str, Any]) -> Task:
     stored.save(update_fields=changed)
     if "campaign" in changed:
         stored.photos.exclude(campaign=None).update(campaign=None, is_assigned=False)
+    if "originals" in changed:
+        # Phones ask only for the photos that changed, and these say whether they are wanted.
+        stored.photos.filter(original="").update(changed_at=timezone.now())
     if changed & SORTING_FIELDS:
         tray.resort(stored.campaign, around=stored)
     if "timezone" in changed:
