@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db import transaction
 from django.utils import timezone
 
 from selection import photos as engine
@@ -97,9 +98,14 @@ def _preview_is_true(photo: Photo) -> bool:
         return shows_same_picture(preview, original)
 
 
+@transaction.atomic
 def _drop_preview(photo: Photo) -> None:
-    """From here on the photo is judged by its original."""
+    """From here on the photo is judged by its original, which nobody has seen or vouched for."""
     names, sha256 = files.stored_names(photo), photo.preview_sha256
-    Photo.objects.filter(pk=photo.pk).update(preview="", preview_sha256="", preview_mismatch=True)
+    row = Photo.objects.filter(pk=photo.pk)
+    row.update(
+        preview="", preview_sha256="", preview_mismatch=True, is_approved=False, is_reference=False
+    )
+    row.exclude(decision=engine.Decision.EXCLUDE).update(decision="")
     removal.erase_later(names, photo.task_id, [sha256])
-    photo.refresh_from_db()
+    photo.preview, photo.preview_sha256 = "", ""

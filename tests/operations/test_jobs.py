@@ -176,6 +176,21 @@ def test_a_bare_record_is_rejected_until_an_edit_lets_it_pass(api, task):
     assert status(task) == "current"
 
 
+@pytest.mark.parametrize(("decision", "kept"), [("pin", ""), ("exclude", "exclude")])
+def test_what_was_granted_to_a_preview_does_not_pass_to_another_picture(api, task, decision, kept):
+    original = photo_at(0)
+    head = SimpleUploadedFile("north.jpg", original)
+    photo_id = api.post(api_url(task, "records/"), {"head": head}).json()["id"]
+    preview = SimpleUploadedFile("preview.jpg", photo_bytes(seed=99))
+    api.put(f"/api/v1/photos/{photo_id}/preview/", {"file": preview})
+    run_jobs()
+    Photo.objects.update(is_approved=True, is_reference=True, decision=decision)
+    upload(api, task, original, id=photo_id)
+    run_jobs()
+    word = Photo.objects.values_list("preview_mismatch", "is_approved", "is_reference", "decision")
+    assert word.get() == (True, False, False, kept)
+
+
 def test_a_photo_hidden_during_a_run_is_not_selected_by_it(api, task, monkeypatch):
     upload(api, task, photo_at(0))
     run_visual = pipeline.run_visual
