@@ -71,11 +71,17 @@ def get_campaign(actor: Actor, campaign_id: UUID | str, needed: Role) -> Campaig
 
 
 def get_task_to_join(actor: Actor, task_id: UUID | str) -> Task:
-    """Without the link, only a public task can be joined, or one that they contribute to."""
+    """Without the link, only a public task can be joined, or one that they are in."""
     task = get_task(actor, task_id, Role.ONLOOKER)
     if not task.is_public:
-        require_contributor(actor, task)
+        _require_already_in(actor, task)
     return task
+
+
+def get_campaign_to_join(actor: Actor, campaign_id: UUID | str) -> Campaign:
+    campaign = get_campaign(actor, campaign_id, Role.VOLUNTEER)
+    _require_already_in(actor, campaign)
+    return campaign
 
 
 def require_contributor(actor: Actor, scope: Scope) -> None:
@@ -188,6 +194,12 @@ def publishes_photos(task: Task) -> bool:
 def approved_photos(task: Task) -> QuerySet[Photo]:
     """All that a shared or public page may show."""
     return task.photos.filter(is_approved=True, is_hidden=False)
+
+
+def _require_already_in(actor: Actor, scope: Scope) -> None:
+    """A blocked volunteer still opens their page, to withdraw what they sent."""
+    if not _blocks(actor, scope):
+        require_contributor(actor, scope)
 
 
 def _team_role(actor: Actor, scope: Scope) -> Role:

@@ -22,9 +22,9 @@ def keyed_volunteer(request: HttpRequest) -> Volunteer | None:
 
 
 def actor_of(request: HttpRequest) -> Actor:
-    user = request.user if isinstance(request.user, User) else None
+    """A user is never the device's volunteer, who may be someone else and outlasts sign-out."""
+    if isinstance(request.user, User):
+        return Actor(request.user, Volunteer.objects.filter(user=request.user).first())
     authenticated = getattr(request, "auth", None)
     volunteer = authenticated if isinstance(authenticated, Volunteer) else keyed_volunteer(request)
-    if volunteer is None and user is not None:
-        volunteer = Volunteer.objects.filter(user=user).first()
-    return Actor(user, volunteer)
+    return Actor(None, volunteer)

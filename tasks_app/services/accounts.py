@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from rest_framework.authtoken.models import Token
 
-from tasks_app.access import Actor
+from tasks_app.access import Actor, team_tasks
 from tasks_app.errors import Refusal
 from tasks_app.models import Membership, Photo, Upload, Volunteer
 from tasks_app.services import removal, uploads
@@ -50,7 +50,7 @@ def export(actor: Actor) -> dict[str, Any]:
                 **task.spec().to_json(),
                 "export": f"/api/v1/tasks/{task.pk}/export/zip/?photos=all",
             }
-            for task in user.tasks.all()
+            for task in team_tasks(actor).filter(owner=user)
         ]
     return data
 
@@ -83,6 +83,5 @@ def delete(actor: Actor) -> None:
 
 
 def _volunteers(actor: Actor) -> QuerySet[Volunteer]:
-    """A user's own, or else the device's: on a shared device the two may be different people."""
     whose = Q(user=actor.user) if actor.user else Q(pk=actor.volunteer and actor.volunteer.pk)
     return Volunteer.objects.filter(whose)

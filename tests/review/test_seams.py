@@ -148,3 +148,31 @@ def test_an_original_whose_name_ends_in_a_line_break_is_served(task, api):
     file = SimpleUploadedFile("a.jpg", photo_at(0))
     photo_id = api.post(api_url(task, "photos/"), {"file": file, "name": "a\n/"}).json()["id"]
     assert api.get(f"/api/v1/photos/{photo_id}/original/").status_code == 200
+
+
+def test_a_former_teammates_export_holds_none_of_the_campaigns_tasks(campaign):
+    former = make_user("former")
+    make_task(former, campaign=campaign)
+    make_task(former, title="Their own")
+    exported = client_of(former).get("/api/v1/me/").json()["tasks"]
+    assert [each["title"] for each in exported] == ["Their own"]
+
+
+def test_a_blocked_volunteer_opens_their_page_after_the_link_is_replaced(task):
+    volunteer = volunteer_in(task)
+    task.participations.update(is_blocked=True)
+    tasks.replace_join_link(task)
+    assert volunteer.get(f"{task.get_absolute_url()}contribute/").status_code == 200
+    assert volunteer.post("/api/v1/join/", {"task": task.pk}).status_code == 200
+    assert upload(volunteer, task, photo_at(0)).status_code == 403
+
+
+def test_what_a_user_sends_is_not_the_devices_volunteers(task, owner, settings):
+    device = volunteer_in(task, nickname="Ann")
+    device.force_login(owner)
+    sent = upload(device, task, photo_at(0)).json()
+    del device.cookies[settings.SESSION_COOKIE_NAME]
+    assert sent["credit"] == ""
+    assert device.get(f"/api/v1/photos/{sent['id']}/original/").status_code == 404
+    assert device.delete("/api/v1/me/").status_code == 204
+    assert task.photos.count() == 1
