@@ -1,9 +1,13 @@
 import math
 from datetime import datetime
+from functools import cached_property
 from typing import Any
+from uuid import UUID
 
 from rest_framework import serializers
 
+from tasks_app import access
+from tasks_app.models import Task
 from tasks_app.validators import check_year
 
 
@@ -37,3 +41,19 @@ class JSONText(serializers.JSONField):
             return super().to_internal_value(data)
         except RecursionError:
             self.fail("invalid")
+
+
+class JoinUrlMixin(serializers.Serializer[Any]):
+    join_url = serializers.SerializerMethodField()
+
+    def get_join_url(self, scope: access.Scope) -> str | None:
+        """Null for a viewer, who could otherwise let anyone in."""
+        campaign_id = scope.campaign_id if isinstance(scope, Task) else scope.pk
+        if campaign_id and campaign_id not in self._editable_campaigns:
+            return None
+        return str(self.context["request"].build_absolute_uri(scope.join_path))
+
+    @cached_property
+    def _editable_campaigns(self) -> set[UUID]:
+        campaigns = access.team_campaigns(self.context["view"].actor, access.Role.EDITOR)
+        return set(campaigns.values_list("pk", flat=True))

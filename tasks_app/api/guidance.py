@@ -113,20 +113,13 @@ def _described(found: Guidance, scope: Scope, position: Point | None) -> dict[st
         "note": _note(needs) if needs else "",
         "task": needs and needs.task.pk,
         "title": needs and needs.task.title,
-        "coverage": needs and _coverage(needs),
+        "coverage": needs and coverage.with_layout(needs.spec, needs.states),
         "coming": sorted(needs.coming & needs.wanted) if needs else [],
         "band": hand_band(needs.spec) if needs else 0,
         "route": [_waypoint(spot) for spot in found.route],
         "expires_at": found.expires_at,
         "declination_deg": true_heading(0, position, timezone.now()) if position else 0,
     }
-
-
-def _coverage(needs: Needs) -> dict[str, Any]:
-    drawn = coverage.layout(needs.spec)
-    for shape, state in zip(drawn["sectors"], needs.states, strict=True):
-        shape.update(state)
-    return drawn | {"summary": coverage.summary(needs.states)}
 
 
 def _waypoint(spot: Spot) -> dict[str, Any]:

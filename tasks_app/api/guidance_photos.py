@@ -1,6 +1,5 @@
 """A volunteer's own photos, with advice, in a form that is cheap to ask for again and again."""
 
-from datetime import timedelta
 from typing import Any
 
 from django.utils import timezone
@@ -16,8 +15,7 @@ from tasks_app.api.paging import Paging
 from tasks_app.api.photo_serializers import PhotoSerializer
 from tasks_app.models import Photo, Task
 from tasks_app.services import guidance_advice
-
-COMMIT_LAG = timedelta(seconds=5)  # A change is stamped a little before others can see it.
+from tasks_app.services.feed import LATE_COMMIT
 
 
 class AdviceSerializer(serializers.Serializer[Any]):
@@ -66,7 +64,7 @@ class MyPhotos(ActorView):
     @extend_schema(parameters=[MyPhotosQuerySerializer], responses=MyPhotosSerializer)
     def get(self, request: Request, **ids: str) -> Response:
         """The caller's own photos, each with advice such as "First photo of the north side"."""
-        scope, as_of = self.scope(Role.VOLUNTEER), timezone.now() - COMMIT_LAG
+        scope, as_of = self.scope(Role.VOLUNTEER), timezone.now() - LATE_COMMIT
         query = validated(MyPhotosQuerySerializer, request.query_params)
         mine = access.photos_in(scope).filter(
             volunteer=self.actor.volunteer, volunteer__isnull=False

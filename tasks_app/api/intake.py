@@ -89,9 +89,7 @@ class Join(ActorView):
         if "task" in values:
             return access.get_task_to_join(self.actor, values["task"])
         if "campaign" in values:
-            campaign = access.get_campaign(self.actor, values["campaign"], Role.VOLUNTEER)
-            access.require_contributor(self.actor, campaign)
-            return campaign
+            return access.get_campaign_to_join(self.actor, values["campaign"])
         raise Refusal("Give a join link's `token`, or a public `task`.", "invalid")
 
 

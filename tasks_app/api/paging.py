@@ -1,4 +1,8 @@
+from typing import Any
+
+from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
+from rest_framework.request import Request
 
 
 class Paging(CursorPagination):
@@ -8,3 +12,9 @@ class Paging(CursorPagination):
     page_size = 200
     page_size_query_param = "page_size"
     max_page_size = 1000
+
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> Any:
+        try:
+            return super().paginate_queryset(queryset, request, view)
+        except OverflowError:
+            raise NotFound(self.invalid_cursor_message) from None

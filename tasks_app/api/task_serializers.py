@@ -1,13 +1,11 @@
-from functools import cached_property
 from typing import Any
-from uuid import UUID
 
 from django.db import models
 from rest_framework import serializers
 
 from selection.task import TASK_FIELDS
 from tasks_app import access
-from tasks_app.api.fields import Moment, Number
+from tasks_app.api.fields import JoinUrlMixin, Moment, Number
 from tasks_app.models import Campaign, Run, Task
 from tasks_app.services.scheduling import status_of
 
@@ -54,10 +52,9 @@ class EditableCampaign(serializers.PrimaryKeyRelatedField[Campaign]):
         return access.team_campaigns(self.context["view"].actor, access.Role.EDITOR)
 
 
-class TaskSerializer(TaskTermsSerializer):
+class TaskSerializer(JoinUrlMixin, TaskTermsSerializer):
     campaign = EditableCampaign(pk_field=serializers.UUIDField(), required=False, allow_null=True)
     reference = serializers.CharField(max_length=100, required=False, allow_blank=True)
-    join_url = serializers.SerializerMethodField()
 
     class Meta(TaskTermsSerializer.Meta):
         fields = [
@@ -68,17 +65,6 @@ class TaskSerializer(TaskTermsSerializer):
             "join_url",
         ]
         validators: list[Any] = []  # The service checks the model's constraints.
-
-    def get_join_url(self, task: Task) -> str | None:
-        """Null for a viewer, who could otherwise let anyone in."""
-        if task.campaign_id and task.campaign_id not in self._editable_campaigns:
-            return None
-        return str(self.context["request"].build_absolute_uri(task.join_path))
-
-    @cached_property
-    def _editable_campaigns(self) -> set[UUID]:
-        campaigns = access.team_campaigns(self.context["view"].actor, access.Role.EDITOR)
-        return set(campaigns.values_list("pk", flat=True))
 
 
 class StageSerializer(serializers.Serializer[Any]):

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from selection.task import TASK_FIELDS
 from tasks_app.models import Campaign, Photo, Task
-from tasks_app.services import records, scheduling, tasks, tray
+from tasks_app.services import scheduling, tasks, tray
 
 Changes = Mapping[str, Any]
 
@@ -45,7 +45,7 @@ def apply_defaults(campaign: Campaign, names: Collection[str] | None = None) -> 
     edits = []
     for task in campaign.tasks.all():
         try:
-            edits.append((task, try_edit(task, values)))
+            edits.append((task, tasks.try_edit(task, values)))
         except ValidationError as error:
             problem = " ".join(f"{name}: {each[0]}" for name, each in error.message_dict.items())
             raise ValidationError(f"These settings do not suit {task.title}. {problem}") from error
@@ -53,15 +53,6 @@ def apply_defaults(campaign: Campaign, names: Collection[str] | None = None) -> 
     if any(changes.keys() & tasks.SORTING_FIELDS for _, changes in edits):
         tray.resort(campaign)
     return sum(bool(changes) for _, changes in edits)
-
-
-def try_edit(task: Task, values: Changes) -> dict[str, Any]:
-    """Edits the task in memory, and returns what that changed. Raises ValidationError."""
-    before = {name: getattr(task, name) for name in [*values, "timezone"]}
-    for name, value in values.items():
-        setattr(task, name, value)
-    tasks.validate(task)
-    return {name: now for name, was in before.items() if (now := getattr(task, name)) != was}
 
 
 def save_edits(campaign: Campaign, edits: list[tuple[Task, dict[str, Any]]]) -> None:
@@ -75,8 +66,8 @@ def save_edits(campaign: Campaign, edits: list[tuple[Task, dict[str, Any]]]) -> 
     outdated = [task.pk for task, changes in edits if changes.keys() & TASK_FIELDS]
     scheduling.mark_many_changed(Task.objects.filter(pk__in=in_use.intersection(outdated)))
     for task, changes in edits:
-        if "timezone" in changes and task.pk in in_use:
-            records.follow_new_zone(task)
+        if task.pk in in_use:
+            tasks.update_photos_after(task, changes)
 
 
 def checked_defaults(given: Changes) -> dict[str, Any]:

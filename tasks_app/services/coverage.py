@@ -69,7 +69,11 @@ def layout(spec: TaskSpec) -> dict[str, Any]:
 
 
 def describe(task: Task) -> dict[str, Any]:
-    drawn, states = layout(task.spec()), sector_states(task)
+    return with_layout(task.spec(), sector_states(task))
+
+
+def with_layout(spec: TaskSpec, states: list[dict[str, Any]]) -> dict[str, Any]:
+    drawn = layout(spec)
     merged = [shape | state for shape, state in zip(drawn["sectors"], states, strict=True)]
     return drawn | {"sectors": merged, "summary": summary(states)}
 

@@ -25,7 +25,7 @@ def ensure_demo() -> Task:
 
     crowd = simulate_crowd(PHOTOS, missing_sectors=EMPTY_SECTORS)
     task = task or tasks.publish(
-        **asdict(crowd.task) | {"formats": list(crowd.task.formats)},
+        **asdict(crowd.task) | {"formats": list(crowd.task.formats), "ends_at": None},
         title="Town hall (simulated)",
         description="A simulated crowd photographed a rendered building. Nothing here is real.",
         is_public=True,

@@ -111,5 +111,5 @@ def _update(target: Target, task: Task) -> Step:
     if moved_m < ROUNDING_M:
         moved_m = 0
         del values["lat"], values["lon"]
-    changes = campaigns.try_edit(task, values)
+    changes = tasks.try_edit(task, values)
     return Step(target.row, Action.UPDATE if changes else Action.KEEP, task, changes, moved_m)

@@ -1,6 +1,6 @@
 """Publishing, editing and closing tasks."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.db import transaction
@@ -38,26 +38,35 @@ def publish(**values: Any) -> Task:
 def edit(task: Task, values: Mapping[str, Any]) -> Task:
     """Raises ValidationError. Writes only what changed, as workers write the same row."""
     stored = Task.objects.get(pk=task.pk)
-    before = {name: getattr(stored, name) for name in [*values, "timezone"]}
-    for name, value in values.items():
-        setattr(stored, name, value)
-    validate(stored)
-    changed = {name for name, value in before.items() if getattr(stored, name) != value}
+    changed = set(try_edit(stored, values))
     if changed & {"campaign", "reference"}:
         stored.validate_constraints()
     stored.save(update_fields=changed)
-    if "campaign" in changed:
-        stored.photos.exclude(campaign=None).update(campaign=None, is_assigned=False)
-    if "originals" in changed:
-        # Phones ask only for the photos that changed, and these say whether they are wanted.
-        stored.photos.filter(original="").update(changed_at=timezone.now())
+    update_photos_after(stored, changed)
     if changed & SORTING_FIELDS:
         tray.resort(stored.campaign, around=stored)
-    if "timezone" in changed:
-        records.follow_new_zone(stored)
     if selection_changes := changed & set(TASK_FIELDS):
         scheduling.mark_changed(stored.pk, budget_only=selection_changes == {"budget"})
     return stored
+
+
+def try_edit(task: Task, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Edits the task in memory, and returns what that changed. Raises ValidationError."""
+    before = {name: getattr(task, name) for name in [*values, "timezone"]}
+    for name, value in values.items():
+        setattr(task, name, value)
+    validate(task)
+    return {name: now for name, was in before.items() if (now := getattr(task, name)) != was}
+
+
+def update_photos_after(task: Task, changed: Collection[str]) -> None:
+    if "campaign" in changed:
+        task.photos.exclude(campaign=None).update(campaign=None, is_assigned=False)
+    if "originals" in changed:
+        # Phones ask only for the photos that changed, and these say whether they are wanted.
+        task.photos.filter(original="").update(changed_at=timezone.now())
+    if "timezone" in changed:
+        records.follow_new_zone(task)
 
 
 def validate(task: Task) -> None:

@@ -50,7 +50,7 @@ def remove(campaign: Campaign, actor: Actor, user_id: int) -> None:
     if actor.user is None or actor.user.pk != user_id:
         access.require(actor, campaign, Role.OWNER)
     _refuse_founder(campaign, user_id)
-    get_object_or_404(campaign.memberships, user=user_id).delete()
+    get_object_or_404(campaign.memberships, user__in=User.objects.filter(pk=user_id)).delete()
 
 
 def invite(

@@ -22,7 +22,7 @@ def _for_task_and_campaign(prefix: str, kind: str) -> list[URLPattern]:
 urlpatterns = [
     path("", home.home, name="home"),
     path("account/", accounts.account, name="account"),
-    path("invite/<str:token>/", accounts.invite, name="invite"),
+    path("invite/<slug:token>/", accounts.invite, name="invite"),
     path("tasks/new/", task_form.new_task, name="task-new"),
     path("tasks/<uuid:task_id>/edit/", task_form.edit_task, name="task-edit"),
     path("tasks/<uuid:task_id>/invite/", task_form.invite, name="task-invite"),

@@ -1,8 +1,6 @@
 """Creating, editing, closing and deleting campaigns."""
 
-from functools import cached_property
 from typing import Any
-from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -17,6 +15,7 @@ from tasks_app import access
 from tasks_app.access import Role
 from tasks_app.api.base import validated
 from tasks_app.api.campaigns.base import CampaignView
+from tasks_app.api.fields import JoinUrlMixin
 from tasks_app.api.photo_serializers import CountSerializer
 from tasks_app.api.task_serializers import TaskTermsSerializer
 from tasks_app.models import Campaign
@@ -47,10 +46,9 @@ class DefaultsSerializer(TaskTermsSerializer):
         return dict(instance)
 
 
-class CampaignSerializer(serializers.ModelSerializer[Campaign]):
+class CampaignSerializer(JoinUrlMixin, serializers.ModelSerializer[Campaign]):
     defaults = DefaultsSerializer(required=False)
     closed = serializers.BooleanField(source="is_closed", required=False)
-    join_url = serializers.SerializerMethodField()
 
     class Meta:
         model = Campaign
@@ -64,17 +62,6 @@ class CampaignSerializer(serializers.ModelSerializer[Campaign]):
             "join_url",
             "created_at",
         ]
-
-    def get_join_url(self, campaign: Campaign) -> str | None:
-        """Null for a viewer, who could otherwise let anyone in."""
-        if campaign.pk not in self._editable:
-            return None
-        return str(self.context["request"].build_absolute_uri(campaign.join_path))
-
-    @cached_property
-    def _editable(self) -> set[UUID]:
-        editable = access.team_campaigns(self.context["view"].actor, Role.EDITOR)
-        return set(editable.values_list("pk", flat=True))
 
 
 class ApplyDefaultsSerializer(serializers.Serializer[Any]):
