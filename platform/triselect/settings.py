@@ -254,8 +254,8 @@ CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = (
 )
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_ENABLE_PREFETCH_COUNT_REDUCTION = False
-# Threads acknowledge up to a second late on Redis, which a smaller window would turn into waits.
-CELERY_WORKER_PREFETCH_MULTIPLIER = 16
+# A busy worker must not sit on a message that an idle one could act on.
+CELERY_WORKER_DISABLE_PREFETCH = CELERY_BROKER_URL.startswith("redis")
 
 _level = env.str("LOG_LEVEL", "WARNING").upper()
 _formatter = "JSONFormatter" if env.str("LOG_FORMAT", "text") == "json" else "TextFormatter"

@@ -57,7 +57,9 @@ def before_start(**kwargs: Any) -> None:
 
 
 @signals.worker_ready.connect
-def after_start(**kwargs: Any) -> None:
+def after_start(sender: Any, **kwargs: Any) -> None:
+    if sender.hub:  # Its event loop would otherwise take a second to see that a thread is free.
+        sender.hub.call_repeatedly(0.05, lambda: None)
     repeat(keep_alive, KEEP_SECONDS)
 
 

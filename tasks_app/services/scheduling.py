@@ -16,6 +16,7 @@ Status = Literal["current", "updating", "failed"]
 # While photos still wait to be decoded, runs come this far apart, and leave most of the time free.
 BURST_PAUSE = timedelta(seconds=1.5)
 BURST_PAUSE_PER_RUN_SECOND = 4
+LONGEST_BURST_PAUSE = timedelta(seconds=30)
 RUNS_STARTED_AT_ONCE = 25
 
 
@@ -111,4 +112,4 @@ def _is_put_off(task: Task) -> bool:
     if not _has_backlog(task) or last is None or last.finished_at is None:
         return False
     pause = max(BURST_PAUSE, (last.finished_at - last.created_at) * BURST_PAUSE_PER_RUN_SECOND)
-    return timezone.now() < last.finished_at + pause
+    return timezone.now() < last.finished_at + min(pause, LONGEST_BURST_PAUSE)
