@@ -49,11 +49,6 @@ form.addEventListener("input", ({ target }) => {
   redraw({ fit: target.name === "radius_m" ? "radius" : "ring" });
 });
 
-// The suggested budget suits a survey; a model or a series needs as many photos as it needs.
-form.purpose.addEventListener("change", () => {
-  if (form.purpose.value !== "survey" && form.budget.value === form.budget.defaultValue) form.budget.value = "";
-});
-
 // Map sites copy a place as "48.2, 16.37".
 form.lat.addEventListener("paste", (event) => {
   const pair = event.clipboardData.getData("text").match(/^\s*(-?\d+\.\d+)[,;\s]+(-?\d+\.\d+)\s*$/);

@@ -7,10 +7,13 @@ from typing import Any
 
 from django.db.models import Min
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from selection import sectors
 from selection.imaging import UnreadablePhoto
+from selection.periods import period_of
 from selection.photos import Decision
+from selection.records import PhotoRecord
 from selection.results import USABLE_OUTCOMES, Outcome
 from tasks_app.models import Photo
 from tasks_app.services import indexes
@@ -61,7 +64,12 @@ def coverage_history(audience: Audience) -> dict[str, Any]:
             by_period[period].append((sectors.Placement(sector, band), not unverified))
         if sector is not None and not unverified:
             firsts.setdefault((band, sector), first.astimezone(zone))
+    now = timezone.now()
+    is_running = not audience.task.is_closed and (spec.starts_at or now) <= now <= (
+        spec.ends_at or now
+    )
     return {
+        "current_period": period_of(PhotoRecord(taken_at=now), spec) if is_running else None,
         "covered": [{"at": at, "sides": count} for count, at in enumerate(firsts.values(), 1)],
         "periods": [
             {"period": period, "states": [each.state for each in sectors.coverage(placed, spec)]}

@@ -84,9 +84,10 @@ def _placement(photo: Photo, tasks: list[Task], places: NDArray[np.float64]) -> 
         return "Sorted by position" + ("" if photo.heading_deg is None else " and direction")
     if not tasks:
         return "The campaign has no tasks yet"
-    if (photo.accuracy_m or 0) > sorting.VAGUE_FIX_M:
-        return f"Its position is only good to {metres(photo.accuracy_m or 0)}"
     distances_m = np.hypot(*east_north((photo.lat, photo.lon), places).T)
+    error_m = photo.accuracy_m or 0
+    if error_m > sorting.VAGUE_FIX_M and distances_m.min() <= error_m + sorting.DEFAULT_REACH_M:
+        return f"Its position is only good to {metres(error_m)}"
     nearest = tasks[distances_m.argmin()]
     closed = ", which is closed" if nearest.is_closed else ""
     return f"{metres(distances_m.min())} from the nearest task, {nearest.title}{closed}"

@@ -114,6 +114,12 @@ def test_a_noisy_crowd_in_a_dense_town_is_mostly_sorted_right(campaign):
     assert right > 0.95 * 400 > by_distance
 
 
+def test_the_tray_blames_distance_before_a_coarse_fix(api, campaign, volunteer):
+    task = task_at(campaign, title="Mill")
+    shoot(volunteer, campaign, task, 0, 5000, accuracy_m=65)
+    assert tray(api, campaign)[0].endswith("from the nearest task, Mill")
+
+
 def test_a_photo_waits_in_the_tray_until_it_is_corrected(api, campaign, volunteer):
     task = task_at(campaign, title="Mill")
     unplaced = send(volunteer, campaign, photo_bytes(1))

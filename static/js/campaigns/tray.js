@@ -4,6 +4,7 @@ import { el } from "../dom.js";
 import { attempt, byId, campaign, counted, say, taskName } from "./shared.js";
 import { taskMap } from "./task-map.js";
 
+const NEAR_M = 2000;
 const source = byId("source");
 const destination = byId("destination");
 const places = taskMap({ onClick: chooseTask });
@@ -51,7 +52,9 @@ function append(page) {
 
 function fit() {
   const around = source.value ? tasks.filter((task) => task.id === source.value) : tasks;
-  places.fit([...around, ...photos.filter((photo) => photo.lat !== null)]);
+  // One photo from another country must not shrink the tasks to a dot.
+  const isNear = (photo) => photo.lat !== null && around.some((task) => places.map.distance(places.position(task), places.position(photo)) < NEAR_M);
+  places.fit([...around, ...photos.filter(isNear)]);
 }
 
 function tile(photo) {
@@ -82,7 +85,7 @@ function showSelection() {
   byId("move").hidden = count === 0;
   byId("assign").textContent = `Move ${counted(count, "photo")}`;
   byId("all").hidden = photos.length === 0;
-  byId("all").textContent = count && count === photos.length ? "Select none" : "Select all";
+  byId("all").textContent = count && count === photos.length ? "Untick all" : "Tick all";
   if (count === 0) setPlacing(false);
 }
 

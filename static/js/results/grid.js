@@ -87,6 +87,7 @@ on("data view", () => {
   if (!store.selection) return;
   note.hidden = shown.list.length > 0;
   note.textContent = emptyNote();
+  if (page.canEdit) document.getElementById("review-help").hidden = view.tab !== "review" || !shown.list.length;
   layOut();
 });
 on("ticks", draw);

@@ -3,10 +3,11 @@ import { el } from "../dom.js";
 import { on, page, store } from "./store.js";
 import { linkTiles, reconcile, tile, tileState } from "./tiles.js";
 import { currentPicks, setView, shown, toggleFilter, view } from "./view.js";
-import { clusterLetter, counted, number, periodStart, sideOf, tint } from "./words.js";
+import { OUTCOMES, clusterLetter, counted, number, periodStart, sideOf, tint } from "./words.js";
 
 const MOST_IN_STRIP = 40;
 const strip = document.getElementById("strip");
+const photosWhere = (test) => [...store.photos.values()].filter((photo) => !photo.is_hidden && test(photo));
 
 export function clusterSizes() {
   const sizes = new Map();
@@ -19,10 +20,13 @@ export function clusterSizes() {
 function drawStages() {
   const [prefilter, viewpoints, visual] = store.selection.stages;
   const clusters = clusterSizes().length;
+  const knowsAll = page.isTeam || store.photos.size >= prefilter?.in;
+  const inDoubt = photosWhere((photo) => photo.outcome === "needs_review").length > 0;
+  const clustered = clusters ? `in ${counted(clusters, "cluster")}` : "not clustered";
   const stages = visual && prefilter.in ? [
     [prefilter.in, "received", "Photos that the last run saw"],
-    [prefilter.out, "meet the terms", "Stage I: format, time, distance, height and resolution"],
-    [viewpoints.out, page.isTeam || store.photos.size >= prefilter.in ? `in ${counted(clusters, "cluster")}` : "clustered", "Stage II: spectral clustering of viewpoints"],
+    [prefilter.out, inDoubt ? "may meet the terms" : "meet the terms", "Stage I: format, time, distance, height and resolution"],
+    [viewpoints.out, knowsAll ? clustered : "clustered", "Stage II: spectral clustering of viewpoints"],
     [visual.out, "selected", "Stage III: an independent set of the match graph"],
   ] : [];
   const rows = stages.map(([count, label, title]) => {
@@ -35,12 +39,14 @@ function drawStages() {
   Object.assign(document.getElementById("failure"), { hidden: !failure, textContent: failure });
 }
 
-/** Otherwise a flight of good photos over the target would seem to be missing for no reason. */
-function drawOverheadNote() {
-  const count = [...store.photos.values()].filter((photo) => photo.looks === "down").length;
+/** Otherwise good photos would seem to leave the sides missing for no reason. */
+function drawSidelessNote() {
+  const overhead = photosWhere((photo) => photo.looks === "down").length;
+  const unplaced = photosWhere((photo) => photo.lat == null && photo.sector == null && !OUTCOMES[photo.outcome].leftOut && photo.outcome !== "pending").length;
+  const showNoSide = (count, which) => count && `${counted(count, "photo")} ${which}, which show${count === 1 ? "s" : ""} no side.`;
+  const textContent = [showNoSide(overhead, "from straight above"), showNoSide(unplaced, "with no position")].filter(Boolean).join(" ");
   const hasGaps = store.coverage.sectors.some((sector) => sector.state === "missing");
-  const textContent = `${counted(count, "photo")} from straight above, which show${count === 1 ? "s" : ""} no side.`;
-  Object.assign(document.getElementById("overhead"), { hidden: !(count && hasGaps), textContent });
+  Object.assign(document.getElementById("sideless"), { hidden: !(textContent && hasGaps), textContent });
 }
 
 function drawLegend() {
@@ -65,7 +71,12 @@ function pickItem(pick) {
 function emptyStrip() {
   if (!page.isTeam) return "No selected photo has been approved for this page yet.";
   if (!store.photos.size) return "No photos yet. Invite volunteers or add your own, and the best ones appear here.";
-  return "Nothing is selected yet.";
+  const waiting = photosWhere((photo) => photo.outcome === "needs_review");
+  if (!waiting.length) return "Nothing is selected yet. Open a photo to see why it was left out.";
+  if (page.canEdit && store.coverage.radius_m && waiting.some((photo) => photo.lat == null)) {
+    return "Photos with no position cannot be checked against the radius. Place them under Review, or empty the radius under Edit.";
+  }
+  return `Nothing is selected yet: ${counted(waiting.length, "photo")} to look at under Review.`;
 }
 
 function drawStrip() {
@@ -86,7 +97,7 @@ function drawStrip() {
 
 linkTiles(strip);
 on("data", drawStages);
-on("data", drawOverheadNote);
+on("data", drawSidelessNote);
 on("data view", () => {
   if (!store.selection) return;
   drawLegend();

@@ -4,7 +4,7 @@ import { fillSelect } from "./filters.js";
 import { timeline } from "./history.js";
 import { on, page, pictureUrl, store } from "./store.js";
 import { setView, view } from "./view.js";
-import { capital, periodName, periodStart, sideKey, sideName } from "./words.js";
+import { capital, counted, periodName, periodStart, sideKey, sideName } from "./words.js";
 
 const slider = document.getElementById("period");
 const dialog = document.getElementById("compare");
@@ -22,6 +22,16 @@ function drawSlider() {
   slider.value = at < 0 ? periods.length : at;
   slider.ariaValueText = at < 0 ? `All ${page.period}s` : nameOf(view.period);
   document.getElementById("period-name").textContent = slider.ariaValueText;
+}
+
+/** Sides that were covered last month say nothing of what is still wanted now. */
+function drawCurrentPeriod() {
+  const { states } = timeline.periods.find((each) => each.period === timeline.current_period) ?? {};
+  const missing = states?.filter((state) => state === "missing").length;
+  const progress = states ? `${missing ? counted(missing, "side") : "no side"} missing` : "no photos yet";
+  const hidden = !timeline.current_period || !timeline.periods.length || Boolean(view.period);
+  const textContent = `${page.period === "day" ? "Today" : `This ${page.period}`}: ${progress}`;
+  Object.assign(document.getElementById("this-period"), { hidden, textContent });
 }
 
 /** A side's best pick in each period, oldest first. */
@@ -64,4 +74,5 @@ form.side.addEventListener("change", chooseSide);
 for (const select of [form.before, form.after, form.layout]) select.addEventListener("change", drawComparison);
 form.wipe.addEventListener("input", () => pictures.style.setProperty("--wipe", `${form.wipe.value}%`));
 on("history view", drawSlider);
+on("history view", drawCurrentPeriod);
 drawSlider();

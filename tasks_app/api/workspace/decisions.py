@@ -4,19 +4,19 @@ from uuid import UUID
 
 from django.urls import reverse
 from drf_spectacular.utils import extend_schema
-from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tasks_app.access import Role
 from tasks_app.api.base import ActorView, validated
+from tasks_app.api.parsers import BoundedJSONParser
 from tasks_app.api.workspace import serializers as shapes
 from tasks_app.models import Task
 from tasks_app.services import audiences, decisions
 
 
 class Decisions(ActorView):
-    parser_classes = [JSONParser]  # In a form, an absent flag would read as false.
+    parser_classes = [BoundedJSONParser]  # In a form, an absent flag would read as false.
 
     @extend_schema(request=shapes.DecisionSerializer, responses=shapes.UndoSerializer)
     def post(self, request: Request, task_id: UUID) -> Response:
@@ -61,7 +61,7 @@ class Volunteers(ActorView):
 
 class Block(ActorView):
     serializer_class = shapes.BlockSerializer
-    parser_classes = [JSONParser]
+    parser_classes = [BoundedJSONParser]
 
     def put(self, request: Request, task_id: UUID, volunteer_id: UUID) -> Response:
         """Stop or allow a volunteer's uploads; across the campaign, if they joined by its link."""

@@ -129,6 +129,9 @@ class PeriodCoverageSerializer(Shape):
 class HistorySerializer(Shape):
     covered = CoverageStepSerializer(many=True)
     periods = PeriodCoverageSerializer(many=True)
+    current_period = serializers.CharField(
+        allow_null=True, help_text="The period that a running time series wants photos for."
+    )
 
 
 class DecisionSerializer(Shape):
