@@ -52,6 +52,8 @@ def _advice(photo: Photo, row: dict[str, Any], is_first: bool) -> tuple[str, str
         return "warn", _("Retake"), reason
     if verdict["status"] == Status.FAILED or outcome in (Outcome.REJECTED, Outcome.UNREADABLE):
         return "bad", _("Not used"), reason
+    if photo.task is None and photo.lat is None:
+        return "warn", _("Needs details"), _("The photo does not say where it was taken")
     if verdict["status"] == Status.UNKNOWN or outcome == Outcome.NEEDS_REVIEW:
         return "warn", _("Needs details"), reason
     return "", _("Being checked"), verdict["message"]

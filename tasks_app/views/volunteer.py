@@ -50,9 +50,7 @@ def _scope_named(
     if task_id:
         return access.get_task_to_join(actor, task_id)
     if campaign_id:
-        campaign = access.get_campaign(actor, campaign_id, Role.VOLUNTEER)
-        access.require_contributor(actor, campaign)
-        return campaign
+        return access.get_campaign_to_join(actor, campaign_id)
     return volunteers.scope_with_token(token)
 
 
@@ -60,7 +58,7 @@ def joined_scopes(request: HttpRequest) -> list[Scope]:
     volunteer = actor_of(request).volunteer
     if volunteer is None:
         return []
-    joined = volunteer.participations.filter(is_blocked=False).select_related("task", "campaign")
+    joined = volunteer.participations.select_related("task", "campaign")
     latest = joined.order_by("-joined_at")[:LATEST_JOINED]
     return [scope for each in latest if (scope := each.task or each.campaign)]
 

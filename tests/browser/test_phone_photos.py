@@ -108,6 +108,7 @@ def test_a_cards_clock_is_shifted_and_its_photos_then_go_up(desk, requester):
         "#pick-photos", [as_file(f"{n}.jpg", each) for n, each in enumerate(early)]
     )
     expect(page.locator("#held")).to_contain_text("2 photos do not meet")
+    expect(desk.cards.get_by_role("button", name="Correct")).to_have_count(2)
     page.check("#tick-all")
     page.click("#correct-ticked")
     page.fill("[name=shift_hours]", "8")

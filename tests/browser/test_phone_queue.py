@@ -83,6 +83,32 @@ def test_a_lost_answer_neither_loses_nor_doubles_a_photo(new_page, feed, request
     assert [row["sha256"] for row in rows_of(requester, task)] == [sha256(content)]
 
 
+def test_a_photo_withdrawn_with_no_signal_leaves_the_server_too(new_page, feed, requester):
+    task, phone = publish(requester), Phone(new_page, feed, service_workers="block")
+    page = phone.page
+    page.on("dialog", lambda asked: asked.accept())
+
+    def lose_the_answer_and_the_signal(route):
+        route.fetch()
+        page.route("**/api/v1/**", lambda later: later.abort())
+        route.abort()
+
+    page.route("**/my-photos/**", lambda route: route.abort())
+    page.route(re.compile("/(records|photos)/$"), lose_the_answer_and_the_signal)
+    page.goto(task["join_url"])
+    content = photo_bytes(1, lat=TARGET[0], lon=TARGET[1])
+    with page.expect_event("requestfailed", lambda request: request.method == "POST"):
+        page.set_input_files("#pick-photos", as_file("a.jpg", content))
+    page.check("#tick-all")
+    page.click("#withdraw-ticked")
+    expect(phone.cards).to_have_count(0)
+    assert len(rows_of(requester, task)) == 1
+
+    page.unroute_all(behavior="ignoreErrors")
+    page.reload()
+    wait_for(lambda: not rows_of(requester, task))
+
+
 def test_an_upload_cut_midway_resumes_at_its_offset(new_page, requester, wire, originals):
     task, content = publish(requester), originals["IMG_0.jpg"]
     phone, offsets = Phone(new_page, service_workers="block"), []

@@ -1,9 +1,8 @@
 // Correcting and withdrawing photos, whether or not the server has them yet.
 import { api } from "../api.js";
 import { deadline, isRefusal } from "./link.js";
-import { withdraw } from "./parts.js";
 import { remove, update } from "./photos.js";
-import { page, refreshSoon, withdrawn } from "./session.js";
+import { page, refreshSoon, withdraw, withdrawWhenPossible, withdrawn } from "./session.js";
 import { fill, gettext, ngettext } from "./text.js";
 import { toast } from "./toast.js";
 
@@ -37,8 +36,8 @@ export async function withdrawPhotos(chosen) {
   try {
     for (const photo of chosen) {
       // A part may have arrived without its answer, so the server is asked even with no row.
-      const asked = !photo.aside && withdraw(photo.id);
-      await (photo.row ? asked : Promise.resolve(asked).catch(() => {}));
+      if (photo.row) await withdraw(photo.id);
+      else if (!photo.aside) withdrawWhenPossible(photo.id);
       withdrawn.add(photo.id);
       await remove(photo);
     }

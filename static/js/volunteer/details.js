@@ -47,12 +47,13 @@ export function lacksPosition({ row, entry, aside }) {
 /** The [label, action] pairs that deal with what is wrong with a photo. */
 export function actionsFor(photo) {
   const needsPin = lacksPosition(photo);
+  const checks = photo.row?.verdict.checks ?? [];
+  const isCorrectable = checks.some((check) => ["time", "distance", "height"].includes(check));
   return [
     isHeld(photo) && hasBytes(photo) && [gettext("Send anyway"), () => update(photo, { anyway: true })],
     photo.entry?.refusal && [gettext("Try again"), () => update(photo, { refusal: null, isLost: false })],
     needsPin && [gettext("Place on the map"), () => openCorrection([photo])],
-    !needsPin &&
-      photo.row?.verdict.status === "unknown" && [gettext("Correct"), () => openCorrection([photo])],
+    !needsPin && isCorrectable && [gettext("Correct"), () => openCorrection([photo])],
   ].filter(Boolean);
 }
 

@@ -3,6 +3,7 @@ import { api } from "../api.js";
 import { deadline, deservesTrial, IS_DESK, isSlow, measured, pieceBytes, secondsFor } from "./link.js";
 import { changed, fileOf, photos, setAside, takeRow, update } from "./photos.js";
 import { headsOf, previewOf } from "./pictures.js";
+import { withdraw } from "./session.js";
 import { gettext } from "./text.js";
 import { sendInPieces } from "./tus.js";
 
@@ -20,12 +21,6 @@ function post(url, method, fields, blob) {
 function submit(entry, path, field, bytes) {
   const fields = { id: entry.id, name: entry.name, browser: JSON.stringify(entry.browser ?? {}) };
   return post(entry.apiUrl + path, "POST", fields, { field, bytes });
-}
-
-export function withdraw(id) {
-  return api(`/api/v1/photos/${id}/`, { method: "DELETE", signal: deadline() }).catch((error) => {
-    if (error.status !== 404) throw error;
-  });
 }
 
 async function received(photo, receipt) {

@@ -1,6 +1,6 @@
 // Decides what is sent next: every record, then every preview, then originals, selected first.
 import { isRefusal, link, secondsFor, wasCut } from "./link.js";
-import { sendCorrection, sendOriginal, sendPicture, sendRecord, withdraw } from "./parts.js";
+import { sendCorrection, sendOriginal, sendPicture, sendRecord } from "./parts.js";
 import {
   add,
   changed,
@@ -14,7 +14,7 @@ import {
   setAside,
   update,
 } from "./photos.js";
-import { ensure, lose } from "./session.js";
+import { ensure, lose, withdraw } from "./session.js";
 import { gettext } from "./text.js";
 
 const SENDERS = {

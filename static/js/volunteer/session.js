@@ -59,6 +59,7 @@ let asOf;
 
 async function refresh() {
   await ensure();
+  await settleWithdrawals();
   const askedAt = Date.now();
   const listed = new Set();
   let url = `${page.apiUrl}my-photos/?${new URLSearchParams(asOf ? { changed_after: asOf } : {})}`;
@@ -93,6 +94,26 @@ export function lose(photo) {
 }
 
 export const withdrawn = new Set();
+const owedWithdrawals = () => notes().withdrawals ?? [];
+
+export function withdraw(id) {
+  return api(`/api/v1/photos/${id}/`, { method: "DELETE", signal: deadline() }).catch((error) => {
+    if (error.status !== 404) throw error;
+  });
+}
+
+/** Noted on the device, so that it outlives a lost signal and a closed page. */
+export function withdrawWhenPossible(id) {
+  notes({ withdrawals: [...owedWithdrawals(), id] });
+  withdraw(id).catch(() => {});
+}
+
+async function settleWithdrawals() {
+  for (const id of owedWithdrawals()) {
+    await withdraw(id);
+    notes({ withdrawals: owedWithdrawals().filter((each) => each !== id) });
+  }
+}
 
 function isBusy() {
   const isAwaited = ({ row }) =>
