@@ -186,7 +186,7 @@ def _results(
             if why.replaced_by and why.replaced_by not in picked:
                 why = over_budget
         stand_in = by_id[choice.placed_by.get(photo.id, photo.id)]
-        spot = place(stand_in.record, task)
+        spot = choice.placements.get(photo.id) or place(photo.record, task)
         note = "" if stand_in is photo else f". Placed by its match with {stand_in.record.file}"
         results.append(
             PhotoResult(
@@ -196,7 +196,7 @@ def _results(
                 why.reason + note,
                 cluster=viewpoints.clusters.get(stand_in.id),
                 sector=spot.sector,
-                band=spot.band if stand_in is photo else place(photo.record, task).band,
+                band=spot.band,
                 faces_target=not spot.points_away,
                 unverified=photo.id in choice.unverified,
                 replaced_by=why.replaced_by,

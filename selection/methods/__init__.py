@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from selection.photos import Photo
 from selection.results import Outcome, Viewpoints
+from selection.sectors import Placement
 from selection.task import TaskSpec
 
 if TYPE_CHECKING:
@@ -70,6 +71,7 @@ class Choice:
     reasons: Mapping[str, str] = field(default_factory=dict)  # Why a pick was picked.
     unverified: Set[str] = frozenset()
     placed_by: Mapping[str, str] = field(default_factory=dict)
+    placements: Mapping[str, Placement] = field(default_factory=dict)  # Where already worked out.
     budget_curve: Sequence[float] = ()
 
 

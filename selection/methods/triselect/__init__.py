@@ -46,6 +46,7 @@ def choose(pool: Pool) -> Choice:
             ids[at] for at in np.flatnonzero(evidence.eligible & ~evidence.screening.verified)
         },
         placed_by={ids[at]: ids[source] for at, source in stand_ins if source != at},
+        placements=dict(zip(ids, evidence.placements, strict=True)),
         budget_curve=curve,
     )
 
