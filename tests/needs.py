@@ -2,13 +2,15 @@
 
 import os
 import shutil
+import sys
+from pathlib import Path
 
 import pytest
 
 
 def program(*names):
     for name in names:
-        if path := shutil.which(name):
+        if path := shutil.which(name) or shutil.which(name, path=Path(sys.executable).parent):
             return path
     if os.environ.get("CI"):
         pytest.fail(f"{names[0]} is not installed")

@@ -46,3 +46,12 @@ def test_a_stale_form_and_a_server_fault_get_plain_words(db):
     stale = Client(enforce_csrf_checks=True).post("/accounts/login/")
     assert (stale.status_code, "This page has expired" in stale.text) == (403, True)
     assert "Something went wrong" in render_to_string("500.html")
+
+
+def test_the_email_page_says_where_news_goes(owner, client):
+    client.force_login(owner)
+    address = {"email": "new@example.org"}
+    added = client.post("/accounts/email/", address | {"action_add": ""}, follow=True)
+    assert "Use this address" in added.text
+    used = client.post("/accounts/email/", address | {"action_primary": ""}, follow=True)
+    assert "News of your tasks goes to new@example.org" in used.text
