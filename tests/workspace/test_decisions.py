@@ -113,3 +113,8 @@ def test_another_tasks_volunteer_cannot_be_blocked(api, owner, task):
     volunteer_in(make_task(owner))
     url = api_url(task, f"volunteers/{Volunteer.objects.get().pk}/")
     assert api.put(url, {"is_blocked": True}, format="json").status_code == 404
+
+
+def test_a_deeply_nested_body_is_refused(api, task):
+    answer = api.post(api_url(task, "decisions/"), "[" * 100_000, content_type="application/json")
+    assert answer.status_code == 400

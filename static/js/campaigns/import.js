@@ -46,8 +46,8 @@ function offer(plan) {
 function refuse(error) {
   const plan = error.body?.errors ? error.body : {};
   const count = plan.errors?.length;
-  show(plan, count ? `${chosen.name}: ${counted(count, "error")} to mend` : `${chosen.name} was not imported`);
-  say("problem", count ? "Nothing is imported until every row is right. Mend the file, and choose it again." : describeError(error));
+  show(plan, count ? `${chosen.name}: ${counted(count, "error")} to fix` : `${chosen.name} was not imported`);
+  say("problem", count ? "Nothing is imported until every row is right. Fix the file, and choose it again." : describeError(error));
 }
 
 function show({ rows = [], errors = [], ignored_columns: ignored = [], skipped_rows: skipped = [] }, verdict) {

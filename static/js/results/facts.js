@@ -54,7 +54,7 @@ export function facts(photo, detail, showOnMap) {
 }
 
 function warnings(photo, detail) {
-  const waiting = detail.has_preview ? "The original has not arrived; this is its preview." : "Only the photo's record has arrived so far.";
+  const waiting = detail.has_preview ? "The original has not arrived; this is its preview." : "The picture is still on the volunteer's device. It travels while their page is open, if it meets the terms or they send it anyway.";
   return [
     detail.has_original === false && waiting,
     detail.preview_mismatch && "The original differed from the preview that came first, so the photo was judged again by its original.",

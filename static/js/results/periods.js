@@ -76,3 +76,4 @@ form.wipe.addEventListener("input", () => pictures.style.setProperty("--wipe", `
 on("history view", drawSlider);
 on("history view", drawCurrentPeriod);
 drawSlider();
+drawCurrentPeriod();

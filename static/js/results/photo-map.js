@@ -113,6 +113,7 @@ for (const name of ["pointerdown", "wheel", "keydown"]) {
 }
 map.on("movestart", () => emit("focus", (hovered = null)));
 map.on("resize", () => isSteered || fit());
+new ResizeObserver(() => isSteered || fit()).observe(document.querySelector(".overview"));
 darkMode.addEventListener("change", () => dots.redraw());
 on("data view history", draw);
 on("data", () => isSteered || fit());

@@ -6,7 +6,7 @@ import { MARKS, OUTCOMES, clusterLetter, marksOf, photoName, tint } from "./word
 
 export function thumbnail(photo) {
   if (photo.has_picture) return el("img", { src: pictureUrl(photo), alt: "", loading: "lazy", draggable: "false" });
-  return el("span", { class: "no-picture" }, photo.outcome === "pending" ? "On its way" : "No picture");
+  return el("span", { class: "no-picture" }, photo.outcome === "pending" ? "Not here yet" : "No picture");
 }
 
 export function tile(photo) {

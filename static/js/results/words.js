@@ -3,8 +3,8 @@
 /** In the order of the grid. */
 export const OUTCOMES = {
   selected: { label: "Selected", tone: "good" },
-  needs_review: { label: "Needs review", tone: "warn", hint: "something is unknown", leftOut: true },
-  pending: { label: "Being checked" },
+  needs_review: { label: "Needs review", tone: "warn", hint: "place, time or height unknown", leftOut: true },
+  pending: { label: "Being checked", hint: "or still to arrive" },
   redundant: { label: "Redundant", hint: "a selected photo shows this" },
   over_budget: { label: "Over budget", hint: "usable, but adds less" },
   low_quality: { label: "Low quality", tone: "bad", hint: "blurred or unclear", leftOut: true },

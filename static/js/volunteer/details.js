@@ -46,9 +46,10 @@ export function lacksPosition({ row, entry, aside }) {
 
 /** The [label, action] pairs that deal with what is wrong with a photo. */
 export function actionsFor(photo) {
-  const needsPin = lacksPosition(photo);
   const checks = photo.row?.verdict.checks ?? [];
-  const isCorrectable = checks.some((check) => ["time", "distance", "height"].includes(check));
+  const isFileAtFault = checks.some((check) => ["format", "resolution"].includes(check));
+  const needsPin = lacksPosition(photo) && !isFileAtFault;
+  const isCorrectable = checks.length > 0 && !isFileAtFault;
   return [
     isHeld(photo) && hasBytes(photo) && [gettext("Send anyway"), () => update(photo, { anyway: true })],
     photo.entry?.refusal && [gettext("Try again"), () => update(photo, { refusal: null, isLost: false })],
