@@ -1,15 +1,19 @@
 """Deleting photos and tasks for real: rows, files and all that was derived from their pixels."""
 
 from collections import defaultdict
+from datetime import timedelta
 from uuid import UUID
 
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
-from tasks_app.models import Campaign, Job, Photo, Task, Upload
+from tasks_app.models import Campaign, Job, Photo, Run, Task, Upload
 from tasks_app.services import files, indexes, queue, scheduling
 from tasks_app.services.leases import finishing
+
+ERASE_AGAIN_AFTER = timedelta(seconds=30)
 
 
 @transaction.atomic
@@ -59,10 +63,16 @@ def erase(job: Job) -> None:
         photo = Photo.objects.filter(pk=files.photo_id_in(name)).first()
         if photo is None or name not in files.stored_names(photo):
             default_storage.delete(name)
-    if job.payload["task"]:
-        _forget_features(UUID(job.payload["task"]), job.payload["hashes"])
+    task_id, runs_with_it = job.payload["task"], False
+    if task_id:
+        running = Run.objects.filter(task=task_id, state=Run.State.RUNNING)
+        runs_with_it = running.filter(created_at__lt=job.created_at).exists()
+        _forget_features(UUID(task_id), job.payload["hashes"])
     with finishing(job):
-        pass
+        if runs_with_it:  # That run may yet write some of the photo's matches back.
+            later = timezone.now() + ERASE_AGAIN_AFTER
+            payload = job.payload | {"names": []}
+            queue.enqueue(Job.Kind.ERASE, payload=payload, free_at=later)
 
 
 def _remove_uploads(uploads: list[Upload]) -> None:

@@ -11,8 +11,9 @@ from django.utils import timezone
 from selection.imaging import decode, encode_preview
 from selection.metadata import read_record
 from selection.records import RECORD_FIELDS
-from tasks_app.models import Campaign, Photo, Task
-from tasks_app.services import files, records, tasks
+from tasks_app.jobs import HANDLERS
+from tasks_app.models import Campaign, Job, Photo, Task
+from tasks_app.services import files, leases, records, tasks
 from tests.photo_files import photo_bytes
 from tests.web import (
     TARGET,
@@ -156,7 +157,7 @@ def test_withdrawal_deletes_every_file(task, tmp_path):
     volunteer = volunteer_in(task)
     photo = upload(volunteer, task, photo_at(0)).json()
     run_jobs()
-    volunteer.get(photo_url(photo, "large/")).close()
+    volunteer.get(photo_url(photo, "large/")).getvalue()
     assert volunteer.delete(photo_url(photo)).status_code == 204
     run_jobs()
     left = [path for path in (tmp_path / "files").rglob("*") if path.is_file()]
@@ -245,3 +246,11 @@ def test_an_original_follows_its_record_out_of_a_campaign(owner):
     tasks.edit(task, {"campaign": None})
     assert upload(volunteer, campaign, photo_at(0), id=photo["id"]).status_code == 201
     assert task.photos.get().sha256
+
+
+def test_a_photo_withdrawn_during_a_run_is_forgotten_again_after_it(api, task):
+    photo = upload(api, task, photo_at(0)).json()
+    leases.work_once("prepare", HANDLERS["prepare"])
+    api.delete(photo_url(photo))
+    leases.work_once("erase", HANDLERS["erase"])
+    assert Job.objects.get(kind="erase").payload["hashes"] == [photo["sha256"]]
