@@ -5,6 +5,7 @@ changes thread twice for each middleware. With no bound, 200 uploads that end to
 crowd out the map's requests and queue for the database's lock.
 """
 
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -17,6 +18,7 @@ from django.http.response import HttpResponseBase
 from triselect.middleware import outage_response
 
 OTHER_REQUESTS_AT_ONCE = 24
+UPLOADS_YIELD_SECONDS = 0.1
 FILE_TYPES = ("multipart/form-data", "application/offset+octet-stream")
 
 
@@ -29,6 +31,7 @@ class PooledHandler(ASGIHandler):
         self.load_middleware(is_async=False)
         self._uploads = ThreadPoolExecutor(settings.WEB_UPLOADS_AT_ONCE, "upload")
         self._others = ThreadPoolExecutor(OTHER_REQUESTS_AT_ONCE, "request")
+        self._turn, self._others_in_hand = threading.Condition(), 0
 
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         try:
@@ -43,7 +46,23 @@ class PooledHandler(ASGIHandler):
             raise _CannotSpool(error) from error
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        pool = self._uploads if request.content_type in FILE_TYPES else self._others
-        return await sync_to_async(self.get_response, thread_sensitive=False, executor=pool)(
-            request
-        )
+        pool, answer = self._others, self._answer_first
+        if request.content_type in FILE_TYPES:
+            pool, answer = self._uploads, self._answer_after_others
+        return await sync_to_async(answer, thread_sensitive=False, executor=pool)(request)
+
+    def _answer_first(self, request: HttpRequest) -> HttpResponseBase:
+        with self._turn:
+            self._others_in_hand += 1
+        try:
+            return self.get_response(request)
+        finally:
+            with self._turn:
+                self._others_in_hand -= 1
+                self._turn.notify_all()
+
+    def _answer_after_others(self, request: HttpRequest) -> HttpResponseBase:
+        """A person waits for a page, and a thread beside it would take half the interpreter."""
+        with self._turn:
+            self._turn.wait_for(lambda: not self._others_in_hand, UPLOADS_YIELD_SECONDS)
+        return self.get_response(request)
