@@ -9,6 +9,7 @@ page's own reads and the browser.
 import argparse
 import os
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
@@ -89,11 +90,10 @@ def time_task(browser: httpx.Client, task_id: str) -> Column:
 
 def time_commands(scratch: Path, count: int) -> Column:
     photos = simulated(scratch, count, seed=400)
-    env = os.environ | {"XDG_CACHE_HOME": str(scratch / "cache")}
+    env = os.environ | {"XDG_CACHE_HOME": tempfile.mkdtemp(dir=scratch)}
     run = partial(subprocess.run, env=env, check=True, stdout=subprocess.DEVNULL)
     select = [TRISELECT, "select", photos.folder, "--task", photos.task_file]
-    column = {"Command: select, cold": once_ms(partial(run, [*select, "--no-cache"]))}
-    run(select)
+    column = {"Command: select, cold": once_ms(partial(run, select))}
     column["Command: select, cached"] = once_ms(partial(run, select))
     column["Command: inspect"] = once_ms(
         partial(run, [TRISELECT, "inspect", "--json", photos.folder])

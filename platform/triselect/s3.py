@@ -47,7 +47,7 @@ class Bucket(S3Storage):  # type: ignore[misc]
 
     @cached_property
     def connection(self) -> Any:
-        """One for all threads: each request has a thread of its own, and a session is slow."""
+        """One for all threads: a session is slow to open."""
         return super().connection
 
     @_as_os_errors()
