@@ -6,7 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache as once
-from functools import lru_cache
+from functools import lru_cache, partial
 from hashlib import blake2b
 from typing import Any, TypeVar
 
@@ -97,7 +97,7 @@ class VisualIndex:
                 self._summaries = dict(zip(rows["key"].tolist(), _split(rows), strict=True))
             missing = {each.sha256: each for each in photos if _key(each) not in self._summaries}
             todo, causes, fresh = list(missing.values()), {}, []
-            for done, result in enumerate(self._each(summarise, todo)):
+            for done, result in enumerate(_on_threads(self._threads, summarise, todo)):
                 if isinstance(result, str):
                     causes[todo[done].sha256] = result
                 else:
@@ -144,7 +144,7 @@ class VisualIndex:
 
         jobs = [pairs[at : at + PAIRS_PER_JOB] for at in range(0, len(pairs), PAIRS_PER_JOB)]
         measured = [np.empty(0, PAIR)]
-        for done, rows in enumerate(self._each(work, jobs), 1):
+        for done, rows in enumerate(_on_threads(self._threads, work, jobs), 1):
             measured.append(rows)
             progress("Matching photos", min(done * PAIRS_PER_JOB, len(pairs)), len(pairs))
         return np.concatenate(measured)
@@ -185,8 +185,8 @@ class VisualIndex:
 
     def search(self, name: str, wanted: int, *, earlier_only: bool = False) -> NeighbourSearch:
         """The search of this name, which carries its work over from run to run."""
-        key = name, wanted, earlier_only
-        return self._searches.setdefault(key, NeighbourSearch(wanted, earlier_only))
+        key, on_threads = (name, wanted, earlier_only), partial(_on_threads, self._threads)
+        return self._searches.setdefault(key, NeighbourSearch(wanted, earlier_only, on_threads))
 
     def remember(self, inputs: object, work: Callable[[], Result]) -> Result:
         """The result of `work`, kept for as long as `inputs` stay equal."""
@@ -198,15 +198,7 @@ class VisualIndex:
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         """`work` on each item, on this index's threads."""
-        return list(self._each(work, list(items)))
-
-    def _each(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-        _keep_libraries_to_one_thread()
-        if min(self._threads, len(items)) <= 1:
-            yield from map(work, items)
-            return
-        with ThreadPoolExecutor(self._threads) as executor:
-            yield from executor.map(work, items)
+        return list(_on_threads(self._threads, work, list(items)))
 
     def _hold_pairs(self, rows: Rows) -> None:
         names = zip(*rows["keys"].T.tolist(), strict=True)
@@ -222,6 +214,17 @@ class VisualIndex:
         if self._cache is not None:
             self._cache.put(_entry(photo.sha256), seal(features.to_bytes()))
         return features
+
+
+def _on_threads(
+    threads: int, work: Callable[[Item], Result], items: Sequence[Item]
+) -> Iterator[Result]:
+    _keep_libraries_to_one_thread()
+    if min(threads, len(items)) <= 1:
+        yield from map(work, items)
+        return
+    with ThreadPoolExecutor(threads) as executor:
+        yield from executor.map(work, items)
 
 
 def _decoded(photo: Photo) -> Image:

@@ -1,7 +1,8 @@
 """Each signature's nearest others. Exact, yet a few new photos cost only their own comparisons."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,8 +25,11 @@ class _Answer:
 class NeighbourSearch:
     """Remembers its last answer, and works out only what has changed since."""
 
-    def __init__(self, wanted: int, earlier_only: bool) -> None:
-        self._wanted, self._earlier_only = wanted, earlier_only
+    def __init__(
+        self, wanted: int, earlier_only: bool, map_blocks: Callable[..., Any] = map
+    ) -> None:
+        """`map_blocks` may spread the blocks of rows over threads."""
+        self._wanted, self._earlier_only, self._map = wanted, earlier_only, map_blocks
         self._last = _Answer((), np.empty(0, np.intp), np.empty(0, NEIGHBOUR))
 
     def find(
@@ -58,21 +62,22 @@ class NeighbourSearch:
     def _search(
         self, signatures: Floats, rows: NDArray[np.intp], among: NDArray[np.intp]
     ) -> list[NDArray[np.void]]:
-        candidates, found = signatures[among], []
-        for start in range(0, len(rows), BLOCK_ROWS):
-            block = rows[start : start + BLOCK_ROWS]
+        candidates = signatures[among]
+
+        def search_block(block: NDArray[np.intp]) -> list[NDArray[np.void]]:
             others = among[among < block[-1]] if self._earlier_only else among
             scores = signatures[block] @ candidates[: len(others)].T
             barred = np.greater_equal if self._earlier_only else np.equal
             np.putmask(scores, barred(others, block[:, None]), -np.inf)
+            found = []
             for _ in range(min(self._wanted, len(others))):
                 best = np.arange(len(block)), scores.argmax(1)
                 nearest = np.empty(len(block), NEIGHBOUR)
-                nearest["row"], nearest["other"], nearest["score"] = (
-                    block,
-                    others[best[1]],
-                    scores[best],
-                )
+                nearest["row"], nearest["other"] = block, others[best[1]]
+                nearest["score"] = scores[best]
                 found.append(nearest[np.isfinite(nearest["score"])])
                 scores[best] = -np.inf
-        return found
+            return found
+
+        blocks = [rows[start : start + BLOCK_ROWS] for start in range(0, len(rows), BLOCK_ROWS)]
+        return [each for found in self._map(search_block, blocks) for each in found]

@@ -3,6 +3,7 @@
 Every step depends only on the photos' content and records, and a new photo changes few pairs.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -24,7 +25,7 @@ NEIGHBOURS = 14
 NEIGHBOURS_IN_A_CROWD = 8  # The sparser samples then reach the views that are further off.
 CROWD = 200
 NEIGHBOURS_BY_PLACE = 3
-NEIGHBOURS_IN_A_SAMPLE = 3
+NEIGHBOURS_IN_SAMPLES = 3  # Shared among them, so that a view costs the same in any crowd.
 SAMPLE_STEP = 6
 
 
@@ -104,13 +105,15 @@ def _shortlist(
 ) -> Indices:
     """The pairs worth matching: alike, alike within ever sparser samples, or taken close by."""
     count, names = len(photos), _names(photos)
-    samples = [(np.arange(count), NEIGHBOURS if count <= CROWD else NEIGHBOURS_IN_A_CROWD)]
+    samples = [np.arange(count)]
     while len(sample := np.flatnonzero(keys % SAMPLE_STEP ** len(samples) == 0)) > CROWD / 10:
-        if len(sample) == len(samples[-1][0]):  # Only copies of one file are left.
+        if len(sample) == len(samples[-1]):  # Only copies of one file are left.
             break
-        samples.append((sample, NEIGHBOURS_IN_A_SAMPLE))
+        samples.append(sample)
     pairs = []
-    for level, (sample, wanted) in enumerate(samples):
+    among_all = NEIGHBOURS if count <= CROWD else NEIGHBOURS_IN_A_CROWD
+    for level, sample in enumerate(samples):
+        wanted = math.ceil(NEIGHBOURS_IN_SAMPLES / (len(samples) - 1)) if level else among_all
         found = index.search(f"sample {level}", wanted).find(names, signatures, sample)
         pairs.append(np.column_stack([found["row"], found["other"]]))
     placed = np.flatnonzero(views.placed)
