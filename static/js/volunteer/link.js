@@ -6,14 +6,13 @@ const FIRST_PIECE = 256_000;
 const LARGEST_PIECE = 16_000_000;
 const PIECE_SECONDS = 2; // A cut loses the piece under way, and a new photo waits for its end.
 const SMALLEST_TIMED = 20_000;
-const TIMINGS_KEPT = 8;
+const SPEEDS_KEPT = 8;
 const TELLING_MS = 4000; // An upload this long outweighs all before it.
-const QUICK_ANSWER_MS = 150;
 const TRIAL_MS = 700;
 
 export const IS_DESK = matchMedia("(pointer: fine)").matches;
 
-let timings = [];
+let speeds = [];
 let longestMs = 0;
 let quickestMs = Infinity;
 let bytesPerSecond = null;
@@ -31,18 +30,16 @@ export function answeredIn(elapsedMs) {
 export function measured(bytes, elapsedMs) {
   if (bytes < SMALLEST_TIMED) return;
   const travelMs = Math.max(elapsedMs - (quickestMs < elapsedMs ? quickestMs : 0), elapsedMs / 4);
-  const earlier = elapsedMs > TELLING_MS ? [] : timings.slice(1 - TIMINGS_KEPT);
-  timings = [...earlier, { bytes, speed: (1000 * bytes) / travelMs }];
-  bytesPerSecond = Math.max(...timings.map((each) => each.speed));
+  const earlier = elapsedMs > TELLING_MS ? [] : speeds.slice(1 - SPEEDS_KEPT);
+  speeds = [...earlier, (1000 * bytes) / travelMs];
+  bytesPerSecond = Math.max(...speeds);
   lastPiece = Math.max(bytes, lastPiece);
   longestMs = Math.max(elapsedMs, longestMs);
 }
 
-/** Small uploads cannot tell a fast link from a very fast one; a piece of an original can. */
+/** A desktop's link is likely fast, so an original goes first to find out. A phone's bytes are dear. */
 export function deservesTrial() {
-  if (IS_DESK) return longestMs < TRIAL_MS;
-  if (!bytesPerSecond) return quickestMs < QUICK_ANSWER_MS;
-  return bytesPerSecond > 3e6 && timings.every((each) => each.bytes < 1e6);
+  return IS_DESK && longestMs < TRIAL_MS;
 }
 
 export function wasCut() {
