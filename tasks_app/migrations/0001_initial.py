@@ -1,12 +1,14 @@
 import datetime
+import uuid
+
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
-import tasks_app.models.accounts
-import tasks_app.models.joinable
-import uuid
 from django.conf import settings
 from django.db import migrations, models
+
+import tasks_app.models.accounts
+import tasks_app.models.joinable
 
 
 class Migration(migrations.Migration):
