@@ -39,7 +39,7 @@ def command(port: int, host: str, demo: bool, open_browser: bool, lan: bool) -> 
         if lines and _is_listening(local, port) and _is_at_work():
             click.echo("\n".join(lines))
             lines.clear()
-            if open_browser:
+            if open_browser and _has_desktop():
                 webbrowser.open(url)
 
     python = [sys.executable, "-P", "-m"]
@@ -66,6 +66,11 @@ def _prepare(url: str, demo: bool) -> list[str]:
     if invitation := invitations.first_admin_invitation():
         lines.append(f"Create the first admin (this link works once): {url}{invitation.path}")
     return lines
+
+
+def _has_desktop() -> bool:
+    """Without one, Python would start a text browser in this terminal and wait for it."""
+    return sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys())
 
 
 def _is_at_work() -> bool:
