@@ -13,6 +13,8 @@ from tasks_app.models import Photo, Task
 
 
 class ActorView(GenericAPIView[Any]):
+    metadata_class = None  # The schema describes each call; OPTIONS would need a queryset.
+
     @cached_property
     def actor(self) -> Actor:
         return actor_of(self.request)

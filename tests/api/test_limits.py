@@ -63,3 +63,8 @@ def test_another_site_cannot_act_with_a_volunteers_cookie(task):
     browser = APIClient(enforce_csrf_checks=True)
     browser.cookies = volunteer_in(task).cookies
     assert upload(browser, task, photo_at(0)).status_code == 403
+
+
+def test_a_form_with_too_many_fields_is_refused_in_json(task):
+    response = volunteer_in(task).post(api_url(task, "corrections/"), {"ids": [task.pk] * 1001})
+    assert (response.status_code, response.json()["code"]) == (413, "too_large")

@@ -118,6 +118,12 @@ def test_each_role_reaches_what_it_may_and_nothing_else(world):
     assert not wrong, "\n".join(wrong)
 
 
+def test_options_never_fails(world):
+    owner = world.clients["owner"]
+    urls = [url_of(each, world) for each in urlpatterns if hasattr(each.callback, "cls")]
+    assert {ask(owner, "OPTIONS", url).status for url in urls} <= {200, 204, 405}
+
+
 def test_a_wrong_link_opens_nothing(world):
     linked = [pattern for pattern in urlpatterns if "token" in pattern.pattern.converters]
     answers = {ask(client_of(), "GET", url_of(each, world, "wrong")).status for each in linked}

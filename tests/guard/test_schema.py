@@ -64,4 +64,5 @@ def test_generated_requests_find_no_fault(tmp_path):
             done = subprocess.run(
                 [*command, methods, "DELETE"], cwd=tmp_path, capture_output=True, text=True
             )
+            (tmp_path / "schemathesis.log").write_text(done.stdout)
             assert done.returncode == 0, done.stdout[-20_000:] + server.log.read_text()[-9000:]
