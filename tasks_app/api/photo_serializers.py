@@ -12,6 +12,7 @@ from selection.results import Outcome
 from selection.task import TaskSpec
 from tasks_app.api.fields import JSONText, Moment, Number
 from tasks_app.models import Photo, Task
+from tasks_app.models.photo import OUTCOME_FIELDS
 from tasks_app.services.verdicts import reason_for_volunteer, verdict_of
 
 MAX_PHOTOS_AT_ONCE = 20_000
@@ -60,17 +61,7 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
             "licence",
             "created_at",
             "verdict",
-            "outcome",
-            "reason",
-            "rank",
-            "cluster",
-            "sector",
-            "band",
-            "faces_target",
-            "unverified",
-            "replaced_by",
-            "placed_by",
-            "period",
+            *OUTCOME_FIELDS,
             "decision",
             "is_assigned",
             "is_reference",
