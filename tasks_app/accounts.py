@@ -9,7 +9,7 @@ from django.db import transaction
 from django.http import HttpRequest
 
 from tasks_app.models import Invitation
-from tasks_app.services import invitations
+from tasks_app.services.people import invitations
 
 SESSION_KEY = "invitation"
 

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from selection.records import FORMATS
 from tasks_app.models import Task
 from tasks_app.models.campaign import MOMENTS
-from tasks_app.services import tasks
+from tasks_app.services.publishing import tasks
 from tasks_app.validators import check_year
 
 SUGGESTIONS = {"radius_m": 500, "min_resolution": 360, "budget": 8, "standoff_m": 30}

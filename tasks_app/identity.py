@@ -5,7 +5,7 @@ from django.http import HttpRequest
 
 from tasks_app.access import Actor
 from tasks_app.models import Volunteer
-from tasks_app.services.volunteers import volunteer_with_key
+from tasks_app.services.people.volunteers import volunteer_with_key
 
 VOLUNTEER_COOKIE = "volunteer"
 VOLUNTEER_SCHEME = "Volunteer"

@@ -3,8 +3,10 @@
 from celery import shared_task
 
 from tasks_app.models import Job
-from tasks_app.services import leases, outcomes, preparation, queue, removal, stages
-from tasks_app.services.leases import Handler
+from tasks_app.services.jobs import leases, queue
+from tasks_app.services.jobs.leases import Handler
+from tasks_app.services.photos import removal
+from tasks_app.services.runs import outcomes, preparation, stages
 
 HANDLERS: dict[str, Handler] = {
     # The largest photo takes seconds to decode, so one that takes minutes has hung its decoder.

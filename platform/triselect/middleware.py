@@ -14,7 +14,7 @@ from django.middleware.gzip import GZipMiddleware
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
-from tasks_app.services import outages
+from tasks_app.services.jobs import outages
 
 logger = logging.getLogger(__name__)
 

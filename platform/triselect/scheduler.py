@@ -2,8 +2,8 @@
 
 import threading
 
-from tasks_app.services.housekeeping import TIDY_EVERY, tidy
-from tasks_app.services.sweep import sweep
+from tasks_app.services.upkeep.housekeeping import TIDY_EVERY, tidy
+from tasks_app.services.upkeep.sweep import sweep
 from triselect.worker import repeat
 
 SWEEP_SECONDS = 1

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from tasks_app.models import Job, Photo, Task
-from tasks_app.services import failures, health
+from tasks_app.services.jobs import failures, health
 
 LARGEST_TASKS = 20
 

@@ -9,7 +9,7 @@ from tasks_app.access import Actor
 from tasks_app.admin.deletion import DeletesThroughService
 from tasks_app.errors import Refusal
 from tasks_app.models import Invitation, Participation, SiteSettings, Volunteer
-from tasks_app.services import accounts
+from tasks_app.services.people import accounts
 
 admin.site.unregister(User)
 

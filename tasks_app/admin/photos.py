@@ -8,7 +8,7 @@ from django.utils.html import format_html
 
 from tasks_app.admin.deletion import DeletesThroughService
 from tasks_app.models import Photo
-from tasks_app.services import records, removal
+from tasks_app.services.photos import records, removal
 
 EDITABLE = ["decision", "is_reference", "is_approved", "is_hidden"]
 

@@ -21,9 +21,11 @@ from tasks_app.api.fields import Number
 from tasks_app.api.intake import SenderView
 from tasks_app.api.task_serializers import CoverageSerializer
 from tasks_app.models import Task
-from tasks_app.services import coverage, guidance, volunteers
-from tasks_app.services.guidance import Guidance, Spot, State
-from tasks_app.services.guidance_needs import Needs, hand_band
+from tasks_app.services.guiding import guidance
+from tasks_app.services.guiding.guidance import Guidance, Spot, State
+from tasks_app.services.guiding.needs import Needs, hand_band
+from tasks_app.services.people import volunteers
+from tasks_app.services.results import coverage
 
 
 class PositionSerializer(serializers.Serializer[Any]):

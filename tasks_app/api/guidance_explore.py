@@ -15,7 +15,7 @@ from tasks_app import access
 from tasks_app.api.base import ActorView, validated
 from tasks_app.api.guidance import PositionSerializer
 from tasks_app.models import Task
-from tasks_app.services import coverage
+from tasks_app.services.results import coverage
 from tasks_app.templatetags.drawings import sector_ring
 
 PAGE_SIZE = 20

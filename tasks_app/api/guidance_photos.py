@@ -14,8 +14,8 @@ from tasks_app.api.base import ActorView, validated
 from tasks_app.api.paging import Paging
 from tasks_app.api.photo_serializers import PhotoSerializer
 from tasks_app.models import Photo, Task
-from tasks_app.services import guidance_advice
-from tasks_app.services.feed import LATE_COMMIT
+from tasks_app.services.guiding import advice
+from tasks_app.services.results.feed import LATE_COMMIT
 
 
 class AdviceSerializer(serializers.Serializer[Any]):
@@ -43,7 +43,7 @@ class MyPhotoSerializer(PhotoSerializer):
     def to_representation(self, instance: Photo) -> dict[str, Any]:
         row = super().to_representation(instance)
         is_first = instance.pk in self.context["firsts"]
-        return row | {"advice": guidance_advice.advice_on(instance, row, is_first)}
+        return row | {"advice": advice.advice_on(instance, row, is_first)}
 
 
 class MyPhotosQuerySerializer(serializers.Serializer[Any]):
@@ -75,7 +75,7 @@ class MyPhotos(ActorView):
         paging = Paging()
         page = paging.paginate_queryset(wanted.defer("from_file", "from_browser"), request) or []
         context = {
-            "firsts": guidance_advice.firsts_of_their_sides(page),
+            "firsts": advice.firsts_of_their_sides(page),
             "in_campaign": not isinstance(scope, Task),
         }
         answer = {"next": paging.get_next_link(), "results": page, "as_of": as_of}

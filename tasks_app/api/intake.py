@@ -21,8 +21,9 @@ from tasks_app.api.throttles import CallerThrottle, JoinThrottle
 from tasks_app.errors import Refusal
 from tasks_app.identity import VOLUNTEER_COOKIE
 from tasks_app.models import Photo, Task
-from tasks_app.services import intake, volunteers
-from tasks_app.services.verdicts import verdict_of
+from tasks_app.services.people import volunteers
+from tasks_app.services.photos import intake
+from tasks_app.services.photos.verdicts import verdict_of
 
 COOKIE_LIFE = timedelta(days=400)  # The longest that browsers keep one.
 RECEIPTS = {200: shapes.ReceiptSerializer, 201: shapes.ReceiptSerializer}

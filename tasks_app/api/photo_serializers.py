@@ -13,7 +13,7 @@ from selection.task import TaskSpec
 from tasks_app.api.fields import JSONText, Moment, Number
 from tasks_app.models import Photo, Task
 from tasks_app.models.photo import OUTCOME_FIELDS
-from tasks_app.services.verdicts import reason_for_volunteer, verdict_of
+from tasks_app.services.photos.verdicts import reason_for_volunteer, verdict_of
 
 MAX_PHOTOS_AT_ONCE = 20_000
 MAX_HEAD_BYTES = 1_000_000

@@ -7,7 +7,7 @@ from selection.task import TASK_FIELDS
 from tasks_app import access
 from tasks_app.api.fields import JoinUrlMixin, Moment, Number
 from tasks_app.models import Campaign, Run, Task
-from tasks_app.services.scheduling import status_of
+from tasks_app.services.runs.scheduling import status_of
 
 STATUSES = ["current", "updating", "failed"]
 

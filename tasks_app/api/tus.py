@@ -22,7 +22,7 @@ from tasks_app.api.intake import RECEIPTS, SenderView
 from tasks_app.api.photo_serializers import SubmissionSerializer
 from tasks_app.errors import Refusal
 from tasks_app.models import Upload
-from tasks_app.services import uploads
+from tasks_app.services.photos import uploads
 
 VERSION = "1.0.0"
 PIECE_TYPE = "application/offset+octet-stream"

@@ -19,8 +19,8 @@ from tasks_app import access
 from tasks_app.access import Scope
 from tasks_app.exports import names
 from tasks_app.models import Campaign, Photo, Task
-from tasks_app.services import progress
-from tasks_app.services.progress import TaskProgress
+from tasks_app.services.publishing import progress
+from tasks_app.services.publishing.progress import TaskProgress
 
 Row = dict[str, Any]
 

@@ -9,8 +9,8 @@ import numpy as np
 from selection.geo import Point, centre, east_north
 from selection.wording import metres
 from tasks_app.exports.contents import Row
-from tasks_app.services import coverage
-from tasks_app.services.progress import TaskProgress
+from tasks_app.services.publishing.progress import TaskProgress
+from tasks_app.services.results import coverage
 
 # Drawings reach this far from their middle, inside a view box of ±100.
 TASK_REACH = 84

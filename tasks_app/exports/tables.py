@@ -9,7 +9,7 @@ from selection import sectors
 from selection.sectors import SectorState
 from tasks_app.exports.contents import Row
 from tasks_app.models import Task
-from tasks_app.services.progress import TaskProgress
+from tasks_app.services.publishing.progress import TaskProgress
 from tasks_app.spreadsheet_text import as_text
 
 TASK_COLUMNS = (

@@ -50,7 +50,7 @@ class Photo(models.Model):
     typed = models.JSONField(default=dict, blank=True)
     clock_shift = models.DurationField(default=timedelta)
 
-    # Their merge, written only by services.records.
+    # Their merge, written only by services.photos.records.
     format = models.CharField(max_length=10, blank=True)
     width_px = models.PositiveIntegerField(null=True)
     height_px = models.PositiveIntegerField(null=True)

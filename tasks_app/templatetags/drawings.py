@@ -8,7 +8,7 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from tasks_app.services import coverage
+from tasks_app.services.results import coverage
 
 register = template.Library()
 

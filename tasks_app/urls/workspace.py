@@ -1,7 +1,7 @@
 from django.urls import URLPattern, path
 
 from tasks_app.api.workspace import decisions, results
-from tasks_app.services.files import Rendition
+from tasks_app.services.photos.files import Rendition
 from tasks_app.urls.core import TASK
 from tasks_app.views import results as pages
 

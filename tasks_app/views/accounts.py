@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 from tasks_app.accounts import SESSION_KEY
 from tasks_app.errors import Refusal
 from tasks_app.identity import actor_of
-from tasks_app.services import accounts, invitations
+from tasks_app.services.people import accounts, invitations
 
 
 def invite(request: HttpRequest, token: str) -> HttpResponse:

@@ -15,7 +15,9 @@ from tasks_app import access
 from tasks_app.access import Role
 from tasks_app.identity import actor_of
 from tasks_app.models import Membership, Task
-from tasks_app.services import invitations, removal, tasks
+from tasks_app.services.people import invitations
+from tasks_app.services.photos import removal
+from tasks_app.services.publishing import tasks
 from tasks_app.views.campaigns_form import CampaignForm
 from tasks_app.views.task_form import join_link_page
 

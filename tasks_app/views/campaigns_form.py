@@ -10,7 +10,7 @@ from django.db import transaction
 from tasks_app.forms import SUGGESTIONS, TaskForm
 from tasks_app.models import Campaign, Task
 from tasks_app.models.campaign import MOMENTS
-from tasks_app.services import campaigns
+from tasks_app.services.publishing import campaigns
 
 OWN_FIELDS = ("title", "description", "licence")
 # Buildings stand close together, and a photo from farther off is seldom of the one that is meant.

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 
 from tasks_app import access
 from tasks_app.identity import actor_of
-from tasks_app.services import coverage
+from tasks_app.services.results import coverage
 
 CARDS_PER_PAGE = 48
 

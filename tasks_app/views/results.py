@@ -13,8 +13,8 @@ from tasks_app import access
 from tasks_app.access import Role
 from tasks_app.identity import actor_of
 from tasks_app.models.joinable import Licence
-from tasks_app.services import audiences
-from tasks_app.services.audiences import Audience
+from tasks_app.services.results import audiences
+from tasks_app.services.results.audiences import Audience
 
 
 @require_safe

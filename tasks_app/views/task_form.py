@@ -12,7 +12,8 @@ from tasks_app import access
 from tasks_app.access import Role, Scope
 from tasks_app.forms import SUGGESTIONS, TaskForm
 from tasks_app.identity import actor_of
-from tasks_app.services import removal, tasks
+from tasks_app.services.photos import removal
+from tasks_app.services.publishing import tasks
 
 
 @login_required

@@ -16,7 +16,8 @@ from tasks_app import access
 from tasks_app.access import Role, Scope
 from tasks_app.identity import actor_of
 from tasks_app.models import Task
-from tasks_app.services import coverage, volunteers
+from tasks_app.services.people import volunteers
+from tasks_app.services.results import coverage
 from tasks_app.views.volunteer_install import manifest_of
 
 LATEST_JOINED = 12

@@ -7,7 +7,8 @@ from django.template.loader import render_to_string
 from django.test import Client
 
 from tasks_app.models import Invitation, SiteSettings
-from tasks_app.services import campaigns, invitations
+from tasks_app.services.people import invitations
+from tasks_app.services.publishing import campaigns
 
 
 def test_sign_in_offers_sign_up_only_while_it_is_open(db, client):

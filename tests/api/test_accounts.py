@@ -3,7 +3,7 @@ from django.contrib.auth.models import User
 from django.core.cache import cache
 
 from tasks_app.models import Campaign, Membership, Photo, SiteSettings, Task, Volunteer
-from tasks_app.services import invitations
+from tasks_app.services.people import invitations
 from tests.web import client_of, make_task, make_user, photo_at, run_jobs, upload, volunteer_in
 
 PASSWORD = "a long password"

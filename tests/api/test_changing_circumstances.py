@@ -8,7 +8,8 @@ from PIL import Image
 
 from selection.geo import destination
 from tasks_app.models import Invitation, Membership, Photo, Task
-from tasks_app.services import campaigns, records, removal, tasks
+from tasks_app.services.photos import records, removal
+from tasks_app.services.publishing import campaigns, tasks
 from tests.photo_files import photo_bytes
 from tests.web import (
     TARGET,

@@ -13,7 +13,9 @@ from selection.metadata import read_record
 from selection.records import RECORD_FIELDS
 from tasks_app.jobs import HANDLERS
 from tasks_app.models import Campaign, Job, Photo, Task
-from tasks_app.services import files, leases, records, tasks
+from tasks_app.services.jobs import leases
+from tasks_app.services.photos import files, records
+from tasks_app.services.publishing import tasks
 from tests.photo_files import photo_bytes
 from tests.web import (
     TARGET,

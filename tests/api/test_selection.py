@@ -4,7 +4,9 @@ from selection import pipeline
 from selection.folder import load_folder
 from selection.simulation import simulate_crowd
 from tasks_app.models import Job, Photo, Run
-from tasks_app.services import leases, outcomes, tasks
+from tasks_app.services.jobs import leases
+from tasks_app.services.publishing import tasks
+from tasks_app.services.runs import outcomes
 from tests.web import api_url, make_task, photo_at, run_jobs, upload
 
 

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from tasks_app.models import Photo, Upload
-from tasks_app.services import uploads
+from tasks_app.services.photos import uploads
 from tests.web import api_url, photo_at, run_jobs, volunteer_in
 
 TUS = {"Tus-Resumable": "1.0.0"}

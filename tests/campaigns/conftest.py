@@ -1,6 +1,6 @@
 import pytest
 
-from tasks_app.services import campaigns
+from tasks_app.services.publishing import campaigns
 from tests.web import volunteer_in
 
 

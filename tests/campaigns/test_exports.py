@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from tasks_app.exports import names
 from tasks_app.models import Photo
-from tasks_app.services import records
+from tasks_app.services.photos import records
 from tasks_app.spreadsheet_text import as_text, from_text
 from tests.campaigns.builders import send, shoot, task_at
 from tests.needs import program

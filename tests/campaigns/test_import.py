@@ -11,7 +11,7 @@ from openpyxl import Workbook
 
 from tasks_app.errors import Refusal
 from tasks_app.models import Photo, Task
-from tasks_app.services import target_lists
+from tasks_app.services.targets import lists
 from tests.campaigns.builders import import_list, send, teammate
 from tests.web import api_url, photo_at
 
@@ -286,7 +286,7 @@ JSON = st.recursive(
 def test_any_feature_is_read_or_refused(coordinates, kind, properties):
     content = geojson(feature(coordinates, kind) | {"properties": properties}).encode()
     try:
-        listed = target_lists.read(io.BytesIO(content))
+        listed = lists.read(io.BytesIO(content))
     except Refusal:
         return
     assert len(listed.targets) + len(listed.errors) == 1

@@ -6,7 +6,8 @@ from django.utils import timezone
 
 from selection.simulation import simulate_crowd
 from tasks_app.models import Notice
-from tasks_app.services import notifications, tasks
+from tasks_app.services.people import notifications
+from tasks_app.services.publishing import tasks
 from tests.campaigns.builders import send, task_at, teammate
 from tests.web import TARGET, api_url, run_jobs
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 from selection.geo import destination
 from selection.records import PhotoRecord
 from tasks_app.models import Photo
-from tasks_app.services import campaigns, sorting, tasks
+from tasks_app.services.publishing import campaigns, sorting, tasks
 from tests.campaigns.builders import post, send, shoot, task_at, teammate
 from tests.photo_files import photo_bytes
 from tests.web import TARGET, api_url, make_task, run_jobs

@@ -11,7 +11,8 @@ from django.core.management import call_command
 from selection.methods import no_progress
 from tasks_app.errors import Refusal
 from tasks_app.models import Photo, Run, Task
-from tasks_app.services import backups, integrity, removal
+from tasks_app.services.photos import removal
+from tasks_app.services.upkeep import backups, integrity
 from tests.operations import installs
 from tests.operations.flow import photo, rows_of, uploads_flowing, wait_until_current
 from tests.web import photo_at, run_jobs, upload

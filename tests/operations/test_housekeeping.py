@@ -11,7 +11,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from tasks_app.models import Campaign, Photo, Task, Upload
-from tasks_app.services import housekeeping, orphans
+from tasks_app.services.upkeep import housekeeping, orphans
 from tests.web import make_task, photo_at, run_jobs, upload
 
 DAY = timedelta(days=1)

@@ -16,16 +16,10 @@ from selection.visual import VisualIndex
 from selection.visual.features import LONG_SIDE_PX
 from tasks_app import jobs
 from tasks_app.models import Heartbeat, Job, Photo, Run
-from tasks_app.services import (
-    files,
-    indexes,
-    leases,
-    queue,
-    records,
-    scheduling,
-    shared_matching,
-    tasks,
-)
+from tasks_app.services.jobs import leases, queue
+from tasks_app.services.photos import files, records
+from tasks_app.services.publishing import tasks
+from tasks_app.services.runs import indexes, scheduling, shared_matching
 from tests.photo_files import photo_bytes
 from tests.web import api_url, client_of, make_task, make_user, photo_at, run_jobs, upload
 

@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from selection import pipeline
-from tasks_app.services import notifications, preparation
+from tasks_app.services.people import notifications
+from tasks_app.services.runs import preparation
 
 STEPS = {
     "prepare": (preparation, "_mark_ready"),

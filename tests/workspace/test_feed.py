@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tasks_app.models import Photo, SectorReport, Volunteer
-from tasks_app.services import audiences, feed
+from tasks_app.services.results import audiences, feed
 from tests.web import api_url, client_of, make_task, photo_at, run_jobs, upload, volunteer_in
 from tests.workspace.pages import decide, feed_of, rows_of, twins
 

@@ -25,7 +25,7 @@ def command(archive: Path, overwrite: bool) -> None:
         raise click.ClickException(f"There is no folder {plain(str(archive.parent))}.")
     with startup.plain_errors():
         startup.load_install()
-        from tasks_app.services import backups
+        from tasks_app.services.upkeep import backups
 
         handle, draft = tempfile.mkstemp(dir=archive.parent, prefix=f".{archive.name}.")
         try:

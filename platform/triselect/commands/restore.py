@@ -18,7 +18,7 @@ def command(archive: Path) -> None:
             startup.load_django()
             startup.migrate()
             from tasks_app.models import Photo, Task
-            from tasks_app.services import backups
+            from tasks_app.services.upkeep import backups
 
             with progress_bar("Reading the backup") as progress:
                 backups.restore(opened, progress)

@@ -53,12 +53,12 @@ def _prepare(url: str, demo: bool) -> list[str]:
     startup.migrate()
 
     from tasks_app.models import Heartbeat
-    from tasks_app.services import invitations
+    from tasks_app.services.people import invitations
 
     Heartbeat.objects.all().delete()
     lines = []
     if demo:
-        from tasks_app.services.demo import ensure_demo
+        from tasks_app.services.publishing.demo import ensure_demo
 
         lines.append(
             f"The demo task, with a simulated crowd: {url}{ensure_demo().get_absolute_url()}"
@@ -77,7 +77,7 @@ def _is_at_work() -> bool:
     from django.db import Error as DatabaseError
     from django.db import connection
 
-    from tasks_app.services import health
+    from tasks_app.services.jobs import health
 
     try:
         return all(health.roles_at_work().values())

@@ -7,7 +7,7 @@ from triselect import startup
 from triselect.terminal import progress_bar
 
 if TYPE_CHECKING:
-    from tasks_app.services.integrity import StoredFile
+    from tasks_app.services.upkeep.integrity import StoredFile
 
 
 @click.command("verify")
@@ -16,7 +16,7 @@ def command() -> None:
     """Check every stored original and preview against its hash. Exits with 1 on any fault."""
     with startup.plain_errors():
         startup.load_install()
-        from tasks_app.services import integrity
+        from tasks_app.services.upkeep import integrity
 
         stored = integrity.stored_files()
         with progress_bar("Checking") as progress:

@@ -12,8 +12,8 @@ from selection.wording import metres
 from tasks_app.access import Role
 from tasks_app.api.base import validated
 from tasks_app.api.campaigns.base import CampaignView
-from tasks_app.services import target_import, target_lists
-from tasks_app.services.target_import import Action, Plan, Step
+from tasks_app.services.targets import importing, lists
+from tasks_app.services.targets.importing import Action, Plan, Step
 
 ERRORS_IN_DETAIL = 3
 
@@ -63,9 +63,9 @@ class ImportTargets(CampaignView):
         campaign = self.campaign(Role.EDITOR)
         values = validated(TargetFileSerializer, request.data)
         in_query = validated(PreviewSerializer, request.query_params)
-        listed = target_lists.read(values["file"])
+        listed = lists.read(values["file"])
         is_preview = values["preview"] or in_query["preview"]
-        do = target_import.plan if is_preview else target_import.carry_out
+        do = importing.plan if is_preview else importing.carry_out
         plan = do(campaign, listed, self.actor.user)
         answer = {
             "ignored_columns": listed.ignored_columns,

@@ -20,7 +20,8 @@ from tasks_app.api.photo_serializers import CountSerializer
 from tasks_app.api.task_serializers import TaskTermsSerializer
 from tasks_app.models import Campaign
 from tasks_app.models.campaign import SHARED_SETTINGS
-from tasks_app.services import campaigns, removal, tasks
+from tasks_app.services.photos import removal
+from tasks_app.services.publishing import campaigns, tasks
 
 
 class DefaultsSerializer(TaskTermsSerializer):

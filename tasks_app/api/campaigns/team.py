@@ -12,7 +12,7 @@ from tasks_app.access import Role
 from tasks_app.api.base import validated
 from tasks_app.api.campaigns.base import CampaignView
 from tasks_app.models import Invitation, Membership
-from tasks_app.services import teams
+from tasks_app.services.publishing import teams
 
 
 class TeammateSerializer(serializers.Serializer[Any]):

@@ -14,7 +14,7 @@ from tasks_app.api.base import validated
 from tasks_app.api.campaigns.base import CampaignView
 from tasks_app.api.photo_serializers import MAX_PHOTOS_AT_ONCE, CountSerializer, PhotoSerializer
 from tasks_app.models import Campaign, Photo, Task
-from tasks_app.services import tray
+from tasks_app.services.publishing import tray
 
 
 class SortedPhotoSerializer(PhotoSerializer):

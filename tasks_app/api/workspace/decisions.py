@@ -12,7 +12,8 @@ from tasks_app.api.base import ActorView, validated
 from tasks_app.api.parsers import BoundedJSONParser
 from tasks_app.api.workspace import serializers as shapes
 from tasks_app.models import Task
-from tasks_app.services import audiences, decisions
+from tasks_app.services.photos import decisions
+from tasks_app.services.results import audiences
 
 
 class Decisions(ActorView):

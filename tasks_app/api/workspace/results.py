@@ -16,8 +16,8 @@ from tasks_app.api.base import ActorView, validated
 from tasks_app.api.photos import FileView, picture_response
 from tasks_app.api.workspace import serializers as shapes
 from tasks_app.models import Photo
-from tasks_app.services import audiences, feed, insights
-from tasks_app.services.files import Rendition
+from tasks_app.services.photos.files import Rendition
+from tasks_app.services.results import audiences, feed, insights
 
 
 class AudienceView(ActorView):

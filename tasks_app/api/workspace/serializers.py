@@ -7,7 +7,7 @@ from selection.photos import Decision
 from tasks_app.api.photo_serializers import MAX_PHOTOS_AT_ONCE
 from tasks_app.api.task_serializers import STATUSES, CoverageSerializer, StageSerializer
 from tasks_app.models import Photo
-from tasks_app.services import insights
+from tasks_app.services.results import insights
 
 Shape = serializers.Serializer[Any]
 

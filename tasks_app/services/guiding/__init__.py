@@ -1,0 +1,1 @@
+"""Where a volunteer should stand, and what to do about each photo."""

@@ -1,0 +1,126 @@
+"""Which sides of a task still need a photo, and who is already seeing to them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from selection import sectors
+from selection.periods import period_of
+from selection.prefilter import judge
+from selection.records import PhotoRecord
+from selection.results import Outcome
+from selection.sectors import SectorState
+from selection.task import TaskSpec
+from tasks_app.models import Photo, SectorClaim, SectorReport, Task, Volunteer
+from tasks_app.services.guiding.advice import showing_a_side
+from tasks_app.services.results import coverage
+
+# A photo that is still unjudged after this long is not counted on.
+PHOTO_ON_ITS_WAY = timedelta(minutes=10)
+NEWEST_PHOTOS_COUNTED = 200
+
+
+@dataclass
+class Needs:
+    """One task as one volunteer finds it. The sets and counters hold sector numbers."""
+
+    task: Task
+    spec: TaskSpec
+    period: str
+    states: list[dict[str, Any]]
+    wanted: set[int]
+    others_going: Counter[int] = field(default_factory=Counter)
+    others_barred: Counter[int] = field(default_factory=Counter)
+    barred: set[int] = field(default_factory=set)
+    coming: set[int] = field(default_factory=set)
+    just_taken: set[int] = field(default_factory=set)
+    tried: set[int] = field(default_factory=set)
+
+    @property
+    def open_to_them(self) -> set[int]:
+        return self.wanted - self.barred - self.just_taken
+
+
+def taking_photos_now(tasks: QuerySet[Task]) -> QuerySet[Task]:
+    now = timezone.now()
+    not_now = Q(starts_at__gt=now) | Q(ends_at__lt=now) | Q(campaign__closed_at__isnull=False)
+    return tasks.filter(closed_at=None).exclude(not_now)
+
+
+def hand_band(spec: TaskSpec) -> int:
+    """The ring that a photo from a hand-held phone counts for."""
+    return sectors.place(PhotoRecord(), spec).band
+
+
+def needs_of(tasks: Sequence[Task], volunteer: Volunteer) -> list[Needs]:
+    by_task = {task.pk: _wanted(task) for task in tasks}
+    ids, now = [pk for pk, needs in by_task.items() if needs.wanted], timezone.now()
+    claims = SectorClaim.objects.filter(task__in=ids, expires_at__gt=now)
+    going: dict[tuple[UUID, int], set[UUID | None]] = defaultdict(set)
+    for task_id, sector, who in claims.values_list("task", "sector", "volunteer"):
+        going[task_id, sector].add(who)
+    for task_id, sector, sender in _photos_on_their_way(by_task, ids):
+        going[task_id, sector].add(sender)
+        by_task[task_id].coming.add(sector)
+        if sender == volunteer.pk:
+            by_task[task_id].just_taken.add(sector)
+    for (task_id, sector), people in going.items():
+        by_task[task_id].others_going[sector] = len(people - {volunteer.pk})
+    reports = SectorReport.objects.filter(task__in=ids)
+    for task_id, bearing_deg, who in reports.values_list("task", "bearing_deg", "volunteer"):
+        needs = by_task[task_id]
+        sector = sectors.sector_at(bearing_deg, needs.spec)
+        if who == volunteer.pk:
+            needs.barred.add(sector)
+        else:
+            needs.others_barred[sector] += 1
+    own = showing_a_side(volunteer.photos.filter(task__in=ids, unverified=True))
+    for task_id, tried, period in own.values_list("task", "sector", "period").distinct():
+        if tried is not None and period == by_task[task_id].period:
+            by_task[task_id].tried.add(tried)
+    return list(by_task.values())
+
+
+def _wanted(task: Task) -> Needs:
+    spec = task.spec()
+    period = period_of(PhotoRecord(taken_at=timezone.now()), spec)
+    states = _states_in(period, task, spec) if period else coverage.sector_states(task)
+    band = hand_band(spec)
+    short = (each for each in states if each["state"] != SectorState.COVERED)
+    wanted = {each["sector"] for each in short if each["band"] == band}
+    return Needs(task, spec, period or "", states, wanted)
+
+
+def _states_in(period: str, task: Task, spec: TaskSpec) -> list[dict[str, Any]]:
+    """A time series wants every side again in each period."""
+    rows = showing_a_side(task.photos.filter(period=period))
+    usable = (
+        (sectors.Placement(sector, band), not unverified)
+        for sector, band, unverified in rows.values_list("sector", "band", "unverified")
+    )
+    return [asdict(each) for each in sectors.coverage(usable, spec)]
+
+
+def _photos_on_their_way(
+    by_task: dict[UUID, Needs], ids: list[UUID]
+) -> list[tuple[UUID, int, UUID | None]]:
+    """Task, sector and sender of the photos that no run has seen, so that people can move on."""
+    recent = Photo.objects.filter(
+        task__in=ids, outcome=Outcome.PENDING, created_at__gt=timezone.now() - PHOTO_ON_ITS_WAY
+    )
+    found = []
+    newest = recent.defer("from_file", "from_browser", "typed").order_by("-created_at")
+    for photo in newest[:NEWEST_PHOTOS_COUNTED]:
+        assert photo.task_id is not None
+        record, spec = photo.record(), by_task[photo.task_id].spec
+        spot = sectors.place(record, spec)
+        counts = spot.band == hand_band(spec) and not spot.points_away
+        if spot.sector is not None and counts and not judge(record, spec).failed:
+            found.append((photo.task_id, spot.sector, photo.volunteer_id))
+    return found

@@ -1,0 +1,1 @@
+"""Background work as rows: queueing, claiming and giving up."""

@@ -1,0 +1,1 @@
+"""Accounts, volunteers and the mail that they get."""

@@ -1,0 +1,1 @@
+"""A photo's record and files, from upload to deletion."""

@@ -1,0 +1,235 @@
+"""Takes in a photo's record, preview and original, in any order and any number of times."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from http import HTTPStatus
+from typing import IO, Any
+from uuid import UUID, uuid4
+
+from django.core.files.storage import default_storage
+from django.db import IntegrityError, transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from selection.metadata import read_head, read_record
+from selection.prefilter import judge
+from selection.records import PhotoRecord
+from tasks_app.access import Scope, participations
+from tasks_app.errors import Refusal
+from tasks_app.models import Campaign, Job, Photo, Task, Volunteer
+from tasks_app.services.jobs import queue
+from tasks_app.services.people.volunteers import scope_field
+from tasks_app.services.photos import files, quotas, records, removal
+from tasks_app.services.runs import scheduling
+
+MAX_PREVIEW_SIDE_PX = 2560
+MAX_PREVIEW_BYTES = 3_000_000
+NAME_LENGTH = 255
+CAMPAIGN_GRACE = timedelta(days=7)
+
+
+@dataclass(frozen=True)
+class Submission:
+    """Who sends a photo, where to, and what their browser measured at the shutter."""
+
+    scope: Scope
+    volunteer: Volunteer
+    name: str
+    photo_id: UUID = field(default_factory=uuid4)
+    from_browser: Mapping[str, Any] = field(default_factory=dict)
+    by_team: bool = False
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """`photo` may be another volunteer's, when the bytes were there already."""
+
+    photo: Photo
+    is_new: bool
+
+
+def receive_record(submission: Submission, head: bytes) -> Receipt | None:
+    """Judges a photo by its leading bytes. None when they do not hold the whole record."""
+    if photo := _earlier_part(submission):
+        return Receipt(photo, is_new=False)
+    _check_welcome(submission, 0, is_new=True)
+    record = read_head(head, submission.name)
+    if record is None:
+        return None
+    photo = _new_photo(submission, _readable(record))
+    try:
+        with transaction.atomic():
+            photo.save(force_insert=True)
+            if photo.task and judge(photo.record(), photo.task.spec()).failed:
+                scheduling.mark_changed(photo.task_id)  # Its pixels may never come.
+    except IntegrityError:
+        if rival := _earlier_part(submission):
+            return Receipt(rival, is_new=False)
+        raise
+    return Receipt(photo, is_new=True)
+
+
+def receive_preview(photo: Photo, file: IO[bytes]) -> Receipt:
+    if photo.preview or photo.original:
+        return Receipt(photo, is_new=False)
+    record = _readable(read_record(file, photo.file))
+    long_side_px = max(record.width_px or 0, record.height_px or 0)
+    if long_side_px > MAX_PREVIEW_SIDE_PX or file.seek(0, 2) > MAX_PREVIEW_BYTES:
+        limits = f"{MAX_PREVIEW_SIDE_PX} pixels on its long side, and {MAX_PREVIEW_BYTES:,} bytes"
+        raise Refusal(f"A preview is at most {limits}.", "preview_too_large")
+    sha256 = files.sha256_of(file)
+    with _stored("previews", photo.pk, record, file) as name, transaction.atomic():
+        bare = Photo.objects.filter(pk=photo.pk, preview="", original="")
+        is_new = bool(bare.update(preview=name, preview_sha256=sha256, changed_at=timezone.now()))
+        if is_new:
+            photo.refresh_from_db()
+            queue.enqueue(Job.Kind.PREPARE, task=photo.task, photo=photo)
+        else:
+            default_storage.delete(name)
+    return Receipt(photo, is_new)
+
+
+def receive_original(submission: Submission, file: IO[bytes]) -> Receipt:
+    record = _readable(read_record(file, submission.name))
+    sha256 = files.sha256_of(file)
+    try:
+        return _keep_original(submission, record, sha256, file)
+    except IntegrityError:
+        # The same photo came twice at once; now the other one's row is there to be found.
+        return _keep_original(submission, record, sha256, file)
+
+
+def check_welcome(submission: Submission, size_bytes: int) -> None:
+    """Refuses an original before it travels."""
+    _check_welcome(submission, size_bytes, is_new=_earlier_part(submission) is None)
+
+
+def _check_welcome(submission: Submission, size_bytes: int, *, is_new: bool) -> None:
+    if is_new:  # One whose record is here has met its deadline.
+        _check_open(submission)
+    volunteer = None if submission.by_team else submission.volunteer
+    quotas.check_room(submission.scope, volunteer, size_bytes, is_new=is_new)
+
+
+def _check_open(submission: Submission) -> None:
+    """Deadlines go by capture time: what was shot in time has the grace period to arrive."""
+    scope, now = submission.scope, timezone.now()
+    task = scope if isinstance(scope, Task) else None
+    grace = timedelta(hours=task.grace_hours) if task else CAMPAIGN_GRACE
+    if closed_at := scope.closed_at or (task and task.campaign and task.campaign.closed_at):
+        shot = submission.from_browser.get("taken_at")
+        if not shot or datetime.fromisoformat(shot) > closed_at or now > closed_at + grace:
+            raise Refusal(_("This task is closed."), "closed", HTTPStatus.CONFLICT)
+    # A task may ask for photos from a time already past, so its grace starts no sooner than it.
+    deadline = task and task.ends_at and max(task.ends_at, task.created_at) + grace
+    if deadline and now > deadline and not submission.by_team:
+        raise Refusal(_("The time for sending photos is over."), "closed", HTTPStatus.CONFLICT)
+
+
+def _keep_original(
+    submission: Submission, record: PhotoRecord, sha256: str, file: IO[bytes]
+) -> Receipt:
+    earlier = _earlier_part(submission)
+    if earlier and earlier.original:
+        if earlier.sha256 != sha256:
+            raise _id_taken()
+        return Receipt(earlier, is_new=False)
+    photo = earlier or _new_photo(submission, record)
+    if earlier:
+        photo.from_file = record.to_json()
+        records.merge_into(photo)
+    if twin := _twin(photo, sha256):
+        if earlier:
+            removal.remove_photos(Photo.objects.filter(pk=earlier.pk))
+        return Receipt(twin, is_new=False)
+    size_bytes = file.seek(0, 2)
+    _check_welcome(submission, size_bytes, is_new=earlier is None)
+    with _stored("originals", photo.pk, record, file) as name, transaction.atomic():
+        photo.original, photo.sha256, photo.size_bytes = name, sha256, size_bytes
+        if earlier:
+            _attach_original(photo)
+        else:
+            photo.save(force_insert=True)
+        queue.enqueue(Job.Kind.PREPARE, task=photo.task, photo=photo)
+    return Receipt(photo, is_new=True)
+
+
+def _attach_original(photo: Photo) -> None:
+    """Merges again under a lock, as a correction may have landed while the file was stored."""
+    waiting = Photo.objects.filter(pk=photo.pk, original="")
+    names = ("original", "sha256", "size_bytes", "from_file")
+    if not waiting.update(**{name: getattr(photo, name) for name in names}):
+        raise IntegrityError("The photo got its original, or was withdrawn, meanwhile.")
+    photo.refresh_from_db()
+    records.remerge([photo])
+
+
+def _earlier_part(submission: Submission) -> Photo | None:
+    photo = _first(Photo.objects.filter(pk=submission.photo_id))
+    if photo is None:
+        return None
+    scope = submission.scope
+    # A photo loses its campaign when its task leaves one, and its original must still get through.
+    places = (scope.pk, None) if isinstance(scope, Campaign) else (scope.pk,)
+    sent_to = photo.campaign_id if isinstance(scope, Campaign) else photo.task_id
+    if photo.volunteer_id != submission.volunteer.pk or sent_to not in places:
+        raise _id_taken()
+    return photo
+
+
+def _twin(photo: Photo, sha256: str) -> Photo | None:
+    same_place = Q(task=photo.task) if photo.task else Q()
+    if photo.campaign:
+        same_place |= Q(campaign=photo.campaign)
+    return _first(Photo.objects.filter(same_place, ~Q(sha256=""), sha256=sha256))
+
+
+def _first(photos: QuerySet[Photo]) -> Photo | None:
+    """Nearly always there is none, and spelling out every column costs more than asking that."""
+    return photos.first() if photos.exists() else None
+
+
+def _new_photo(submission: Submission, record: PhotoRecord) -> Photo:
+    photo = Photo(
+        id=submission.photo_id,
+        volunteer=submission.volunteer,
+        licence=_licence(submission),
+        file=submission.name[-NAME_LENGTH:],
+        from_file=record.to_json(),
+        from_browser=dict(submission.from_browser),
+        **scope_field(submission.scope),
+    )
+    records.merge_into(photo)
+    return photo
+
+
+def _licence(submission: Submission) -> str:
+    """The one that the volunteer agreed to, even if the task has changed its own since."""
+    if submission.by_team:
+        return submission.scope.licence
+    agreed = participations(submission.volunteer, submission.scope).values_list("agreed_licence")
+    return next((licence for (licence,) in agreed if licence), submission.scope.licence)
+
+
+def _readable(record: PhotoRecord) -> PhotoRecord:
+    if record.error:
+        raise Refusal(_(record.error), "unreadable")
+    return record
+
+
+def _id_taken() -> Refusal:
+    return Refusal(_("That id belongs to another photo."), "id_taken", HTTPStatus.CONFLICT)
+
+
+@contextmanager
+def _stored(folder: str, photo_id: UUID, record: PhotoRecord, file: IO[bytes]) -> Iterator[str]:
+    """Stores the file before any row names it. After any other error the sweep tidies up."""
+    name = files.store(folder, photo_id, record.format or "bin", file)
+    try:
+        yield name
+    except IntegrityError:
+        default_storage.delete(name)
+        raise

@@ -1,0 +1,138 @@
+"""Resumable uploads. Each piece is stored as it comes, so any web server can take the next."""
+
+import secrets
+import shutil
+from datetime import timedelta
+from http import HTTPStatus
+from tempfile import TemporaryFile
+from typing import IO, Any
+from uuid import UUID
+
+from django.core.files.base import File
+from django.core.files.storage import default_storage
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tasks_app.access import Scope
+from tasks_app.errors import Refusal
+from tasks_app.models import Photo, Upload
+from tasks_app.services.people.volunteers import scope_field
+from tasks_app.services.photos import intake
+
+LIFE = timedelta(days=3)
+MAX_OPEN_PER_VOLUNTEER = 100
+MAX_PIECES = 10_000
+
+
+def begin(submission: intake.Submission, length: int) -> Upload:
+    """Asking again for the same photo gives the upload that is under way."""
+    intake.check_welcome(submission, length)
+    unfinished = submission.volunteer.uploads.filter(offset__lt=F("length"))
+    place = scope_field(submission.scope)
+    same = unfinished.filter(metadata__id=str(submission.photo_id), length=length, **place)
+    if upload := same.filter(expires_at__gt=timezone.now()).first():
+        return upload
+    # The longest idle make way: a phone that lost its state would otherwise be locked out.
+    discard(unfinished.order_by("-expires_at")[MAX_OPEN_PER_VOLUNTEER - 1 :])
+    metadata: dict[str, Any] = {
+        "id": str(submission.photo_id),
+        "name": submission.name,
+        "browser": dict(submission.from_browser),
+        "by_team": submission.by_team,
+    }
+    return Upload.objects.create(
+        volunteer=submission.volunteer,
+        metadata=metadata,
+        length=length,
+        expires_at=timezone.now() + LIFE,
+        **place,
+    )
+
+
+def append(upload: Upload, offset: int, piece: IO[bytes]) -> None:
+    """The offset reaches the length only once the photo is safely stored."""
+    size = piece.seek(0, 2)
+    piece.seek(0)
+    if offset != upload.offset:
+        raise _wrong_offset()
+    if offset + size > upload.length:
+        raise Refusal("That is more than Upload-Length.", "too_large", 413)
+    if size == 0:
+        return
+    if offset + size == upload.length:
+        _finish(upload, piece)
+    elif len(upload.parts) >= MAX_PIECES:
+        raise Refusal(f"An upload comes in at most {MAX_PIECES:,} pieces.", "too_many_pieces")
+    else:
+        name = f"uploads/{upload.pk.hex}-{offset}-{secrets.token_hex(4)}"
+        default_storage.save(name, File(piece))
+        if not _advance(upload, offset=offset + size, parts=[*upload.parts, name]):
+            default_storage.delete(name)
+            raise _wrong_offset()
+
+
+def scope_of(upload: Upload) -> Scope:
+    scope = upload.task or upload.campaign
+    assert scope is not None
+    return scope
+
+
+def receipt_of(upload: Upload) -> intake.Receipt | None:
+    photo = Photo.objects.filter(pk=upload.photo_id).first() if upload.photo_id else None
+    return intake.Receipt(photo, upload.metadata["is_new"]) if photo else None
+
+
+def discard(uploads: QuerySet[Upload]) -> None:
+    for upload in uploads:
+        _delete_parts(upload.parts)
+        upload.delete()
+
+
+def expire() -> None:
+    discard(Upload.objects.filter(expires_at__lt=timezone.now()))
+
+
+def _finish(upload: Upload, last_piece: IO[bytes]) -> None:
+    metadata, parts = upload.metadata, upload.parts
+    submission = intake.Submission(
+        scope_of(upload),
+        upload.volunteer,
+        metadata["name"],
+        UUID(metadata["id"]),
+        metadata["browser"],
+        metadata["by_team"],
+    )
+    with TemporaryFile() as whole:
+        try:
+            for name in parts:
+                with default_storage.open(name) as part:
+                    shutil.copyfileobj(part, whole)
+            shutil.copyfileobj(last_piece, whole)
+            whole.seek(0)
+            receipt = intake.receive_original(submission, whole)
+        except (Refusal, FileNotFoundError) as error:
+            discard(Upload.objects.filter(pk=upload.pk, offset=upload.offset))
+            if isinstance(error, Refusal):
+                raise
+            raise Refusal(_("This upload is gone; start it again."), "gone", 410) from error
+    upload.offset, upload.parts, upload.photo_id = upload.length, [], receipt.photo.pk
+    upload.metadata = {"is_new": receipt.is_new}
+    upload.save()  # Not an update: dropping a duplicate's record has just removed this row too.
+    _delete_parts(parts)
+
+
+def _advance(upload: Upload, **values: Any) -> bool:
+    values["expires_at"] = timezone.now() + LIFE
+    moved = Upload.objects.filter(pk=upload.pk, offset=upload.offset).update(**values)
+    vars(upload).update(values)
+    return bool(moved)
+
+
+def _delete_parts(names: list[str]) -> None:
+    for name in names:
+        default_storage.delete(name)
+
+
+def _wrong_offset() -> Refusal:
+    return Refusal("Ask for the offset again with HEAD.", "wrong_offset", HTTPStatus.CONFLICT)

@@ -1,0 +1,1 @@
+"""Tasks, campaigns and their teams."""

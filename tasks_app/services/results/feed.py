@@ -1,0 +1,135 @@
+"""All that the results page draws, in one answer; after that, only what has changed."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any, Self
+
+from django.db.models import BooleanField, Case, Count, ExpressionWrapper, F, Max, Q, Value, When
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from selection.sectors import STEEP_PITCH_DEG, sector_at
+from tasks_app.models import Run, Task
+from tasks_app.services.results import coverage
+from tasks_app.services.results.audiences import Audience
+from tasks_app.services.runs import scheduling
+
+PUBLIC_COLUMNS = (
+    "id",
+    "taken_at",
+    "lat",
+    "lon",
+    "heading_deg",
+    "looks",
+    "height_m",
+    "outcome",
+    "cluster",
+    "sector",
+    "band",
+    "period",
+    "unverified",
+    "has_picture",
+    "credit",
+)
+TEAM_COLUMNS = (
+    *PUBLIC_COLUMNS,
+    "file",
+    "volunteer",
+    "decision",
+    "is_reference",
+    "is_approved",
+    "is_hidden",
+    "has_original",
+    "preview_mismatch",
+)
+DERIVED_COLUMNS: dict[str, Any] = {
+    "has_picture": ExpressionWrapper(Q(is_ready=True, error=""), BooleanField()),
+    "has_original": ExpressionWrapper(~Q(original=""), BooleanField()),
+    # For these two a heading says nothing, so the map draws no wedge.
+    "looks": Case(
+        When(fov_deg__gte=360, then=Value("around")),
+        When(pitch_deg__lt=-STEEP_PITCH_DEG, then=Value("down")),
+        default=None,
+    ),
+    "credit": F("volunteer__nickname"),
+}
+# A row is stamped before it is committed, so on PostgreSQL it can appear behind a newer one.
+LATE_COMMIT = timedelta(seconds=5)
+EPOCH = datetime.fromtimestamp(0, UTC)
+MICROSECOND = timedelta(microseconds=1)
+
+
+@dataclass(frozen=True)
+class Cursor:
+    """The reader has every row up to `seen_until`, and saw the task as it was at `version`."""
+
+    seen_until: datetime
+    version: str
+
+    def __str__(self) -> str:
+        return f"{(self.seen_until - EPOCH) // MICROSECOND}-{self.version}"
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        microseconds, _, version = text.partition("-")
+        return cls(EPOCH + int(microseconds) * MICROSECOND, version)
+
+
+def read(audience: Audience, since: Cursor | None) -> dict[str, Any]:
+    """Removals are not listed: a reader who holds more rows than `total` starts again."""
+    # The task is read before its photos, so the rows are never older than the status.
+    task = scheduling.refreshed(audience.task)
+    total, latest = audience.photos.aggregate(total=Count("*"), at=Max("changed_at")).values()
+    unreachable = _unreachable(task) if audience.is_team else []
+    state = (total, latest, task.settled_revision, task.current_run_id, unreachable)
+    cursor = Cursor(
+        min(latest or EPOCH, timezone.now() - LATE_COMMIT),
+        salted_hmac("results", repr(state)).hexdigest()[:16],
+    )
+    status = scheduling.status_of(task)
+    answer = {"cursor": str(cursor), "status": status, "total": total}
+    if since and since.version == cursor.version:
+        # A late row calls for a run, whose end changes the version; until then the cursor waits.
+        return answer | {"cursor": str(since)} if status == "updating" else answer
+    return answer | {
+        "selection": _selection(task, audience),
+        "coverage": coverage.describe(task),
+        "unreachable": unreachable,
+        "photos": _rows(audience, since),
+    }
+
+
+def _selection(task: Task, audience: Audience) -> dict[str, Any]:
+    run = task.current_run or Run()
+    shown = audience.photos.filter(pk__in=run.picks, is_hidden=False).values_list("pk", flat=True)
+    visible = set(map(str, shown))
+    failed = task.last_run_failed and audience.is_team and task.runs.exclude(error="").first()
+    return {
+        "run": run.pk,
+        "failure": failed.error if failed else "",
+        "budget": task.budget,
+        "picks": [pick for pick in run.picks if pick in visible],
+        "stages": run.stages,
+        "silhouette": run.silhouette,
+        "budget_curve": run.budget_curve,
+    }
+
+
+def _rows(audience: Audience, since: Cursor | None) -> dict[str, Any]:
+    columns = TEAM_COLUMNS if audience.is_team else PUBLIC_COLUMNS
+    photos = audience.photos.filter(changed_at__gt=since.seen_until) if since else audience.photos
+    zone = audience.task.zone
+    rows = [
+        (str(pk), taken_at and taken_at.astimezone(zone).isoformat(timespec="seconds"), *rest)
+        for pk, taken_at, *rest in photos.annotate(**DERIVED_COLUMNS).values_list(*columns)
+    ]
+    return {"columns": columns, "rows": rows}
+
+
+def _unreachable(task: Task) -> list[dict[str, int]]:
+    spec = task.spec()
+    reports = task.reports.values_list("bearing_deg", "volunteer")
+    people = {(sector_at(bearing_deg, spec), volunteer) for bearing_deg, volunteer in reports}
+    counts = Counter(sector for sector, _ in people)
+    return [{"sector": sector, "volunteers": count} for sector, count in sorted(counts.items())]

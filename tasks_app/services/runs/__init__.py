@@ -1,0 +1,1 @@
+"""From prepared photos to a saved selection."""

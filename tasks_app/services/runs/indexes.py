@@ -1,0 +1,124 @@
+"""Gives the engine a task's photos, and keeps its features and matches between runs."""
+
+import errno
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass
+from functools import partial
+from typing import IO, TYPE_CHECKING, NamedTuple
+from uuid import UUID
+
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db.models import QuerySet
+
+from selection import photos as engine
+from selection.prefilter import Verdict
+from selection.records import RECORD_FIELDS, PhotoRecord
+from tasks_app.models import Photo
+from tasks_app.services.upkeep import orphans
+
+if TYPE_CHECKING:
+    from tasks_app.services.runs.shared_matching import SharedIndex
+
+TASKS_KEPT_WARM = 200
+BYTES_PER_JUDGED_PHOTO = 1500
+
+
+class StorageCache:
+    def __init__(self, task_id: UUID) -> None:
+        self.folder = f"cache/{task_id.hex}"
+
+    def get(self, key: str) -> bytes | None:
+        try:
+            with default_storage.open(f"{self.folder}/{key}") as file:
+                return bytes(file.read())
+        except FileNotFoundError:
+            return None
+
+    def put(self, key: str, value: bytes) -> None:
+        default_storage.save(f"{self.folder}/{key}", ContentFile(value))
+
+    def delete(self, key: str) -> None:
+        default_storage.delete(f"{self.folder}/{key}")
+
+
+class Judged(NamedTuple):
+    """Stage I's result, for as long as the task's `inputs_revision` is this one."""
+
+    inputs_revision: int
+    photos: list[engine.Photo]
+    verdicts: dict[str, Verdict]
+
+
+@dataclass
+class WarmTask:
+    """What this process remembers of a task. All of it can be read or worked out again."""
+
+    index: "SharedIndex"
+    judged: Judged | None = None
+
+    @property
+    def nbytes(self) -> int:
+        judged = len(self.judged.photos) if self.judged else 0
+        return self.index.nbytes + judged * BYTES_PER_JUDGED_PHOTO
+
+
+_warm: OrderedDict[UUID, WarmTask] = OrderedDict()
+_warm_lock = threading.Lock()
+
+
+def warm(task_id: UUID) -> WarmTask:
+    """The tasks that were used longest ago make way, so memory stays near WORKER_CACHE_MB."""
+    # OpenCV loads only in a process that needs it.
+    from tasks_app.services.runs.shared_matching import SharedIndex
+
+    with _warm_lock:
+        task = _warm.pop(task_id, None) or WarmTask(SharedIndex(task_id, StorageCache(task_id)))
+        excess = task.nbytes + sum(each.nbytes for each in _warm.values())
+        excess -= settings.WORKER_CACHE_MB * 1_000_000
+        while _warm and (excess > 0 or len(_warm) >= TASKS_KEPT_WARM):
+            excess -= _warm.popitem(last=False)[1].nbytes
+        _warm[task_id] = task
+        return task
+
+
+def index_of(task_id: UUID) -> "SharedIndex":
+    return warm(task_id).index
+
+
+def discard(task_id: UUID) -> None:
+    with _warm_lock:
+        _warm.pop(task_id, None)
+    for name in orphans.walk(StorageCache(task_id).folder):
+        default_storage.delete(name)
+
+
+def engine_photos(photos: QuerySet[Photo]) -> list[engine.Photo]:
+    """Reads plain rows: a run loads every photo, and model instances cost three times as much."""
+    names = RECORD_FIELDS[: RECORD_FIELDS.index("sources")]
+    extras = ["original", "sha256", "preview", "preview_sha256", "decision", "is_reference"]
+    loaded = []
+    for pk, error, *row in photos.values_list("id", "error", *extras, *names):
+        original, sha256, preview, preview_sha256, decision, is_reference, *record = row
+        photo = engine.Photo(
+            id=str(pk),
+            sha256=preview_sha256 or sha256,
+            record=PhotoRecord(*record, error=error or None),  # type: ignore[misc]
+            open=partial(open_stored, preview or original),
+            decision=engine.Decision(decision) if decision else None,
+            is_reference=is_reference and bool(preview or original),
+        )
+        loaded.append(photo)
+    return loaded
+
+
+def open_stored(name: str) -> IO[bytes]:
+    try:
+        return default_storage.open(name)
+    except FileNotFoundError:
+        # An unmounted folder, or a worker given the wrong one, must not condemn every photo.
+        if not any(orphans.listed(name.partition("/")[0])):
+            raise OSError(errno.EIO, "This process's storage holds no photos at all") from None
+        raise

@@ -1,0 +1,1 @@
+"""A list of targets, from its file to a campaign's tasks."""

@@ -1,0 +1,116 @@
+"""Turns a list of targets into a campaign's tasks: all of it, or none."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F
+from django.utils.text import capfirst
+
+from selection.geo import bearing_and_distance
+from tasks_app.errors import Refusal
+from tasks_app.models import Campaign, Task
+from tasks_app.services.publishing import campaigns, tasks, tray
+from tasks_app.services.targets import matching
+from tasks_app.services.targets.lists import MAX_TARGETS, RowError, Target, TargetList
+
+ROUNDING_M = 0.05  # A smaller move is only fewer decimals.
+
+
+class Action(StrEnum):
+    CREATE = "create"
+    UPDATE = "update"
+    KEEP = "keep"
+    REPEAT = "repeat"
+
+
+@dataclass(frozen=True)
+class Step:
+    row: int
+    action: Action
+    task: Task
+    changes: dict[str, Any] = field(default_factory=dict)
+    moved_m: float = 0
+
+
+@dataclass(frozen=True)
+class Plan:
+    steps: list[Step]
+    errors: list[RowError]
+
+    def having(self, action: Action) -> list[Step]:
+        return [step for step in self.steps if step.action is action]
+
+
+def plan(campaign: Campaign, listed: TargetList, owner: User | None) -> Plan:
+    """What an import would do. Nothing is saved."""
+    steps, errors = [], list(listed.errors)
+    targets, repeats = _without_repeats(listed.targets, errors)
+    existing = list(campaign.tasks.order_by("created_at", "pk"))
+    matched = matching.match(targets, existing)
+    if len(existing) + len(targets) - len(matched) > MAX_TARGETS:
+        raise Refusal(f"A campaign holds at most {MAX_TARGETS:,} imported tasks.", "too_many")
+    for at, target in enumerate(targets):
+        try:
+            task = matched.get(at)
+            step = _update(target, task) if task else _create(target, campaign, owner)
+        except ValidationError as error:
+            for name, problems in error.message_dict.items():
+                column = "id" if name == "reference" else name
+                errors.append(RowError(target.row, f"{capfirst(column)}: {' '.join(problems)}"))
+        else:
+            steps += [step, *(Step(row, Action.REPEAT, step.task) for row in repeats[at])]
+    return Plan(sorted(steps, key=lambda each: each.row), sorted(errors, key=lambda each: each.row))
+
+
+@transaction.atomic
+def carry_out(campaign: Campaign, listed: TargetList, owner: User | None) -> Plan:
+    """Changes nothing if the plan has errors. Tasks that the list leaves out stay."""
+    # The write locks the campaign's row, so a list sent twice at once is not added twice.
+    Campaign.objects.filter(pk=campaign.pk).update(title=F("title"))
+    planned = plan(campaign, listed, owner)
+    if not planned.errors:
+        created, updated = planned.having(Action.CREATE), planned.having(Action.UPDATE)
+        campaigns.save_edits(campaign, [(step.task, step.changes) for step in updated])
+        Task.objects.bulk_create([step.task for step in created], batch_size=500)
+        if created or any(step.changes.keys() & tasks.SORTING_FIELDS for step in updated):
+            tray.resort(campaign)
+    return planned
+
+
+def _without_repeats(
+    listed: list[Target], errors: list[RowError]
+) -> tuple[list[Target], list[list[int]]]:
+    """Each target once, with the later rows that say the same. One id for two is an error."""
+    first: dict[object, tuple[Target, list[int]]] = {}
+    for target in listed:
+        key = target.reference or tuple(target.values.items())
+        earlier, repeats = first.setdefault(key, (target, []))
+        if earlier.values != target.values:
+            message = f"The id {target.reference} is also in row {earlier.row}, with other values."
+            errors.append(RowError(target.row, message))
+        elif earlier is not target:
+            repeats.append(target.row)
+    return [target for target, _ in first.values()], [rows for _, rows in first.values()]
+
+
+def _create(target: Target, campaign: Campaign, owner: User | None) -> Step:
+    title = target.reference or f"{target.lat:.5f}, {target.lon:.5f}"
+    task = tasks.draft(campaign=campaign, owner=owner, **{"title": title} | target.values)
+    return Step(target.row, Action.CREATE, task)
+
+
+def _update(target: Target, task: Task) -> Step:
+    """An empty cell leaves the task's own value."""
+    values = dict(target.values)
+    if matching.same_but_for_zeros(target.reference, task.reference):
+        del values["reference"]
+    _, moved_m = bearing_and_distance((task.lat, task.lon), (target.lat, target.lon))
+    if moved_m < ROUNDING_M:
+        moved_m = 0
+        del values["lat"], values["lon"]
+    changes = tasks.try_edit(task, values)
+    return Step(target.row, Action.UPDATE if changes else Action.KEEP, task, changes, moved_m)

@@ -1,0 +1,230 @@
+"""Reads a list of targets, from a table or GeoJSON, as the settings of one task for each row."""
+
+import re
+from dataclasses import dataclass
+from datetime import time
+from io import BytesIO
+from typing import IO, Any
+
+from django.utils.text import capfirst
+
+from selection.metadata.tables import (
+    MAX_TABLE_BYTES,
+    POSITION_COLUMNS,
+    Row,
+    TableError,
+    has_decimal_commas,
+    is_day_first,
+    measure_in,
+    parse_coordinate,
+    parse_moment,
+    position_in,
+    read_table,
+)
+from selection.task import NUMBER_RANGES
+from tasks_app.errors import Refusal
+from tasks_app.models import Task
+from tasks_app.models.campaign import MOMENTS
+from tasks_app.models.task import PURPOSE_LABELS
+from tasks_app.services.targets import features
+from tasks_app.spreadsheet_text import from_text
+
+MAX_TARGETS = 5000
+
+COLUMNS: dict[str, tuple[str, ...]] = {
+    "id": ("reference", "ref", "building id", "site id", "target id", "code", "nr", "编号"),
+    "title": ("name", "label", "building", "building name", "site", "site name", "titel", "titre",
+              "nom", "nombre", "bezeichnung", "名称", "address"),
+    **POSITION_COLUMNS,
+    "position": ("coordinates", "coords", "lat lon", "lat long", "lat lng", "latitude longitude",
+                 "wkt", "geometry", "gps", "location"),
+    "description": ("instructions",),
+    "priority": ("urgency",),
+    "radius_m": ("radius",),
+    "standoff_m": ("standoff", "best distance"),
+    "min_distance_m": ("min distance", "keep back"),
+    "angle_interval_deg": ("angle interval",),
+    "min_height_m": ("min height",),
+    "max_height_m": ("max height",),
+    "height_bands": (),
+    "min_resolution": (),
+    "budget": ("photos to select",),
+    "purpose": (),
+    "starts_at": ("taken from",),
+    "ends_at": ("taken until",),
+}  # fmt: skip
+SETTINGS = [name for name in COLUMNS if name not in ("id", "title", "lat", "lon", "position")]
+NUMBERS = [name for name in SETTINGS if name in NUMBER_RANGES]
+CHOICES: dict[str, dict[str, Any]] = {
+    # Words only: 1 is the most urgent in one list, and the least in the next.
+    "priority": {label.lower(): value for value, label in Task.Priority.choices}
+    | {"medium": Task.Priority.NORMAL.value, "critical": Task.Priority.URGENT.value},
+    "purpose": {
+        word.lower(): value for value, label in PURPOSE_LABELS.items() for word in (value, label)
+    },
+}
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+_TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|average|mean|合计|总计):?")
+
+
+@dataclass(frozen=True)
+class RowError:
+    row: int
+    message: str
+
+
+@dataclass(frozen=True)
+class Target:
+    """`values` are a task's fields: only those that the row gives."""
+
+    row: int
+    values: dict[str, Any]
+
+    @property
+    def reference(self) -> str:
+        return str(self.values.get("reference", ""))
+
+    @property
+    def title(self) -> str:
+        return str(self.values.get("title", ""))
+
+    @property
+    def lat(self) -> float:
+        return float(self.values["lat"])
+
+    @property
+    def lon(self) -> float:
+        return float(self.values["lon"])
+
+
+@dataclass(frozen=True)
+class TargetList:
+    targets: list[Target]
+    errors: list[RowError]
+    ignored_columns: list[str]
+    skipped_rows: list[int]
+
+
+def read(file: IO[bytes]) -> TargetList:
+    """Raises Refusal when the file as a whole is no list. A bad row only adds to `errors`."""
+    content = file.read(MAX_TABLE_BYTES + 1)
+    if len(content) > MAX_TABLE_BYTES:
+        message = f"The list is too large; the limit is {MAX_TABLE_BYTES >> 20} MB."
+        raise Refusal(message, "too_large")
+    try:
+        rows, errors = _rows(content)
+    except TableError as error:
+        raise Refusal(f"{error}.", "unreadable") from error
+    if not rows and not errors:
+        raise Refusal("The list has no targets in it.", "unreadable")
+    cells, targets, skipped = _Cells(rows), [], []
+    remarks = set() if features.is_json(content) else _remarks(rows)
+    for row in rows:
+        try:
+            if row.number in remarks:
+                skipped.append(row.number)
+            else:
+                targets.append(Target(row.number, cells.values(row)))
+        except ValueError as error:
+            errors.append((row.number, str(error)))
+    problems = [RowError(number, capfirst(f"{problem}.")) for number, problem in errors]
+    return TargetList(targets, problems, list(rows[0].unused) if rows else [], skipped)
+
+
+def _rows(content: bytes) -> tuple[list[Row], list[tuple[int, str]]]:
+    if features.is_json(content):
+        return features.read(content, COLUMNS, MAX_TARGETS)
+    try:
+        return read_table(BytesIO(content), COLUMNS, ["lat", "lon"], max_rows=MAX_TARGETS), []
+    except TableError as without_pair:
+        try:
+            rows = read_table(BytesIO(content), COLUMNS, ["position"], max_rows=MAX_TARGETS)
+        except TableError:
+            raise without_pair from None
+        return rows, []
+
+
+def _remarks(rows: list[Row]) -> set[int]:
+    """The rows that are no targets: units under the header, and totals and notes at the foot."""
+    first = rows[0]
+    is_named = first.value("id") or first.value("title")
+    is_units = not is_named and not any(map(str.isdigit, "".join(first.cells.values())))
+    remarks = {first.number} if is_units and len(rows) > 1 else set()
+    notes: list[int] = []
+    for at in range(len(rows) - 1, 0, -1):
+        row = rows[at]
+        filled = [text for text in row.cells.values() if text]
+        if _is_total(row, rows[is_units:at]):
+            remarks |= {row.number, *notes}
+        elif len(filled) == 1 and " " in filled[0] and not row.value("position"):
+            notes.append(row.number)
+            # A lone name straight under the list may well be a place with no position.
+            remarks |= {*notes} if row.number > rows[at - 1].number + 1 else set()
+        else:
+            break
+    return remarks
+
+
+def _is_total(row: Row, above: list[Row]) -> bool:
+    """The label alone is not enough, as it may be a filling station's name."""
+    if not any(_TOTAL.fullmatch(row.value(name)) for name in ("id", "title")):
+        return False
+    if not row.value("lat"):
+        return not row.value("position")
+    try:
+        lat = parse_coordinate(row.value("lat"), "lat")
+        total = sum(parse_coordinate(each.value("lat") or "0", "lat") for each in above)
+    except ValueError:
+        return False
+    return len(above) > 1 and any(abs(lat - each) < 1e-6 for each in (total, total / len(above)))
+
+
+class _Cells:
+    """Reads cells in the way that the table as a whole writes its numbers and dates."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self._decimal_commas = has_decimal_commas(rows, NUMBERS)
+        self._day_first = is_day_first(row.value(name) for row in rows for name in MOMENTS)
+
+    def values(self, row: Row) -> dict[str, Any]:
+        position = position_in(row)
+        if position is None:
+            raise ValueError("the position is missing")
+        if position == (0, 0):
+            raise ValueError("0, 0 is in the open sea; it usually stands for a missing position")
+        values: dict[str, Any] = {"lat": position[0], "lon": position[1]}
+        # An id such as "NA" is meant as it stands, but a dash names nothing.
+        for name, column in (("reference", "id"), ("title", "title")):
+            if (text := " ".join(_text(row.cells.get(column, "")).split())).strip("-–—"):
+                values[name] = text
+        for name in filter(row.value, SETTINGS):
+            try:
+                values[name] = self._setting(row, name)
+            except ValueError as error:
+                raise ValueError(f"{row.headings[name]}: {error}") from None
+        return values
+
+    def _setting(self, row: Row, name: str) -> Any:
+        text = row.value(name)
+        if name in NUMBERS:
+            number, must_be_whole = (
+                measure_in(row, name, self._decimal_commas),
+                NUMBER_RANGES[name][2],
+            )
+            if must_be_whole and not number.is_integer():
+                raise ValueError(f"{text!r} is not a whole number")
+            return int(number) if must_be_whole else number
+        if name in MOMENTS:
+            moment = parse_moment(text, self._day_first, needs_time=False)
+            # A spreadsheet gives a bare day as its midnight, and "until the 14th" takes it in.
+            is_last_day = name == "ends_at" and moment.timetz() == time()
+            return moment.replace(hour=23, minute=59, second=59) if is_last_day else moment
+        if choices := CHOICES.get(name):
+            if text.lower() not in choices:
+                raise ValueError(f"{text[:40]!r} is not one of {', '.join(choices)}")
+            return choices[text.lower()]
+        return _text(text)
+
+
+def _text(cell: str) -> str:
+    return _CONTROLS.sub("", from_text(cell))

@@ -1,0 +1,1 @@
+"""Keeping an install whole: sweeps, checks and backups."""

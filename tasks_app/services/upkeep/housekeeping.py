@@ -1,0 +1,45 @@
+"""Removes what is no longer wanted: expired uploads, tasks past retention, and orphaned files."""
+
+import logging
+import time
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from tasks_app.models import Campaign, Heartbeat, Photo, Task
+from tasks_app.services.photos import removal, uploads
+from tasks_app.services.upkeep import orphans
+
+logger = logging.getLogger(__name__)
+
+TIDY_EVERY = timedelta(minutes=5)
+
+
+def tidy() -> None:
+    now = timezone.now()
+    uploads.expire()
+    Session.objects.filter(expire_date__lt=now).delete()
+    Heartbeat.objects.filter(at__lt=now - TIDY_EVERY).delete()
+    apply_retention()
+    # One of the 256 folders each time: every file is looked at about once a day.
+    orphans.remove_in(f"{int(time.time() / TIDY_EVERY.total_seconds()) % 256:02x}")
+
+
+def apply_retention() -> None:
+    """Deletes what closed or ended, and last got a photo, more than RETENTION_DAYS ago."""
+    if not settings.RETENTION_DAYS:
+        return
+    cutoff = timezone.now() - timedelta(days=settings.RETENTION_DAYS)
+    recent = Photo.objects.filter(created_at__gte=cutoff)
+    over = Q(closed_at__lt=cutoff) | Q(ends_at__lt=cutoff) | Q(campaign__closed_at__lt=cutoff)
+    quiet = ~Exists(recent.filter(task=OuterRef("pk")))
+    for task in Task.objects.filter(over, quiet, created_at__lt=cutoff):
+        logger.warning("Retention deletes the task %s", task.pk)
+        removal.remove_task(task)
+    quiet = ~Exists(recent.filter(campaign=OuterRef("pk")))
+    for campaign in Campaign.objects.filter(quiet, closed_at__lt=cutoff, tasks=None):
+        logger.warning("Retention deletes the campaign %s", campaign.pk)
+        removal.remove_campaign(campaign)

@@ -1,0 +1,56 @@
+"""Checks that the stored originals and previews are still the bytes that were uploaded."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from typing import NamedTuple
+from uuid import UUID
+
+from django.core.files.storage import default_storage
+from django.db.models import Q
+
+from selection.methods import Progress
+from tasks_app.models import Photo
+from tasks_app.services.photos import files
+
+MISSING = "missing"
+CHANGED = "changed"
+READS_AT_ONCE = 4
+
+
+class StoredFile(NamedTuple):
+    name: str
+    sha256: str
+    photo_id: UUID
+
+    def is_wanted(self) -> bool:
+        """False once it is withdrawn, as it may be at any moment while the site is serving."""
+        named = Q(original=self.name) | Q(preview=self.name)
+        return Photo.objects.filter(named, pk=self.photo_id).exists()
+
+
+def stored_files() -> list[StoredFile]:
+    return [
+        StoredFile(*row)
+        for name, sha256 in (("original", "sha256"), ("preview", "preview_sha256"))
+        for row in Photo.objects.exclude(**{name: ""}).values_list(name, sha256, "pk").iterator()
+    ]
+
+
+def faults(stored: list[StoredFile], progress: Progress) -> Iterator[tuple[StoredFile, str]]:
+    remaining, done = iter(stored), 0
+    with ThreadPoolExecutor(READS_AT_ONCE) as pool:
+        while batch := list(islice(remaining, 100)):
+            for each, fault in zip(batch, pool.map(_fault_of, batch), strict=True):
+                if fault and each.is_wanted():
+                    yield each, fault
+            done += len(batch)
+            progress("Checking", done, len(stored))
+
+
+def _fault_of(stored: StoredFile) -> str | None:
+    try:
+        with default_storage.open(stored.name) as file:
+            return None if files.sha256_of(file) == stored.sha256 else CHANGED
+    except FileNotFoundError:
+        return MISSING

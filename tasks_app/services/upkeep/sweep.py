@@ -1,0 +1,16 @@
+"""The periodic pass that wakes workers for whatever a lost message or a crash left undone."""
+
+from tasks_app.models import Heartbeat, Job
+from tasks_app.services.jobs import health, queue
+from tasks_app.services.people import notifications
+from tasks_app.services.runs import scheduling
+
+
+def sweep() -> None:
+    scheduling.start_due_runs()
+    notifications.send_in_background()
+    queue.check_broker()
+    for kind in Job.Kind.values:
+        if queue.due_jobs().filter(kind=kind).exists():
+            queue.send(kind)
+    health.beat(Heartbeat.Role.SCHEDULER)
