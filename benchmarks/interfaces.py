@@ -1,4 +1,4 @@
-"""Every page, API read, admin list and command, at several sizes of task and with 1,000 tasks.
+"""Every page, API read, admin list, command and library call, at several sizes.
 
     python -m benchmarks.interfaces FOLDER [--photos 20 2000 20000] [--tasks 1000]
 
@@ -19,7 +19,10 @@ import httpx
 
 from benchmarks.load_site import simulated
 from benchmarks.results_page import SEED, USER, median_ms
+from selection import select_folder
+from selection.cache import FolderCache
 from selection.simulation import simulate_crowd
+from selection.task_file import read_task_file
 from tests.live import PASSWORD, TRISELECT, Server, serving, settled
 
 MAKE_ADMIN = f"""
@@ -101,6 +104,14 @@ def time_commands(scratch: Path, count: int) -> Column:
     return column
 
 
+def time_library(scratch: Path, count: int) -> Column:
+    photos = simulated(scratch, count, seed=400)
+    with tempfile.TemporaryDirectory(dir=scratch) as cache:
+        task = read_task_file(photos.task_file)
+        select = partial(select_folder, photos.folder, task, cache=FolderCache(cache))
+        return {f"Library: select_folder, {state}": once_ms(select) for state in ("cold", "cached")}
+
+
 def time_many_tasks(browser: httpx.Client, count: int) -> Column:
     body = {"title": "Simulated town", "defaults": {"is_public": True, "radius_m": 100}}
     campaign = browser.post("/api/v1/campaigns/", json=body).raise_for_status().json()["id"]
@@ -154,6 +165,7 @@ def main() -> None:
         many = time_many_tasks(signed_in(server), options.tasks)
     for count in [] if options.skip_commands else options.photos:
         columns[f"{count:,} photos"] |= time_commands(options.folder, count)
+        columns[f"{count:,} photos"] |= time_library(options.folder, count)
     print_table(columns)
     print_table({f"{options.tasks:,} tasks": many})
     started = time.perf_counter()
