@@ -167,7 +167,7 @@ def test_a_photo_that_the_requester_deleted_leaves_the_list(desk, requester):
 
 def test_explore_leads_to_the_nearest_public_task(phone, server, requester):
     here = (-41.29, 174.78)
-    for title, distance_m in [("the far pier", 4000), ("the near pier", 300)]:
+    for title, distance_m in [("the far pier", 4000), ("the near pier", 300), ("the mill", 10)]:
         lat, lon = destination(here, 90, distance_m)
         publish(requester, title=title, lat=lat, lon=lon, is_public=True)
     publish(requester, title="the private pier", lat=here[0], lon=here[1])
@@ -199,6 +199,7 @@ def test_axe_finds_no_serious_fault(new_page, requester, device, scheme, locale)
     task, page = publish(requester), phone.page
     phone.stand_at(destination(TARGET, 0, 70))
     page.goto(task["join_url"])
+    expect(page.locator("#agree")).to_be_enabled()
     assert serious_faults(page) == []
     page.click("#agree")
     expect(page.locator("#unreachable")).to_be_visible()

@@ -65,6 +65,11 @@ function takeFiles() {
   addEventListener("beforeunload", (event) => queueOf([...photos.values()]).isSafe || event.preventDefault());
 }
 
+function saveNickname(nickname) {
+  for (const input of document.querySelectorAll("[name=nickname]")) input.value = nickname;
+  introduce({ nickname }).catch(() => {});
+}
+
 async function deleteEverything() {
   if (!confirm(gettext("Delete all your photos, in every task on this site? This cannot be undone."))) return;
   try {
@@ -91,10 +96,8 @@ part("agree").onclick = () => {
 part("open-about").onclick = () => part("about").showModal();
 part("delete-me")?.addEventListener("click", deleteEverything);
 for (const input of document.querySelectorAll("[name=nickname]")) {
-  input.onchange = () => {
-    document.querySelectorAll("[name=nickname]").forEach((each) => (each.value = input.value));
-    introduce({ nickname: input.value }).catch(() => {});
-  };
+  input.onchange = () => saveNickname(input.value);
+  if (input.value !== input.defaultValue) saveNickname(input.value); // Typed while this was loading.
 }
 if (notes().agreed === page.licence) app.dataset.agreed = "yes";
 takeFiles();
@@ -104,4 +107,6 @@ await queueLoaded;
 startGuide();
 followRows();
 startSending();
+part("loading").remove();
+for (const button of document.querySelectorAll("[data-needs-script]")) button.disabled = false;
 keepForOffline();

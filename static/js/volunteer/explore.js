@@ -73,6 +73,7 @@ async function load(url, isMore = false) {
 }
 
 function search() {
+  clearTimeout(typing);
   // The reader's own position is rounded to about 100 m, since a URL may end up in a log.
   const digits = origin === here ? 3 : 5;
   const place = origin ? { lat: origin.lat.toFixed(digits), lon: origin.lon.toFixed(digits) } : {};
@@ -123,6 +124,7 @@ for (const [lat, lon] of places) {
 frame(places);
 search();
 part("near-me").onclick = locate;
+part("near-me").disabled = false;
 part("search").oninput = () => {
   clearTimeout(typing);
   typing = setTimeout(search, TYPING_MS);
