@@ -57,11 +57,11 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
-    "triselect.middleware.log_requests",
-    "triselect.middleware.stream_in_blocks",
-    "triselect.middleware.AnswerOutages",
+    "triselect.web.middleware.log_requests",
+    "triselect.web.middleware.stream_in_blocks",
+    "triselect.web.middleware.AnswerOutages",
     "django.middleware.security.SecurityMiddleware",
-    "triselect.middleware.CompressText",
+    "triselect.web.middleware.CompressText",
     "django.middleware.http.ConditionalGetMiddleware",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -113,7 +113,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = DATA_DIR / "files"
 STORAGES: dict[str, dict[str, object]] = {
-    "default": {"BACKEND": "triselect.storage.DurableFolder"},
+    "default": {"BACKEND": "triselect.storage.folder.DurableFolder"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 if env.str("S3_BUCKET", ""):
@@ -123,7 +123,7 @@ if env.str("S3_BUCKET", ""):
         "endpoint_url": env.str("S3_ENDPOINT_URL", "") or None,
         "region_name": env.str("S3_REGION", "") or None,
     }
-    STORAGES["default"] = {"BACKEND": "triselect.s3.Bucket", "OPTIONS": _bucket}
+    STORAGES["default"] = {"BACKEND": "triselect.storage.bucket.Bucket", "OPTIONS": _bucket}
 RETENTION_DAYS = env.int("RETENTION_DAYS", 0)
 STATIC_URL = "/static/"
 # django-leaflet is not an installed app, because its admin module needs GDAL.
@@ -237,10 +237,10 @@ CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {
     "socket_keepalive": True,
 }
 if CELERY_BROKER_URL == "filesystem://localhost":
-    CELERY_BROKER_TRANSPORT = "triselect.transport:Transport"
+    CELERY_BROKER_TRANSPORT = "triselect.background.transport:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "queue"), "polling_interval": 0.04}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_IMPORTS = ["tasks_app.jobs", "triselect.worker"]
+CELERY_IMPORTS = ["tasks_app.jobs", "triselect.background.worker"]
 CELERY_TASK_QUEUES = {
     kind: {"exchange": kind, "routing_key": kind}
     for kind in ("prepare", "prefilter", "viewpoints", "visual", "match", "erase")

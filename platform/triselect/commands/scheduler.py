@@ -13,7 +13,7 @@ def command() -> None:
     with startup.plain_errors():
         startup.load_django()
 
-    from triselect import scheduler
+    from triselect.background import scheduler
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     scheduler.start().join()

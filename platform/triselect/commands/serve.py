@@ -8,7 +8,7 @@ import click
 
 from triselect import startup
 from triselect.data_folder import data_folder
-from triselect.supervisor import supervise
+from triselect.serving.supervisor import supervise
 
 LOOPBACK = "127.0.0.1"
 EVERY_ADDRESS = "0.0.0.0"
@@ -89,7 +89,7 @@ def _is_at_work() -> bool:
 
 def _open_to_lan(port: int) -> tuple[str, list[str]]:
     """The site's address, and uvicorn's options for HTTPS."""
-    from triselect import lan
+    from triselect.serving import lan
 
     addresses = lan.lan_addresses() or [LOOPBACK]
     os.environ["ALLOWED_HOSTS"] = ",".join([os.environ.get("ALLOWED_HOSTS", ""), *addresses])

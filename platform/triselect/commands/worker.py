@@ -4,7 +4,8 @@ import warnings
 
 import click
 
-from triselect import startup, supervisor
+from triselect import startup
+from triselect.serving import supervisor
 
 
 @click.command("worker")
@@ -23,7 +24,7 @@ def command(threads: int | None, with_scheduler: bool) -> None:
 
     from celery.exceptions import SecurityWarning
 
-    from triselect import scheduler
+    from triselect.background import scheduler
     from triselect.celery import app
 
     # The warning is about pickled messages run as root, and only JSON is accepted.

@@ -4,7 +4,7 @@ import threading
 
 from tasks_app.services.upkeep.housekeeping import TIDY_EVERY, tidy
 from tasks_app.services.upkeep.sweep import sweep
-from triselect.worker import repeat
+from triselect.background.worker import repeat
 
 SWEEP_SECONDS = 1
 

@@ -15,7 +15,7 @@ from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
-from triselect.middleware import outage_response
+from triselect.web.middleware import outage_response
 
 OTHER_REQUESTS_AT_ONCE = 24
 UPLOADS_YIELD_SECONDS = 0.1

@@ -3,7 +3,7 @@
 import asyncio
 from typing import Any
 
-from triselect.body_limit import App, Event, Receive, Send
+from triselect.web.body_limit import App, Event, Receive, Send
 
 TUS_BODY = (b"content-type", b"application/offset+octet-stream")
 

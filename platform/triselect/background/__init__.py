@@ -1,0 +1,1 @@
+"""The worker, the scheduler, and the broker that needs no server."""

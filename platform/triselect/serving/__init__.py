@@ -1,0 +1,1 @@
+"""What `triselect serve` needs: child processes, and HTTPS on a local network."""
