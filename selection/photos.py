@@ -13,7 +13,8 @@ class Decision(StrEnum):
 
     PIN = "pin"  # Always selected, whatever the checks say.
     EXCLUDE = "exclude"  # Never selected, and covers nothing.
-    ACCEPT = "accept"  # Competes as a verified photo, whatever the checks say.
+    ACCEPT = "accept"  # Waives the task's terms. Its picture is still judged.
+    CONFIRM = "confirm"  # Competes as a verified photo, whatever the checks say.
 
 
 @dataclass(frozen=True, slots=True)

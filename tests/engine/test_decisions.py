@@ -11,8 +11,9 @@ import pytest
 from PIL import Image
 
 from selection.photos import Decision
-from selection.results import Outcome
+from selection.results import USABLE_OUTCOMES, Outcome
 from selection.sectors import SectorState
+from selection.simulation import Flaw
 from selection.task import Purpose, TaskSpec
 from tests.engine_photos import (
     SIZE,
@@ -52,9 +53,19 @@ def test_an_excluded_photo_is_not_picked_and_covers_nothing():
     assert selection.coverage[0].state is SectorState.MISSING
 
 
-def test_an_accepted_photo_competes_as_verified():
+def test_accepting_waives_the_terms_and_still_judges_the_picture():
+    simulated, photos = crowd()
+    accepted = [replace(without_position(each), decision=Decision.ACCEPT) for each in photos]
+    found = results(run(accepted, simulated.task))
+    faults = {Flaw.BLURRED: Outcome.LOW_QUALITY, Flaw.OFF_TOPIC: Outcome.OFF_TOPIC}
+    for shot in simulated.shots:
+        outcome = found[shot.name].outcome
+        assert outcome is faults[shot.flaw] if shot.flaw in faults else outcome in USABLE_OUTCOMES
+
+
+def test_a_confirmed_photo_competes_as_verified():
     photos = [photo("far", stranger(1), 0, distance_m=900), *ring(FRONT)]
-    selection = run(changed(photos, {"far"}, decision=Decision.ACCEPT), task_at(budget=4))
+    selection = run(changed(photos, {"far"}, decision=Decision.CONFIRM), task_at(budget=4))
     assert "far" in selection.picks
     assert selection.coverage[0].state is SectorState.COVERED
 

@@ -86,7 +86,7 @@ def _gather(pool: Pool) -> Evidence:
         summaries,
         standpoints,
         points_away=np.array([spot.points_away for spot in own]),
-        accepted=np.array([each.decision is not None for each in photos]) & competes,
+        confirmed=pinned | (competes & [each.decision is Decision.CONFIRM for each in photos]),
         is_reference=np.array([each.id in references for each in photos]),
         periods=np.unique([each or "" for each in periods], return_inverse=True)[1],
     )

@@ -67,14 +67,14 @@ def screen(
     standpoints: Standpoints,
     *,
     points_away: Flags,
-    accepted: Flags,
+    confirmed: Flags,
     is_reference: Flags,
     periods: Indices,
 ) -> Screening:
     tiny = summaries["decoded_px"] < TINY_PX
     blank = summaries["contrast"] < BLANK_CONTRAST
     blurred = _blurred(graph, summaries["sharpness"], ~tiny & ~blank)
-    sound = ~(tiny | blank | blurred) | accepted | is_reference
+    sound = ~(tiny | blank | blurred) | confirmed | is_reference
 
     has_sound_photo = np.bincount(graph.view_of, sound, graph.size) > 0
     live = has_sound_photo[graph.sources] & has_sound_photo[graph.targets]
@@ -91,7 +91,7 @@ def screen(
     faults: dict[int, LeftOut] = {}
 
     def blame(photos: Flags, fault: LeftOut) -> None:
-        for photo in np.flatnonzero(photos & ~accepted).tolist():
+        for photo in np.flatnonzero(photos & ~confirmed).tolist():
             faults.setdefault(photo, fault)
 
     blame(tiny, TINY)
@@ -113,8 +113,8 @@ def screen(
         blame(_near_verified(graph, standpoints, strays, anchors, errors), UNLIKE_NEIGHBOURS)
         blame(strays & unplaced & close_knit, UNMATCHED)
         if close_knit:
-            intruding = _intruders(graph, standpoints, anchors, components) & ~accepted
-    return Screening(faults, (verified & ~intruding) | accepted, intruding, components)
+            intruding = _intruders(graph, standpoints, anchors, components) & ~confirmed
+    return Screening(faults, (verified & ~intruding) | confirmed, intruding, components)
 
 
 def _blurred(graph: MatchGraph, sharpness: Numbers, has_content: Flags) -> Flags:
