@@ -143,6 +143,11 @@ class CoverageSerializer(serializers.Serializer[Any]):
     standoff_m = serializers.FloatField()
     sectors = SectorShapeSerializer(many=True)
     summary = serializers.CharField(required=False)
+    period = serializers.CharField(
+        required=False,
+        allow_null=True,
+        help_text="In a running time series, the start of the period whose photos count.",
+    )
     timezone = serializers.CharField(required=False)
 
 

@@ -3,6 +3,7 @@ from zoneinfo import ZoneInfo
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator
 from django.db import models
+from django.utils import timezone
 from django.utils.text import capfirst
 
 from selection.methods.options import option_values
@@ -69,6 +70,8 @@ class Task(Joinable):
     is_simulated = models.BooleanField("simulated", default=False, editable=False)
     share_token = models.CharField(max_length=40, unique=True, null=True, editable=False)
     covered_at = models.DateTimeField(null=True, editable=False)
+    # The `ends_at` that the team has been told of.
+    announced_end = models.DateTimeField(null=True, editable=False)
 
     # `revision` counts changes that call for a run; `inputs_revision` leaves out the budget's.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
@@ -113,3 +116,9 @@ class Task(Joinable):
         for name in ("starts_at", "ends_at"):
             values[name] = values[name] and values[name].astimezone(self.zone)
         return TaskSpec.from_json(values)
+
+
+def taking_photos_now(tasks: models.QuerySet[Task]) -> models.QuerySet[Task]:
+    now = timezone.now()
+    open_tasks = tasks.filter(closed_at=None, campaign__closed_at=None)
+    return open_tasks.exclude(starts_at__gt=now).exclude(ends_at__lt=now)

@@ -108,7 +108,7 @@ def test_unreachable_sides_count_each_volunteer_once(api, task):
 
 
 def test_history_says_when_each_side_was_first_covered(api, task, photos):
-    decide(api, task, list(photos.values())[:5], decision="accept")
+    decide(api, task, list(photos.values())[:5], decision="confirm")
     run_jobs()
     covered = api.get(api_url(task, "results/history/")).json()["covered"]
     assert covered == [

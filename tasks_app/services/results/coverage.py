@@ -1,20 +1,110 @@
 """A task's sectors as pages draw them: outlines, names and how well each is covered."""
 
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
 from itertools import product
 from typing import Any
+from uuid import UUID
 
-from django.utils.translation import gettext, ngettext
+from django.db.models import Count, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext, gettext_noop, ngettext
 
 from selection import sectors
 from selection.geo import destination
+from selection.periods import period_of
+from selection.records import PhotoRecord
+from selection.results import USABLE_OUTCOMES
 from selection.sectors import SectorState
-from selection.task import TaskSpec
-from tasks_app.models import Task
+from selection.task import Period, Purpose, TaskSpec
+from tasks_app.models import Photo, Task
+from tasks_app.models.task import taking_photos_now
 
 DEFAULT_STANDOFF_M = 30
 ARC_STEP_DEG = 7.5
 # A ring as wide as a 500 m radius would dwarf the photos, which stand near the stand-off.
 RING_PER_STANDOFF = 1.6
+IN_THIS_PERIOD = {
+    Period.HOUR: gettext_noop("This hour: %(summary)s"),
+    Period.DAY: gettext_noop("Today: %(summary)s"),
+    Period.WEEK: gettext_noop("This week: %(summary)s"),
+    Period.MONTH: gettext_noop("This month: %(summary)s"),
+}
+
+Placements = dict[tuple[UUID | None, str], list[tuple[sectors.Placement, bool]]]
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """`period` is set when only that period's photos count."""
+
+    spec: TaskSpec
+    states: list[dict[str, Any]]
+    period: str | None = None
+
+    @property
+    def sides_covered(self) -> int:
+        return sum(each["state"] == SectorState.COVERED for each in self.states)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.sides_covered == len(self.states)
+
+    @property
+    def summary(self) -> str:
+        text = summary(self.states)
+        if self.period is None:
+            return text
+        return gettext(IN_THIS_PERIOD[self.spec.period]) % {"summary": text[0].lower() + text[1:]}
+
+    def drawn(self) -> dict[str, Any]:
+        drawn = layout(self.spec)
+        merged = [shape | state for shape, state in zip(drawn["sectors"], self.states, strict=True)]
+        return drawn | {"sectors": merged, "summary": self.summary, "period": self.period}
+
+
+def of_task(task: Task) -> Coverage:
+    return of_tasks([task])[task.pk]
+
+
+def of_tasks(tasks: Collection[Task]) -> dict[UUID, Coverage]:
+    """The coverage that matters now: a running time series wants every side again each period.
+
+    With `current_run` selected, it takes two queries for any number of tasks.
+    """
+    specs = {task.pk: task.spec() for task in tasks}
+    series = Task.objects.filter(
+        pk__in=[task.pk for task in tasks if task.purpose == Purpose.TIME_SERIES]
+    )
+    running = taking_photos_now(series).values_list("pk", flat=True)
+    now = PhotoRecord(taken_at=timezone.now())
+    periods = {pk: period_of(now, specs[pk]) for pk in running}
+    photos = Photo.objects.filter(task__in=periods, period__in=set(periods.values()))
+    placed = placements_by_period(photos)
+
+    def coverage(task: Task, spec: TaskSpec) -> Coverage:
+        if period := periods.get(task.pk):
+            found = sectors.coverage(placed[task.pk, period], spec)
+            return Coverage(spec, [asdict(each) for each in found], period)
+        return Coverage(spec, _latest_states(task, spec))
+
+    return {task.pk: coverage(task, specs[task.pk]) for task in tasks}
+
+
+def showing_a_side(photos: QuerySet[Photo]) -> QuerySet[Photo]:
+    return photos.filter(
+        outcome__in=USABLE_OUTCOMES, sector__isnull=False, faces_target=True, is_hidden=False
+    )
+
+
+def placements_by_period(photos: QuerySet[Photo]) -> Placements:
+    """What `sectors.coverage` takes, for each task and period."""
+    groups = showing_a_side(photos).values_list("task", "period", "sector", "band", "unverified")
+    placed: Placements = defaultdict(list)
+    for task_id, period, sector, band, unverified, count in groups.annotate(Count("pk")):
+        placed[task_id, period] += [(sectors.Placement(sector, band), not unverified)] * count
+    return placed
 
 
 def standoff_m(spec: TaskSpec) -> float:
@@ -24,8 +114,12 @@ def standoff_m(spec: TaskSpec) -> float:
 
 
 def sector_states(task: Task) -> list[dict[str, Any]]:
+    return _latest_states(task, task.spec())
+
+
+def _latest_states(task: Task, spec: TaskSpec) -> list[dict[str, Any]]:
     """The latest run's coverage; every sector is missing until a run has seen this layout."""
-    spec, run = task.spec(), task.current_run
+    run = task.current_run
     sides = list(product(range(spec.height_bands), range(sectors.sector_count(spec))))
     if run and [(each["band"], each["sector"]) for each in run.coverage] == sides:
         return list(run.coverage)
@@ -69,13 +163,11 @@ def layout(spec: TaskSpec) -> dict[str, Any]:
 
 
 def describe(task: Task) -> dict[str, Any]:
-    return with_layout(task.spec(), sector_states(task))
+    return of_task(task).drawn()
 
 
 def with_layout(spec: TaskSpec, states: list[dict[str, Any]]) -> dict[str, Any]:
-    drawn = layout(spec)
-    merged = [shape | state for shape, state in zip(drawn["sectors"], states, strict=True)]
-    return drawn | {"sectors": merged, "summary": summary(states)}
+    return Coverage(spec, states).drawn()
 
 
 def _sector(
