@@ -9,6 +9,11 @@ export function el(tag, attributes = {}, ...children) {
   return element;
 }
 
+/** Shows the controls of class `needs-script`. A page calls it once they all work. */
+export function revealControls() {
+  for (const each of document.querySelectorAll(".needs-script")) each.classList.remove("needs-script");
+}
+
 /** The data that a template passed with `json_script`. */
 export function pageData(id) {
   return JSON.parse(document.getElementById(id).textContent);

@@ -1,4 +1,10 @@
 // Behaviour that any page gets from an attribute: data-confirm, data-copy and data-print.
+// The style sheet hides those buttons unless this has run, so nothing is deleted unasked.
+document.documentElement.classList.add("scripted");
+
+addEventListener("error", ({ target }) => {
+  if (target instanceof HTMLScriptElement) document.documentElement.classList.add("script-failed");
+}, true);
 
 document.addEventListener("click", async (event) => {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
