@@ -3,32 +3,36 @@
 import os
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
+import click
 import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
 
-from triselect.data_folder import data_folder, secret_key
-from triselect.logs import is_news
+from triselect import data_folder
+from triselect import environment as env
+from triselect.logs import JSONFormatter, TextFormatter, is_news
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
 
-DATA_DIR = data_folder()
+DATA_DIR = data_folder.ensure()
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the templates and styles inside the package; a checkout has them at its root.
 _ASSETS = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
 
-DEBUG = env.bool("TRISELECT_DEBUG", False)
-SECRET_KEY = env.str("SECRET_KEY", "") or secret_key(DATA_DIR)
-SITE_URL = env.str("SITE_URL", "").rstrip("/")
+DEBUG = env.typed("TRISELECT_DEBUG", click.BOOL, False)
+SECRET_KEY = env.text("SECRET_KEY") or data_folder.secret_key()
+SITE_URL = env.shaped(
+    "SITE_URL", r"https?://[^/?#@\s]+/*", "https://photos.example.org, with no path."
+).rstrip("/")
 _site = urlsplit(SITE_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_site.hostname])]
-ALLOWED_HOSTS += env.list("ALLOWED_HOSTS", default=[])
-WORKER_THREADS = env.int("WORKER_THREADS", min(os.cpu_count() or 1, 8))
-WORKER_CACHE_MB = env.int("WORKER_CACHE_MB", 750)
-WEB_UPLOADS_AT_ONCE = env.int("WEB_UPLOADS_AT_ONCE", 8 if env.str("S3_BUCKET", "") else 2)
+ALLOWED_HOSTS += env.text("ALLOWED_HOSTS").replace(",", " ").split()
+WORKER_THREADS = env.count("WORKER_THREADS", min(os.cpu_count() or 1, 8))
+WORKER_CACHE_MB = env.count("WORKER_CACHE_MB", 750)
+WEB_UPLOADS_AT_ONCE = env.count("WEB_UPLOADS_AT_ONCE", 8 if env.text("S3_BUCKET") else 2)
 
 if _site.scheme == "https":
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
@@ -91,24 +95,27 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {"default": env.db("DATABASE_URL", f"sqlite:///{DATA_DIR / 'triselect.sqlite3'}")}
-_database = DATABASES["default"]
-if "sqlite" in _database["ENGINE"]:
-    _database["OPTIONS"] = {
+_database: dict[str, Any] = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": str(DATA_DIR / data_folder.DATABASE_NAME),
+    "OPTIONS": {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=FAST",
-    }
-else:
+    },
+}
+if _url := env.service_url("DATABASE_URL", "postgres(ql)?", "postgres://user:password@host/name"):
+    _database = environ.Env.db_url_config(_url)
     _pool = {
         "min_size": 1,
-        "max_size": env.int("DATABASE_POOL_SIZE", WORKER_THREADS + 10),
+        "max_size": env.count("DATABASE_POOL_SIZE", WORKER_THREADS + 10),
         "timeout": 10,
         "reconnect_timeout": 4,  # Its pauses double, so after an outage it must start afresh.
     }
     _database["OPTIONS"] = {"pool": _pool, "connect_timeout": 5, **_database.get("OPTIONS", {})}
     # A response that streams gives its connection back between blocks.
     _database |= {"CONN_HEALTH_CHECKS": True, "DISABLE_SERVER_SIDE_CURSORS": True}
+DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = DATA_DIR / "files"
@@ -116,15 +123,15 @@ STORAGES: dict[str, dict[str, object]] = {
     "default": {"BACKEND": "triselect.storage.folder.DurableFolder"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-if env.str("S3_BUCKET", ""):
+if env.text("S3_BUCKET"):
     _bucket = {
-        "bucket_name": env.str("S3_BUCKET"),
-        "location": env.str("S3_PREFIX", "").strip("/"),
-        "endpoint_url": env.str("S3_ENDPOINT_URL", "") or None,
-        "region_name": env.str("S3_REGION", "") or None,
+        "bucket_name": env.text("S3_BUCKET"),
+        "location": env.text("S3_PREFIX").strip("/"),
+        "endpoint_url": env.service_url("S3_ENDPOINT_URL", "https?", "https://host") or None,
+        "region_name": env.text("S3_REGION") or None,
     }
     STORAGES["default"] = {"BACKEND": "triselect.storage.bucket.Bucket", "OPTIONS": _bucket}
-RETENTION_DAYS = env.int("RETENTION_DAYS", 0)
+RETENTION_DAYS = env.count("RETENTION_DAYS", 0, least=0)
 STATIC_URL = "/static/"
 # django-leaflet is not an installed app, because its admin module needs GDAL.
 _leaflet = find_spec("leaflet")
@@ -132,8 +139,9 @@ assert _leaflet and _leaflet.origin
 STATICFILES_DIRS = [_ASSETS / "static", Path(_leaflet.origin).parent / "static"]
 WHITENOISE_USE_FINDERS = True
 
-TILE_URL = env.str("TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
-TILE_ATTRIBUTION = env.str(
+_OSM = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
+TILE_URL = env.shaped("TILE_URL", r"https?://\S+", _OSM, _OSM)
+TILE_ATTRIBUTION = env.text(
     "TILE_ATTRIBUTION",
     '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors',
 )
@@ -161,23 +169,24 @@ ACCOUNT_ADAPTER = "tasks_app.accounts.InvitationAdapter"
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False  # Or a stranger could have the site mail any address.
 LOGIN_REDIRECT_URL = "/"
 # Mail holds links that grant access, so with no mail server it goes to files, never to the log.
 EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
 EMAIL_FILE_PATH = DATA_DIR / "mail"
-if env.str("EMAIL_URL", ""):
-    vars().update(env.email_url("EMAIL_URL"))
+if _url := env.service_url("EMAIL_URL", r"smtp(\+tls|\+ssl)?", "smtp+tls://user:password@host:587"):
+    vars().update(environ.Env.email_url_config(_url))
 EMAIL_TIMEOUT = 15
-DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", f"triselect@{_site.hostname or 'localhost'}")
+DEFAULT_FROM_EMAIL = env.text("EMAIL_FROM", f"triselect@{_site.hostname or 'localhost'}")
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 TIME_ZONE = "UTC"
 
-TASK_QUOTA_PHOTOS = env.int("TASK_QUOTA_PHOTOS", 100_000)
-TASK_QUOTA_GB = env.float("TASK_QUOTA_GB", 1000)
-VOLUNTEER_QUOTA_PHOTOS = env.int("VOLUNTEER_QUOTA_PHOTOS", 25_000)
-VOLUNTEER_QUOTA_GB = env.float("VOLUNTEER_QUOTA_GB", 200)
+TASK_QUOTA_PHOTOS = env.count("TASK_QUOTA_PHOTOS", 100_000)
+TASK_QUOTA_GB = env.typed("TASK_QUOTA_GB", click.FloatRange(0, min_open=True), 1000)
+VOLUNTEER_QUOTA_PHOTOS = env.count("VOLUNTEER_QUOTA_PHOTOS", 25_000)
+VOLUNTEER_QUOTA_GB = env.typed("VOLUNTEER_QUOTA_GB", click.FloatRange(0, min_open=True), 200)
 # It holds only the counts behind the rate limits, so each web process has its own.
 CACHES = {
     "default": {
@@ -200,8 +209,8 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_THROTTLE_CLASSES": ["tasks_app.api.throttles.CallerThrottle"],
     "DEFAULT_THROTTLE_RATES": {
-        "caller": env.str("RATE_PER_CALLER", "12000/minute"),
-        "join": env.str("RATE_OF_JOINS", "600/minute"),
+        "caller": env.rate("RATE_PER_CALLER", "12000/minute"),
+        "join": env.rate("RATE_OF_JOINS", "600/minute"),
     },
     "NUM_PROXIES": 0,  # uvicorn has already put the client's address in place.
     "DEFAULT_PAGINATION_CLASS": "tasks_app.api.paging.Paging",
@@ -229,14 +238,17 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
-CELERY_BROKER_URL = env.str("REDIS_URL", "") or "filesystem://localhost"
+_redis = env.service_url("REDIS_URL", "rediss?", "redis://:password@host:6379/0")
+CELERY_BROKER_URL = _redis or "filesystem://localhost"
+if _redis.startswith("rediss"):  # Celery's own default trusts any certificate.
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": "required"}
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {
     "max_retries": 0,
     "socket_timeout": 5,
     "socket_connect_timeout": 2,
     "socket_keepalive": True,
 }
-if CELERY_BROKER_URL == "filesystem://localhost":
+if not _redis:
     CELERY_BROKER_TRANSPORT = "triselect.background.transport:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "queue"), "polling_interval": 0.04}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -249,20 +261,20 @@ CELERY_TASK_DEFAULT_QUEUE = "prepare"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = WORKER_THREADS
-CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = (
-    True  # Quiets a notice; none acks late.
-)
+# Only quiets a notice: no task acknowledges late.
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_ENABLE_PREFETCH_COUNT_REDUCTION = False
 # A busy worker must not sit on a message that an idle one could act on.
-CELERY_WORKER_DISABLE_PREFETCH = CELERY_BROKER_URL.startswith("redis")
+CELERY_WORKER_DISABLE_PREFETCH = bool(_redis)
 
-_level = env.str("LOG_LEVEL", "WARNING").upper()
-_formatter = "JSONFormatter" if env.str("LOG_FORMAT", "text") == "json" else "TextFormatter"
+_levels = click.Choice(["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"], case_sensitive=False)
+_level = env.typed("LOG_LEVEL", _levels, "WARNING")
+_format = env.typed("LOG_FORMAT", click.Choice(["text", "json"], case_sensitive=False), "text")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"redacting": {"()": f"triselect.logs.{_formatter}"}},
+    "formatters": {"redacting": {"()": JSONFormatter if _format == "json" else TextFormatter}},
     "handlers": {
         "console": {
             "class": "logging.StreamHandler",

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import click
 
+from triselect import data_folder
+
 
 def _use_folder(context: click.Context, option: click.Parameter, folder: Path | None) -> None:
     if folder:
@@ -25,6 +27,7 @@ data_option = click.option(
 
 
 def load_django() -> None:
+    os.umask(0o077)  # The database and the mail hold tokens, whoever may enter their folder.
     # At the default of 700, starting up and loading a large task's photos set off many collections.
     gc.set_threshold(50_000)
     import django
@@ -38,24 +41,32 @@ def load_django() -> None:
 def plain_errors() -> Iterator[None]:
     """A refusal, a wrong setting or an outage ends a command with one line, not a traceback."""
     from django.core.exceptions import ImproperlyConfigured
-    from django.db import OperationalError
+    from django.db import DatabaseError
 
     from tasks_app.errors import Refusal
 
     try:
         yield
-    except OperationalError as error:
+    except DatabaseError as error:
         raise click.ClickException(f"The database cannot be used: {error}") from error
-    except (Refusal, ImproperlyConfigured, OSError) as error:
+    except OSError as error:
+        named = error.filename and f"Cannot use {error.filename}: {error.strerror}."
+        raise click.ClickException(named or str(error)) from error
+    except (Refusal, ImproperlyConfigured) as error:
         raise click.ClickException(str(error)) from error
 
 
 def load_install() -> None:
     """For a command that only reads: a mistyped --data must not pass for an empty site."""
+    database = data_folder.location() / data_folder.DATABASE_NAME
+    if not os.environ.get("DATABASE_URL") and not database.exists():
+        raise click.ClickException(f"There is no site in {database.parent}. Check --data.")
     load_django()
     from django.db import connection
 
-    if _needs_migrating():
+    from tasks_app.services.upkeep import versions
+
+    if versions.is_behind():
         raise click.ClickException(
             f"{connection.settings_dict['NAME']} is not the database of this version of "
             "Tri-Select. Check --data or DATABASE_URL; after an upgrade, start the site once."
@@ -67,19 +78,13 @@ def migrate() -> None:
     from django.core.management import call_command
     from django.db import connection
 
+    from tasks_app.services.upkeep import versions
+
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             cursor.execute("SELECT pg_advisory_lock(hashtext('triselect.migrate'))")
-        if _needs_migrating():
+        if versions.is_behind():
             call_command("migrate", verbosity=0, skip_checks=True)
         if connection.vendor == "postgresql":
             cursor.execute("SELECT pg_advisory_unlock_all()")
     connection.close()
-
-
-def _needs_migrating() -> bool:
-    from django.db import connection
-    from django.db.migrations.executor import MigrationExecutor
-
-    executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))

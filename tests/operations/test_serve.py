@@ -3,7 +3,7 @@
 import psutil
 import pytest
 
-from tests.live import serving, wait_for
+from tests.live import free_port, serving, wait_for
 
 
 def is_gone(process):
@@ -22,4 +22,20 @@ def test_it_starts_quietly_and_leaves_no_orphan(tmp_path, stop):
         wait_for(lambda: all(map(is_gone, children)), 30)
     assert len(children) == 2
     said = [line.partition(" http")[0] for line in server.log.read_text().splitlines()]
-    assert said == ["Tri-Select is running at", "Create the first admin (this link works once):"]
+    assert said == [
+        "Tri-Select is running at",
+        f"Its data is in {server.data.resolve()}",
+        "Create the first admin (this link works once):",
+    ]
+
+
+def test_its_data_is_private_and_a_second_server_is_told_why_it_cannot_start(tmp_path):
+    (tmp_path / "data").mkdir(mode=0o755)
+    with serving(tmp_path) as server:
+        second = server.run("serve", "--port", free_port())
+        port = server.url.rpartition(":")[2]
+        other = server.run("serve", "--port", port, "--data", tmp_path / "other")
+        modes = {each.name: each.stat().st_mode & 0o077 for each in server.data.iterdir()}
+    assert "already serving" in second.stderr
+    assert f"{port}: Address already in use" in other.stderr
+    assert modes["triselect.sqlite3"] == modes["secret-key"] == 0

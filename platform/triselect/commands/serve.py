@@ -6,8 +6,7 @@ import webbrowser
 
 import click
 
-from triselect import startup
-from triselect.data_folder import data_folder
+from triselect import data_folder, startup
 from triselect.serving.supervisor import supervise
 
 LOOPBACK = "127.0.0.1"
@@ -17,7 +16,7 @@ EVERY_ADDRESS = "0.0.0.0"
 @click.command("serve")
 @startup.data_option
 @click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
-@click.option("--host", default=LOOPBACK, show_default=True, help="The address to listen on.")
+@click.option("--host", default=LOOPBACK, show_default=True, help="The IPv4 address to listen on.")
 @click.option("--demo", is_flag=True, help="Add a public task with a simulated crowd.")
 @click.option("--open", "open_browser", is_flag=True, help="Open the site in a browser.")
 @click.option(
@@ -27,10 +26,11 @@ def command(port: int, host: str, demo: bool, open_browser: bool, lan: bool) -> 
     """Migrate the database, then run the web server and a Celery worker until Ctrl-C."""
     host = EVERY_ADDRESS if lan else host
     local = LOOPBACK if host == EVERY_ADDRESS else host
-    _require_free(host, port)
     with startup.plain_errors():
+        click.get_current_context().with_resource(data_folder.sole_use())
+        _require_free(host, port)
         url, tls = _open_to_lan(port) if lan else (f"http://{local}:{port}", [])
-        url = os.environ.setdefault("SITE_URL", url).rstrip("/")
+        os.environ["SITE_URL"] = url = (os.environ.get("SITE_URL") or url).strip().rstrip("/")
         lines = [f"Tri-Select is running at {url}/ (Ctrl-C stops it)", *_prepare(url, demo)]
     if lan:
         lines += [_qr_code(url), "The browser will warn once that this certificate is self-made."]
@@ -56,7 +56,7 @@ def _prepare(url: str, demo: bool) -> list[str]:
     from tasks_app.services.people import invitations
 
     Heartbeat.objects.all().delete()
-    lines = []
+    lines = [f"Its data is in {data_folder.location()}"]
     if demo:
         from tasks_app.services.publishing.demo import ensure_demo
 
@@ -93,7 +93,7 @@ def _open_to_lan(port: int) -> tuple[str, list[str]]:
 
     addresses = lan.lan_addresses() or [LOOPBACK]
     os.environ["ALLOWED_HOSTS"] = ",".join([os.environ.get("ALLOWED_HOSTS", ""), *addresses])
-    certificate, key = lan.certificate_for(addresses, data_folder())
+    certificate, key = lan.certificate_for(addresses, data_folder.ensure())
     options = ["--ssl-certfile", str(certificate), "--ssl-keyfile", str(key)]
     return f"https://{addresses[0]}:{port}", options
 
@@ -110,8 +110,8 @@ def _require_free(host: str, port: int) -> None:
     try:
         socket.create_server((host, port)).close()
     except OSError as error:
-        cause = os.strerror(error.errno or 0)
-        message = f"Cannot listen on port {port}: {cause}. Choose another with --port."
+        cause = str(error.strerror).partition(" (")[0]
+        message = f"Cannot listen on {host}:{port}: {cause}. Choose another --port or --host."
         raise click.ClickException(message) from error
 
 

@@ -17,14 +17,19 @@ STOP_GRACE_SECONDS = 4
 
 def supervise(commands: Mapping[str, Sequence[str]], tick: Callable[[], None]) -> None:
     """Returns after Ctrl-C or SIGTERM. Children stay in this process group."""
-    stopping = threading.Event()
-    for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(each, lambda *_: stopping.set())
+    received: list[int] = []  # Not an Event: a handler that takes a lock can deadlock its thread.
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, lambda number, frame: received.append(number))
+
+    def lasts(seconds: float) -> bool:
+        time.sleep(seconds)
+        return not received
+
     children = {name: _start(command) for name, command in commands.items()}
     try:
-        while not stopping.wait(0.1):
+        while lasts(0.1):
             for name, child in children.items():
-                if child.poll() is not None and not stopping.wait(RESTART_PAUSE_SECONDS):
+                if child.poll() is not None and lasts(RESTART_PAUSE_SECONDS):
                     logger.warning("The %s stopped with %s; restarting it", name, child.returncode)
                     children[name] = _start(commands[name])
             tick()

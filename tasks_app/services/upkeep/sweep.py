@@ -2,13 +2,13 @@
 
 from tasks_app.models import Heartbeat, Job
 from tasks_app.services.jobs import health, queue
-from tasks_app.services.people import notifications
+from tasks_app.services.people import mail
 from tasks_app.services.runs import scheduling
 
 
 def sweep() -> None:
     scheduling.start_due_runs()
-    notifications.send_in_background()
+    mail.send_in_background()
     queue.check_broker()
     for kind in Job.Kind.values:
         if queue.due_jobs().filter(kind=kind).exists():
