@@ -1,21 +1,42 @@
 import io
+import json
+import shutil
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from click.testing import CliRunner
 from django.contrib.auth.models import Group, Permission, User
 from django.core import serializers
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 
+import tasks_app.migrations
 from selection.methods import no_progress
 from tasks_app.errors import Refusal
 from tasks_app.models import Photo, Run, Task
 from tasks_app.services.photos import removal
-from tasks_app.services.upkeep import backups, integrity
+from tasks_app.services.upkeep import backups, integrity, versions
 from tests.operations import installs
 from tests.operations.flow import photo, rows_of, uploads_flowing, wait_until_current
 from tests.web import photo_at, run_jobs, upload
+from triselect import startup
+from triselect.commands import backup
+
+MIGRATION = """
+from django.db.migrations import Migration as Base, RenameField, RunPython
+
+def shout(apps, editor):
+    for task in apps.get_model("tasks_app", "Task").objects.all():
+        task.caption = task.caption.upper()
+        task.save()
+
+class Migration(Base):
+    dependencies, operations = [("tasks_app", "{after}")], [{operations}]
+"""
 
 
 @pytest.fixture
@@ -46,6 +67,20 @@ def faults():
     return list(integrity.faults(integrity.stored_files(), no_progress))
 
 
+def altered(archive, in_rows=(b"", b""), **in_manifest):
+    copy = io.BytesIO()
+    with ZipFile(archive) as source, ZipFile(copy, "w") as target:
+        members = {name: source.read(name) for name in source.namelist()}
+        members[backups.MANIFEST] = json.dumps(json.loads(members[backups.MANIFEST]) | in_manifest)
+        members[backups.ROWS] = b"".join(
+            line.replace(*in_rows) if b'"tasks_app.task"' in line else line
+            for line in members[backups.ROWS].splitlines(keepends=True)
+        )
+        for name, content in members.items():
+            target.writestr(name, content)
+    return ZipFile(copy)
+
+
 def test_a_restored_site_is_the_same_and_carries_on(photos, owner, api, task, start_afresh):
     owner.groups.create(name="Clerks").permissions.add(Permission.objects.get(codename="view_job"))
     before, archive = everything(), io.BytesIO()
@@ -60,6 +95,56 @@ def test_a_restored_site_is_the_same_and_carries_on(photos, owner, api, task, st
     upload(api, task, photo_at(270))
     run_jobs()
     assert task.photos.filter(outcome="selected").count() == 4
+
+
+def test_an_earlier_backup_goes_through_the_later_migrations(
+    photos, owner, start_afresh, settings, tmp_path, monkeypatch
+):
+    owner.groups.create(name="Clerks").permissions.add(Permission.objects.get(codename="view_job"))
+    archive, version = io.BytesIO(), dict(versions.current())
+    backups.write(archive, no_progress)
+    Task.objects.update(title="TOWER")
+    expected = everything()
+    # A history in which the title was once a caption, and the backup was made then.
+    history = shutil.copytree(Path(tasks_app.migrations.__file__).parent, tmp_path / "history")
+    for name, after, operations in (
+        ("then", version["tasks_app"], 'RenameField("task", "title", "caption")'),
+        ("now", "then", 'RunPython(shout), RenameField("task", "caption", "title")'),
+    ):
+        (history / f"{name}.py").write_text(MIGRATION.format(after=after, operations=operations))
+    start_afresh()
+    monkeypatch.syspath_prepend(tmp_path)
+    settings.MIGRATION_MODULES = {"tasks_app": "history"}
+    then = list((version | {"tasks_app": "then"}).items())
+    backups.restore(altered(archive, (b'"title":', b'"caption":'), migrations=then), no_progress)
+    assert (everything(), faults()) == (expected, [])
+    assert User.objects.get().has_perm("tasks_app.view_job")
+
+
+@pytest.mark.parametrize("newer", [{"backup_format": 2}, {"migrations": [["tasks_app", "9999"]]}])
+def test_a_newer_backup_is_refused(transactional_db, newer):
+    archive = io.BytesIO()
+    backups.write(archive, no_progress)
+    with pytest.raises(Refusal, match="newer version"):
+        backups.restore(altered(archive, **newer), no_progress)
+
+
+def test_a_newer_database_is_refused(db):
+    assert not versions.is_behind()
+    MigrationRecorder(connection).record_applied("tasks_app", "9999")
+    with pytest.raises(Refusal, match="newer version"):
+        versions.is_behind()
+
+
+def test_a_backup_that_lacks_a_photo_never_replaces_an_earlier_one(photos, tmp_path, monkeypatch):
+    monkeypatch.setattr(startup, "load_install", lambda: None)
+    archive = tmp_path / "site.zip"
+    assert CliRunner().invoke(backup.command, [str(archive)]).exit_code == 0
+    whole = archive.read_bytes()
+    default_storage.delete(photos[0].original.name)
+    result = CliRunner().invoke(backup.command, [str(archive), "--overwrite"])
+    assert (result.exit_code, archive.read_bytes()) == (1, whole)
+    assert len(ZipFile(tmp_path / "site-incomplete.zip").namelist()) == 4
 
 
 def test_a_photo_withdrawn_during_the_backup_is_not_restored_broken(photos, start_afresh):
@@ -94,6 +179,7 @@ def test_a_serving_embedded_install_moves_to_postgresql_and_s3(
     assert archive.stat().st_mode & 0o077 == 0
     assert "exists" in old.run("backup", archive).stderr
     assert "Check --data" in old.run("verify", "--data", tmp_path / "mistyped").stderr
+    assert not (tmp_path / "mistyped").exists()
 
     with installs.deployed(tmp_path, postgresql, redis, 1, **s3.environment()) as new:
         (tmp_path / "cut.zip").write_bytes(archive.read_bytes()[:-100])

@@ -6,8 +6,6 @@ from uuid import uuid4
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import connection
-from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from tasks_app.models import Campaign, Photo, Task, Upload
@@ -29,8 +27,7 @@ def make_older(names, days):
 
 @pytest.fixture
 def leftovers(api, task):
-    """What crashes can leave, beside a photo and an unfinished upload, in a week-old install."""
-    MigrationRecorder(connection).migration_qs.update(applied=timezone.now() - 7 * DAY)
+    """What crashes can leave, beside a photo and an unfinished upload."""
     upload(api, task, photo_at(0), id="ab" + uuid4().hex[2:])
     run_jobs()
     piece = Upload.objects.create(
@@ -42,18 +39,32 @@ def leftovers(api, task):
     piece.parts = [default_storage.save(f"uploads/{piece.pk}-0", ContentFile(b"wanted"))]
     piece.save()
     gone = "ab" + uuid4().hex[2:]
-    names = [f"{folder}/ab/{gone}-1.jpeg" for folder in ("originals", "previews", "renditions")]
+    names = [f"originals/ab/{Photo.objects.get().pk.hex}-try.jpeg", f"renditions/ab/{gone}-1.jpg"]
     names += ["originals/ab/.draft-x", f"uploads/{gone}-0", f"cache/{gone}/v1/pairs/0"]
     return {default_storage.save(name, ContentFile(b"left")) for name in names}
 
 
-@pytest.mark.parametrize(("days", "removed"), [(0, False), (2, True), (8, False)])
-def test_orphans_go_after_a_day_unless_they_predate_the_database(task, leftovers, days, removed):
+@pytest.mark.parametrize(("days", "removed"), [(0, False), (2, True)])
+def test_orphans_go_after_a_day(task, leftovers, days, removed):
     before = stored()
     make_older(before, days)
     for shard in ("ab", task.pk.hex[:2]):
         orphans.remove_in(shard)
     assert stored() == (before - leftovers if removed else before)
+
+
+def test_photos_that_an_old_dump_does_not_know_are_kept_and_listed(api, task):
+    for side in (0, 90, 180):
+        upload(api, task, photo_at(side), id="ab" + uuid4().hex[2:])
+    forgotten, bare, misnamed = Photo.objects.all()
+    originals = stored()
+    Photo.objects.filter(pk=forgotten.pk).delete()
+    Photo.objects.filter(pk=bare.pk).update(original="")
+    Photo.objects.filter(pk=misnamed.pk).update(original=f"originals/ab/{misnamed.pk.hex}-0.jpeg")
+    make_older(originals, 400)
+    orphans.remove_in("ab")
+    assert stored() == originals and len(originals) == 3
+    assert set(orphans.unclaimed({bare.original.name})) == originals - {bare.original.name}
 
 
 def test_tidying_expires_uploads(leftovers):

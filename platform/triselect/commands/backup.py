@@ -16,10 +16,11 @@ from triselect.terminal import plain, progress_bar
 def command(archive: Path, overwrite: bool) -> None:
     """Save the database and the photos to one ZIP file. The site can go on serving.
 
-    Exits with 1 if a stored photo is missing or changed; all the rest is saved even so.
+    Exits with 1 if a stored photo is missing or changed. All the rest is saved even so, and beside
+    an earlier ARCHIVE, which may hold the last good copy.
     """
-    shown = plain(str(archive))
     if archive.exists() and not overwrite:
+        shown = plain(str(archive))
         raise click.ClickException(f"{shown} exists. Choose another name, or pass --overwrite.")
     if not archive.parent.is_dir():
         raise click.ClickException(f"There is no folder {plain(str(archive.parent))}.")
@@ -33,8 +34,10 @@ def command(archive: Path, overwrite: bool) -> None:
                 faults = backups.write(file, progress)
                 file.flush()
                 os.fsync(handle)
+            if faults and archive.exists():
+                archive = archive.with_stem(f"{archive.stem}-incomplete")
             Path(draft).replace(archive)
         finally:
             Path(draft).unlink(missing_ok=True)
-        click.echo(f"Saved {shown} ({archive.stat().st_size / 1e6:,.1f} MB).")
+        click.echo(f"Saved {plain(str(archive))} ({archive.stat().st_size / 1e6:,.1f} MB).")
         report(faults)

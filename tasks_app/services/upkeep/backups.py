@@ -4,51 +4,43 @@ Thumbnails and features are left out, as they are made again on demand.
 """
 
 import hashlib
-import io
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import datetime
-from itertools import chain
-from typing import IO, Any
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from django.apps import apps
-from django.contrib.auth.models import Group, Permission, User
-from django.contrib.contenttypes.models import ContentType
-from django.contrib.sessions.models import Session
-from django.core import serializers
+from django.contrib.auth.models import User
 from django.core.files.base import File
 from django.core.files.storage import default_storage
-from django.core.management.color import no_style
-from django.core.serializers.json import DjangoJSONEncoder
-from django.db import connection, transaction
-from django.db.migrations.recorder import MigrationRecorder
-from django.db.models import Model
+from django.db import transaction
+from django.utils import timezone
 
 from selection.methods import Progress
 from tasks_app.errors import Refusal
-from tasks_app.models import Campaign, Heartbeat, Job, Photo, Task, Upload
+from tasks_app.models import Campaign, Job, Photo, Task
 from tasks_app.services.jobs import queue
 from tasks_app.services.photos import removal
-from tasks_app.services.upkeep import integrity
+from tasks_app.services.upkeep import integrity, rows, versions
 from tasks_app.services.upkeep.integrity import StoredFile
 
+FORMAT = 1  # Of the archive. The rows in it have a version of their own.
 MANIFEST = "manifest.json"
 ROWS = "database.jsonl"
 FILES = "files/"
-# Migrations make the first two. The rest pass within days, and clients make them again.
-LEFT_OUT = (ContentType, Permission, Session, Heartbeat, Upload)
 
 
 def write(target: IO[bytes], progress: Progress) -> list[tuple[StoredFile, str]]:
     """Returns the files that are missing or changed; the backup holds all that there is."""
+    manifest = {
+        "backup_format": FORMAT,
+        "migrations": versions.current(),
+        "created_at": timezone.now().isoformat(timespec="seconds"),
+    }
     with ZipFile(target, "w") as archive:
-        rows = ZipInfo(ROWS)
-        rows.compress_type = ZIP_DEFLATED
-        with _snapshot(), archive.open(rows, "w", force_zip64=True) as member:
-            _dump_rows(member)
-            stored, version = integrity.stored_files(), _version()
+        entry = ZipInfo(ROWS)
+        entry.compress_type = ZIP_DEFLATED
+        with rows.snapshot(), archive.open(entry, "w", force_zip64=True) as member:
+            rows.dump(member)
+            stored = integrity.stored_files()
         faults, withdrawn = [], []
         for done, each in enumerate(stored, 1):
             if fault := _copy(each, archive):
@@ -57,7 +49,7 @@ def write(target: IO[bytes], progress: Progress) -> list[tuple[StoredFile, str]]
                 else:
                     withdrawn.append(each.name)
             progress("Copying photos", done, len(stored))
-        archive.writestr(MANIFEST, json.dumps({"version": version, "withdrawn": withdrawn}))
+        archive.writestr(MANIFEST, json.dumps(manifest | {"withdrawn": withdrawn}))
     return faults
 
 
@@ -66,68 +58,20 @@ def restore(archive: ZipFile, progress: Progress) -> None:
     if not {MANIFEST, ROWS} <= set(archive.namelist()):
         raise Refusal("That is not a Tri-Select backup.", "invalid")
     manifest = json.loads(archive.read(MANIFEST))
-    if manifest["version"] != _version():
-        message = "Another version of Tri-Select made this backup. Restore with it, then upgrade."
-        raise Refusal(message, "version")
+    if manifest["backup_format"] > FORMAT:
+        raise versions.newer("backup")
+    version = [(app, name) for app, name in manifest["migrations"]]
+    versions.require_known(version, "backup")
     _require_empty()
-    members = [each for each in archive.infolist() if each.filename.startswith(FILES)]
-    for done, member in enumerate(members, 1):
-        with archive.open(member) as source:
-            content = File(source)
-            content.size = member.file_size
-            default_storage.save(member.filename.removeprefix(FILES), content)
-        progress("Copying photos", done, len(members))
-    with transaction.atomic(), archive.open(ROWS) as rows:
+    _restore_files(archive, progress)
+    with (
+        archive.open(ROWS) as saved,
+        rows.brought_up_to_date(saved, version) as source,
+        transaction.atomic(),
+    ):
         _require_empty()
-        _load_rows(rows)
+        rows.load(source)
         _drop_withdrawn(manifest["withdrawn"])
-
-
-class _ExactEncoder(DjangoJSONEncoder):
-    def default(self, value: Any) -> Any:
-        # Django's own cuts times to milliseconds.
-        return value.isoformat() if isinstance(value, datetime) else super().default(value)
-
-
-def _models() -> list[type[Model]]:
-    """Groups and users come first, because other rows name them by their natural keys."""
-    models: list[type[Model]] = [Group, User, *apps.get_models()]
-    return [each for each in dict.fromkeys(models) if each not in LEFT_OUT and not each._meta.proxy]
-
-
-def _version() -> list[str]:
-    applied = MigrationRecorder(connection).applied_migrations()
-    return sorted(name for app, name in applied if app == "tasks_app")
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """Reads see one moment, and writers carry on. On SQLite, `atomic` would lock them out."""
-    is_sqlite = connection.vendor == "sqlite"
-    with connection.cursor() as cursor:
-        cursor.execute("BEGIN DEFERRED" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ")
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
-
-
-def _dump_rows(member: IO[bytes]) -> None:
-    text = io.TextIOWrapper(member, "utf-8", newline="\n")
-    rows = chain.from_iterable(map(_rows_of, _models()))
-    serializers.serialize(
-        "jsonl", rows, stream=text, cls=_ExactEncoder, use_natural_foreign_keys=True
-    )
-    text.detach()
-
-
-def _rows_of(model: type[Model]) -> Iterator[Model]:
-    """A page at a time, as pooled connections have no server-side cursors."""
-    rows = model._base_manager.order_by("pk")
-    page = list(rows[:500])
-    while page:
-        yield from page
-        page = list(rows.filter(pk__gt=page[-1].pk)[:500])
 
 
 def _copy(stored: StoredFile, archive: ZipFile) -> str | None:
@@ -145,18 +89,19 @@ def _copy(stored: StoredFile, archive: ZipFile) -> str | None:
 
 def _require_empty() -> None:
     if any(model._default_manager.exists() for model in (User, Task, Campaign, Photo)):
-        message = "This install already has accounts or tasks. Restore into an empty one."
+        message = "This install already has accounts or tasks. Restore into a new one (--data)."
         raise Refusal(message, "not_empty")
 
 
-def _load_rows(member: IO[bytes]) -> None:
-    for model in _models():
-        model._base_manager.all().delete()  # Such as the invitation for a first admin.
-    for row in serializers.deserialize("jsonl", io.TextIOWrapper(member, "utf-8", newline="\n")):
-        row.save(force_insert=True)
-    with connection.cursor() as cursor:
-        for statement in connection.ops.sequence_reset_sql(no_style(), _models()):
-            cursor.execute(statement)
+def _restore_files(archive: ZipFile, progress: Progress) -> None:
+    files = (each for each in archive.infolist() if not each.is_dir())
+    members = [each for each in files if each.filename.startswith(FILES)]
+    for done, member in enumerate(members, 1):
+        with archive.open(member) as source:
+            content = File(source)
+            content.size = member.file_size
+            default_storage.save(member.filename.removeprefix(FILES), content)
+        progress("Copying photos", done, len(members))
 
 
 def _drop_withdrawn(names: list[str]) -> None:

@@ -1,4 +1,8 @@
-"""Finds files that no row names: what a crash left between storing a file and saving its row."""
+"""Files that no row names: what a crash left between storing a file and saving its row.
+
+An old dump, or a wrong DATABASE_URL, makes real photos look the same. So a photo's file is deleted
+only when the database holds the copy that its sender's next try stored.
+"""
 
 import logging
 from collections.abc import Iterable, Iterator
@@ -7,8 +11,6 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.core.files.storage import default_storage
-from django.db import connection
-from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from tasks_app.models import Photo, Task, Upload
@@ -23,12 +25,7 @@ DRAFT = "/.draft-"
 def remove_in(shard: str) -> None:
     """`shard` is the first two hex digits of the photos', uploads' and tasks' ids."""
     ids = UUID(shard.ljust(32, "0")), UUID(shard.ljust(32, "f"))
-    photos = Photo.objects.filter(pk__range=ids)
-    photos = photos.only("original", "sha256", "preview", "preview_sha256")
-    # Files are listed before rows are read, so a file that arrives meanwhile is not in the list.
-    folders = ("originals", "previews", "renditions")
-    stored = {name for folder in folders for name in walk(f"{folder}/{shard}")}
-    _remove(stored - {name for photo in photos for name in files.stored_names(photo)})
+    _remove_photo_files(shard, ids)
 
     names = (f"uploads/{name}" for name in listed("uploads")[1])
     stored = {name for name in names if name.startswith(f"uploads/{shard}") or DRAFT in name}
@@ -39,6 +36,12 @@ def remove_in(shard: str) -> None:
     tasks = {pk.hex for pk in Task.objects.filter(pk__range=ids).values_list("pk", flat=True)}
     for task in caches:
         _remove(name for name in walk(f"cache/{task}") if task not in tasks or DRAFT in name)
+
+
+def unclaimed(named: set[str]) -> list[str]:
+    """The originals and previews that are left for a person to judge."""
+    stored = (name for folder in ("originals", "previews") for name in walk(folder))
+    return sorted(_past_grace(name for name in stored if name not in named and DRAFT not in name))
 
 
 def walk(folder: str) -> Iterator[str]:
@@ -54,12 +57,30 @@ def listed(folder: str) -> tuple[list[str], list[str]]:
     return [], []
 
 
-def _remove(names: Iterable[str]) -> None:
-    # A file from before this database existed is not its orphan: DATABASE_URL may be a mistake.
-    migrations = MigrationRecorder(connection).migration_qs
-    born = migrations.earliest("applied").applied
+def _remove_photo_files(shard: str, ids: tuple[UUID, UUID]) -> None:
+    # Files are listed before rows are read, so a file that arrives meanwhile is not in the list.
+    folders = ("originals", "previews", "renditions")
+    stored = {name for folder in folders for name in walk(f"{folder}/{shard}")}
+    photos = Photo.objects.filter(pk__range=ids)
+    photos = photos.only("original", "sha256", "preview", "preview_sha256")
+    named = {name for photo in photos for name in files.stored_names(photo)}
+    # Two tries at one file differ only after the photo's id.
+    kept = {name.partition("-")[0] for name in named & stored}
+    _remove(
+        name
+        for name in stored - named
+        if name.partition("-")[0] in kept or name.startswith("renditions/") or DRAFT in name
+    )
+
+
+def _past_grace(names: Iterable[str]) -> Iterator[str]:
     for name in names:
         with suppress(FileNotFoundError):
-            if born < default_storage.get_modified_time(name) < timezone.now() - GRACE:
-                logger.info("Removing the orphaned file %s", name)
-                default_storage.delete(name)
+            if default_storage.get_modified_time(name) < timezone.now() - GRACE:
+                yield name
+
+
+def _remove(names: Iterable[str]) -> None:
+    for name in _past_grace(names):
+        logger.info("Removing the orphaned file %s", name)
+        default_storage.delete(name)
