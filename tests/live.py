@@ -11,7 +11,6 @@ import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from itertools import cycle
 from pathlib import Path
 from random import SystemRandom
 
@@ -19,7 +18,9 @@ import httpx
 from PIL import Image, ImageDraw
 
 TRISELECT = str(Path(sys.executable).with_name("triselect"))
-_ports = cycle(SystemRandom().sample(range(12_000, 32_000), 20_000))
+# Below every system's range for outgoing connections, so that a port stays free through a restart.
+_ports = iter(SystemRandom().sample(range(10_000, 16_000, 2), 3000))
+_claims = []
 PASSWORD = "a long password"
 MAKE_USER = """
 import os
@@ -34,13 +35,16 @@ print(Token.objects.create(user=user).key)
 
 
 def free_port():
-    """Below the range that outgoing connections use, so that it stays free through a restart."""
-    while True:
-        with suppress(OSError), socket.create_server(("127.0.0.1", next(_ports))) as probe:
-            return probe.getsockname()[1]
+    """This process holds the odd port above it, so that no other test process takes it too."""
+    for port in _ports:
+        with suppress(OSError):
+            _claims.append(socket.create_server(("127.0.0.1", port + 1)))
+            socket.create_server(("127.0.0.1", port)).close()
+            return port
+    raise OSError("No port is free.")
 
 
-def wait_for(condition, seconds=90, pause=0.1):
+def wait_for(condition, seconds=180, pause=0.1):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "Gave up waiting."
@@ -58,9 +62,12 @@ def clean_environment(**extra):
         "SITE_URL",
         "S3_",
         "EMAIL_",
+        "AWS_",
+        "LOG_",
+        "SECRET_KEY",
     )
     kept = {name: value for name, value in os.environ.items() if not name.startswith(steering)}
-    return kept | extra
+    return kept | {"WORKER_THREADS": "2"} | extra
 
 
 @dataclass

@@ -8,11 +8,8 @@ import tempfile
 _data = tempfile.mkdtemp(prefix="triselect-test-")
 atexit.register(shutil.rmtree, _data, ignore_errors=True)
 os.environ["TRISELECT_DATA"] = _data
-for _name in (
-    "S3_BUCKET",
-    "SITE_URL",
-    "EMAIL_URL",
-):  # DATABASE_URL alone is the runner's to choose.
+# DATABASE_URL alone is the runner's to choose.
+for _name in ("S3_BUCKET", "REDIS_URL", "SITE_URL", "EMAIL_URL"):
     os.environ.pop(_name, None)
 os.environ["TILE_URL"] = "http://127.0.0.1:9/{z}/{x}/{y}.png"
 

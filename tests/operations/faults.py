@@ -4,13 +4,13 @@ import signal
 import time
 
 from tests.live import wait_for
-from tests.operations.flow import RECOVERY_SECONDS
+from tests.operations.flow import wait_to_recover
 
 
 def kill_worker_in(step, site):
     trap = site.folder / step
     trap.touch()
-    wait_for(lambda: not trap.exists(), RECOVERY_SECONDS)
+    wait_to_recover(lambda: not trap.exists())
 
 
 def kill_web(site, flow):

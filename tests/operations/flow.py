@@ -13,9 +13,14 @@ import httpx
 from tests.live import wait_for
 from tests.photo_files import photo_bytes
 
-RECOVERY_SECONDS = 60
+# Only a bound on a hang, as other tests share the cores. `make soak` holds recovery to a minute.
+RECOVERY_SECONDS = 240
 MOST_PHOTOS = 3000
 TUS = {"Tus-Resumable": "1.0.0"}
+
+
+def wait_to_recover(condition, pause=0.1):
+    return wait_for(condition, RECOVERY_SECONDS, pause)
 
 
 def new_task(api, **values):
@@ -36,13 +41,13 @@ def rows_of(api, task):
     return rows
 
 
-def wait_until_current(api, task, seconds=RECOVERY_SECONDS):
+def wait_until_current(api, task):
     def is_current():
         with suppress(httpx.TransportError):
             selection = api.get(f"{task}selection/").json()
             return selection.get("status") == "current" and selection
 
-    return wait_for(is_current, seconds, 0.2)
+    return wait_to_recover(is_current, 0.2)
 
 
 class Flow:
@@ -75,7 +80,7 @@ class Flow:
 
     def wait_for_more(self, count=4):
         goal = len(self.acknowledged) + count
-        wait_for(lambda: len(self.acknowledged) >= goal, RECOVERY_SECONDS)
+        wait_to_recover(lambda: len(self.acknowledged) >= goal)
 
     def wait_until_selected_from(self):
         """Until the photos acknowledged so far have all been through a run."""
@@ -86,7 +91,7 @@ class Flow:
                 rows = rows_of(self.api, self.task)
                 return sent <= {row["sha256"] for row in rows if row["outcome"] != "pending"}
 
-        wait_for(all_seen, RECOVERY_SECONDS, 0.5)
+        wait_to_recover(all_seen, 0.5)
 
     def check(self, set_aside=()):
         assert wait_until_current(self.api, self.task)["selected"]

@@ -124,7 +124,8 @@ class SeaweedFS(Daemon):
         key = {"accessKey": "test", "secretKey": S3_KEYS["aws_secret_access_key"]}
         identity = {"name": "test", "credentials": [key], "actions": ["Admin", "Read", "Write"]}
         (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
-        command = [needs.program("weed"), "server", f"-dir={folder}", "-s3", "-s3.config=s3.json"]
+        command = [needs.program("weed"), f"-logdir={folder}", "server", f"-dir={folder}"]
+        command += ["-s3", "-s3.config=s3.json"]
         command += ["-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false"]
         command += ["-master.volumeSizeLimitMB=256", "-volume.max=100", "-volume.minFreeSpace=0"]
         command += ["-s3.port.iceberg=0", "-filer.localSocket=filer", "-s3.localSocket=s3"]
@@ -134,6 +135,7 @@ class SeaweedFS(Daemon):
             for kind in ("", ".grpc")
         }
         command += [f"-{name}={port}" for name, port in ports.items()]
+        self.ports = list(ports.values())
         self.url = f"http://127.0.0.1:{ports['s3.port']}"
         self.client = boto3.client(
             "s3",
@@ -149,6 +151,12 @@ class SeaweedFS(Daemon):
             if not self.client.list_buckets()["Buckets"]:
                 self.client.create_bucket(Bucket="photos")
             return self.client.put_object(Bucket="photos", Key="probe", Body=b"probe")
+
+    def kill(self):
+        super().kill()
+        for port in self.ports:  # No option moves these sockets.
+            for socket in Path("/tmp").glob(f"seaweedfs-*-grpc-{port}.sock"):
+                socket.unlink()
 
     def environment(self):
         """The settings of an install with a prefix of its own."""

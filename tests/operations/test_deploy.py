@@ -97,7 +97,7 @@ def test_200_uploads_at_once_share_a_few_connections(behind_caddy):
     with ThreadPoolExecutor(len(photos)) as pool:
         answers = pool.map(lambda each: api.post(f"{task}photos/", files={"file": each}), photos)
     assert {each.status_code for each in answers} == {201}
-    wait_until_current(api, task, 180)
+    wait_until_current(api, task)
     assert len(rows_of(api, task)) == 200
 
 

@@ -2,6 +2,7 @@
 
 import os
 
+from tests.live import wait_for
 from tests.operations import faults
 from tests.operations.flow import photo, rows_of, uploads_flowing
 
@@ -32,12 +33,11 @@ def test_half_written_messages_are_dropped(embedded):
         b"[]",
         b'{"properties": {"delivery_tag": 1}}',
     ]
-    with uploads_flowing(embedded.api) as flow:
+    with uploads_flowing(embedded.api):
         workers = embedded.processes("worker")
         for number, content in enumerate(broken):
             (queue / f"{number}_broken.prepare.msg").write_bytes(content)
-        flow.wait_for_more()
-    assert not list(queue.glob("*broken*"))
+        wait_for(lambda: not list(queue.glob("*broken*")))
     assert embedded.processes("worker") == workers
 
 

@@ -16,6 +16,11 @@ STEPS = ["prepare", "prefilter", "viewpoints", "visual", "saving"]
 ROUNDS = int(os.environ.get("SOAK_ROUNDS", "8"))
 
 
+@pytest.fixture(autouse=True)
+def recovery_within_a_minute(monkeypatch):
+    monkeypatch.setattr("tests.operations.flow.RECOVERY_SECONDS", 60)
+
+
 @pytest.mark.parametrize("step", STEPS)
 def test_a_worker_killed_in_any_step_loses_nothing(site, step):
     with uploads_flowing(site.api):
