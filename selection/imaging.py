@@ -9,13 +9,11 @@ from typing import IO
 from PIL import ExifTags, Image, ImageCms, ImageFile, JpegImagePlugin
 
 from selection.metadata.containers import Bytes, scan
-from selection.metadata.refusals import CUT_SHORT, DAMAGED, MAX_PIXELS, NO_MEMORY, UnreadablePhoto
+from selection.metadata.containers.by_pillow import open_image
+from selection.metadata.refusals import CUT_SHORT, DAMAGED, NO_MEMORY, UnreadablePhoto
 from selection.metadata.tags import PhotoTags
 
 __all__ = ["UnreadablePhoto", "decode", "encode_preview"]
-
-# Pillow's own limit would refuse a 200-megapixel phone photo.
-Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 
 _TO_UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -40,21 +38,15 @@ def decode(file: IO[bytes], long_side_px: int) -> Image.Image:
     is_huge = found.width_px * found.height_px > _HUGE_PIXELS
     try:
         with _ONE_HUGE_PHOTO_AT_A_TIME if is_huge else nullcontext():
-            source = _open(file, found.format)
+            source = _Jpeg(file) if found.format == "jpeg" else open_image(file, found.format)
             image = _shrunk(source, long_side_px)
-            profile = source.info.get("icc_profile")
-            if found.format in ("heic", "tiff"):  # Their decoders have turned them already.
-                orientation = 1
-            elif found.format == "avif":  # Pillow reports the container's turn as this tag.
-                orientation = source.getexif().get(ExifTags.Base.Orientation, 1)
-            else:
-                orientation = PhotoTags(found).orientation
-        image = _in_srgb(image, profile)
+        image = _in_srgb(image, source.info.get("icc_profile"))
     except MemoryError as error:
         raise UnreadablePhoto(NO_MEMORY) from error
     except Exception as error:  # Decoders raise many kinds of error on damaged files.
         raise UnreadablePhoto(CUT_SHORT if "truncated" in str(error) else DAMAGED) from error
-    if orientation in _TO_UPRIGHT:
+    # Pillow turns a TIFF as it decodes it.
+    if found.format != "tiff" and (orientation := PhotoTags(found).orientation) in _TO_UPRIGHT:
         image = image.transpose(_TO_UPRIGHT[orientation])
     image.info = {}
     return image
@@ -75,16 +67,6 @@ class _Jpeg(JpegImagePlugin.JpegImageFile):
     def load_read(self, read_bytes: int) -> bytes:
         """Large reads, so that threads seldom wait for the interpreter between blocks."""
         return super().load_read(max(read_bytes, 2**20))
-
-
-def _open(file: IO[bytes], format: str) -> ImageFile.ImageFile:
-    if format == "jpeg":
-        return _Jpeg(file)
-    if format == "heic":
-        from pillow_heif import HeifImageFile
-
-        return HeifImageFile(file)  # type: ignore[no-untyped-call]
-    return Image.open(file, formats=[format.upper()])
 
 
 def _shrunk(source: ImageFile.ImageFile, long_side_px: int) -> Image.Image:

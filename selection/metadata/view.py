@@ -105,7 +105,7 @@ def _equivalent_focal_mm(tags: PhotoTags) -> float | None:
     focal_mm = tags.number("FocalLength", low=0.1)
     density = tags.number("FocalPlaneXResolution", low=1e-3, high=1e7)
     unit_mm = _MM_PER_UNIT.get(tags.number("FocalPlaneResolutionUnit") or 2)
-    width, height = tags.number("PixelXDimension"), tags.number("PixelYDimension")
+    width, height = tags.number("ExifImageWidth"), tags.number("ExifImageHeight")
     if not (focal_mm and density and unit_mm and width and height):
         return None
     diagonal_mm = math.hypot(width, height) / density * unit_mm

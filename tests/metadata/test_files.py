@@ -11,11 +11,12 @@ from random import Random
 
 import pytest
 from PIL import Image
+from PIL.ExifTags import Base
 
 from selection.imaging import UnreadablePhoto, decode
 from selection.metadata import MAX_FILE_BYTES, read_head, read_record, refusals
 from selection.records import FORMATS, PhotoRecord
-from tests.photo_files import encoded, exif_block, photo_bytes, textured_image
+from tests.photo_files import encoded, exif_block, gps_position, photo_bytes, textured_image
 
 TAGS = {"lat": 48.2, "lon": -16.37, "heading_deg": 12, "height_m": 30, "accuracy_m": 5}
 REASONS = {value for name, value in vars(refusals).items() if name.isupper()}
@@ -94,12 +95,20 @@ def test_a_cut_file_is_refused_and_its_head_never_misleads(format):
     for length in [*range(16, 900), *Random(0).sample(range(900, len(content)), 100)]:
         assert read(content[:length]).error in (refusals.CUT_SHORT, refusals.DAMAGED), length
         assert read_head(content[:length], "a.jpg") in (None, whole), length
-    assert read_head(content, "a.jpg") == whole
+    assert read_head(content[:-1], "a.jpg") in (None, whole)
 
 
-def test_a_jpegs_head_is_enough():
+def test_a_phone_photos_head_is_enough():
     assert read_head(sample("jpeg")[:1500], "a.jpg") == read(sample("jpeg"))
+    # Phones put a HEIC's tags before its pixels; this encoder puts them last.
+    assert read_head(sample("heic"), "a.jpg") == read(sample("heic"))
     assert read_head(b"", "a.jpg") is None
+
+
+def test_a_broken_tag_does_not_cost_the_position():
+    block = bytearray(exif_block({Base.Make: "A maker's name"}, gps=gps_position(48.2, 16.37)))
+    struct.pack_into(">I", block, block.index(Base.Make.to_bytes(2)) + 8, 60_000)
+    assert read(encoded(Image.new("RGB", (8, 8)), exif=bytes(block))).position == (48.2, 16.37)
 
 
 def mutated(content, random):

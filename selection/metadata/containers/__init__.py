@@ -1,11 +1,12 @@
 """Tells a file's format by its content, and finds its size and tags without decoding pixels.
 
-Image libraries load a WebP, HEIC or AVIF file whole and decode a PNG to reach its tags. These
-readers touch only the headers, so they also work on a file's leading bytes.
+JPEG, PNG and TIFF are read here because Pillow would miss things: it decodes a whole PNG to reach
+tags behind the pixels, notices a cut file only while decoding, and drops the position along with
+every other tag that follows a broken one.
 """
 
 from selection.metadata import refusals
-from selection.metadata.containers import heif, jpeg, png, tiff, webp
+from selection.metadata.containers import by_pillow, jpeg, png, tiff
 from selection.metadata.containers.base import Bytes, Container, OutOfBytes, Tags
 from selection.metadata.refusals import MAX_FILE_BYTES, MAX_PIXELS, UnreadablePhoto
 
@@ -47,9 +48,9 @@ def _scan_by_signature(data: Bytes) -> Container:
     if start.startswith(tiff.SIGNATURES):
         return tiff.scan(data)
     if start[4:8] == b"ftyp":
-        return heif.scan(data)
+        return by_pillow.scan_heif(data)
     if start[:4] == b"RIFF" and start[8:12] == b"WEBP":
-        return webp.scan(data)
+        return by_pillow.scan_webp(data)
     if start[8:12] == b"AVI " or start[4:8] in (b"moov", b"mdat", b"wide"):
         raise UnreadablePhoto(refusals.VIDEO)
     if start[:2] == b"BM" and start[6:10] == bytes(4):

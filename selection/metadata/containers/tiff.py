@@ -2,59 +2,41 @@
 
 import struct
 from contextlib import suppress
+from enum import IntEnum
 from io import BytesIO
 from math import nan
 from operator import add
 from typing import Any
+
+from PIL import ExifTags
 
 from selection.metadata.containers.base import MAX_TAG_BYTES, Bytes, Container, OutOfBytes, Tags
 from selection.metadata.refusals import DAMAGED, RAW, UnreadablePhoto
 
 SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 
-_CAMERA_TAGS = {
-    0x0112: "Orientation",
-    0x0132: "DateTime",
-    0x8769: "ExifDirectory",
-    0x8825: "GPSDirectory",
-    0x9003: "DateTimeOriginal",
-    0x9004: "DateTimeDigitized",
-    0x9010: "OffsetTime",
-    0x9011: "OffsetTimeOriginal",
-    0x9012: "OffsetTimeDigitized",
-    0x920A: "FocalLength",
-    0xA002: "PixelXDimension",
-    0xA003: "PixelYDimension",
-    0xA20E: "FocalPlaneXResolution",
-    0xA210: "FocalPlaneResolutionUnit",
-    0xA405: "FocalLengthIn35mmFilm",
-}
-_IMAGE_TAGS = {
-    0x00FE: "NewSubfileType",
-    0x0100: "ImageWidth",
-    0x0101: "ImageLength",
-    0x0106: "PhotometricInterpretation",
-    0x0111: "DataOffsets",
-    0x0117: "DataByteCounts",
-    0x0144: "DataOffsets",
-    0x0145: "DataByteCounts",
-    0x014A: "SubIFDs",
-    0x02BC: "XMP",
-    0xC612: "DNGVersion",
-}
-_GPS_TAGS = {
-    1: "GPSLatitudeRef",
-    2: "GPSLatitude",
-    3: "GPSLongitudeRef",
-    4: "GPSLongitude",
-    5: "GPSAltitudeRef",
-    6: "GPSAltitude",
-    7: "GPSTimeStamp",
-    16: "GPSImgDirectionRef",
-    17: "GPSImgDirection",
-    29: "GPSDateStamp",
-    31: "GPSHPositioningError",
-}
+
+def _by_number(numbers: type[IntEnum], names: str) -> dict[int, str]:
+    return {numbers[name].value: name for name in names.split()}
+
+
+_CAMERA_TAGS = _by_number(
+    ExifTags.Base,
+    """Orientation ExifOffset GPSInfo DateTime DateTimeOriginal DateTimeDigitized OffsetTime
+    OffsetTimeOriginal OffsetTimeDigitized FocalLength FocalLengthIn35mmFilm ExifImageWidth
+    ExifImageHeight FocalPlaneXResolution FocalPlaneResolutionUnit""",
+)
+_GPS_TAGS = _by_number(
+    ExifTags.GPS,
+    """GPSLatitude GPSLatitudeRef GPSLongitude GPSLongitudeRef GPSAltitude GPSAltitudeRef
+    GPSDateStamp GPSTimeStamp GPSImgDirection GPSImgDirectionRef GPSHPositioningError""",
+)
+_IMAGE_TAGS = _by_number(
+    ExifTags.Base,
+    """ImageWidth ImageLength StripOffsets StripByteCounts TileOffsets TileByteCounts XMLPacket
+    NewSubfileType SubIFDs DNGVersion PhotometricInterpretation""",
+)
+_LONG_TAGS = ("StripOffsets", "StripByteCounts", "TileOffsets", "TileByteCounts", "XMLPacket")
 # struct codes by TIFF type. "s" is kept as bytes, and a pair is a fraction.
 _LAYOUTS = {
     **dict.fromkeys((1, 2, 7, 129), "s"),
@@ -72,7 +54,6 @@ _LAYOUTS = {
     17: "q",
     18: "Q",
 }
-_LONG_TAGS = ("DataOffsets", "DataByteCounts", "XMP")
 _SENSOR_DATA = ((32803,), (34892,))  # A colour filter array, and linear raw.
 
 
@@ -88,19 +69,17 @@ class _Directories:
 
     def tags(self, names: dict[int, str]) -> Tags:
         tags = self._directory(self._first, names)
-        for pointer, inner in (("ExifDirectory", _CAMERA_TAGS), ("GPSDirectory", _GPS_TAGS)):
+        for pointer, inner in (("ExifOffset", _CAMERA_TAGS), ("GPSInfo", _GPS_TAGS)):
             if offset := _integer(tags, pointer):
-                try:
+                with suppress(OutOfBytes):
                     tags |= self._directory(offset, inner) | _only(tags, "Orientation")
-                except OutOfBytes:
-                    self._pass_over_bad_pointer()
         return tags
 
     def _directory(self, offset: int, names: dict[int, str]) -> Tags:
         entry = struct.Struct(f"{self._order}HH{self._pointer}{self._slot}s")
         length = min(self._unpack(self._count, offset), 1000) * entry.size
         start = offset + struct.calcsize(self._count)
-        entries = (self._data.peek if self._data.is_whole else self._data.read)(start, length)
+        entries = self._data.peek(start, length)
         entries = entries[: len(entries) - len(entries) % entry.size]
         wanted = {names[tag]: rest for tag, *rest in entry.iter_unpack(entries) if tag in names}
         tags = {}
@@ -109,9 +88,8 @@ class _Directories:
                 try:
                     tags[name] = self._value(_LAYOUTS[kind], count, slot, name in _LONG_TAGS)
                 except OutOfBytes:
-                    if name in _LONG_TAGS:
+                    if name in _LONG_TAGS:  # Any other is only a broken tag.
                         raise
-                    self._pass_over_bad_pointer()
         return tags
 
     def _value(self, layout: str, count: int, slot: bytes, is_long: bool) -> Any:
@@ -130,10 +108,6 @@ class _Directories:
 
     def _unpack(self, layout: str, offset: int) -> int:
         return int(self._data.unpack(self._order + layout, offset)[0])
-
-    def _pass_over_bad_pointer(self) -> None:
-        if not self._data.is_whole:
-            raise OutOfBytes
 
 
 def _only(tags: Tags, name: str) -> Tags:
@@ -167,9 +141,12 @@ def scan(data: Bytes) -> Container:
         or tags.get("PhotometricInterpretation") in _SENSOR_DATA
     ):
         raise UnreadablePhoto(RAW)
-    if "DataOffsets" not in tags:
+    if not data.is_whole:  # Its tags may lie anywhere.
+        raise OutOfBytes
+    piece = "Tile" if "TileOffsets" in tags else "Strip"
+    if f"{piece}Offsets" not in tags:
         raise UnreadablePhoto(DAMAGED)
-    data.must_reach(max(map(add, tags["DataOffsets"], tags.get("DataByteCounts", (1,)))))
-    xmp = tags.get("XMP")
+    data.must_reach(max(map(add, tags[f"{piece}Offsets"], tags.get(f"{piece}ByteCounts", (1,)))))
+    xmp = tags.get("XMLPacket")
     size = _integer(tags, "ImageWidth"), _integer(tags, "ImageLength")
     return Container("tiff", *size, tags, xmp if isinstance(xmp, bytes) else b"")
