@@ -198,7 +198,7 @@ def _results(
                 sector=spot.sector,
                 band=spot.band,
                 faces_target=not spot.points_away,
-                unverified=photo.id in choice.unverified,
+                unverified=photo.id in choice.unverified and photo.id not in left_out,
                 replaced_by=why.replaced_by,
                 placed_by=None if stand_in is photo else stand_in.id,
                 period=period_of(photo.record, task),

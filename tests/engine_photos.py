@@ -55,6 +55,13 @@ def stranger(seed):
     return image
 
 
+def unseen_side():
+    """The building's colours and texture, in shuffled tiles so that it matches no view of it."""
+    tiles = np.asarray(building(340)).reshape(4, 90, 4, 120, 3).swapaxes(1, 2)
+    tiles = np.random.default_rng(0).permutation(tiles.reshape(16, 90, 120, 3))
+    return Image.fromarray(tiles.reshape(4, 4, 90, 120, 3).swapaxes(1, 2).reshape(360, 480, 3))
+
+
 def retake(image, seed):
     left, top, right, bottom = np.random.default_rng(seed).uniform(0, 20, 4)
     return image.resize(image.size, box=(left, top, image.width - right, image.height - bottom))

@@ -9,7 +9,7 @@ from PIL import Image, ImageFilter
 
 from selection import select_folder
 from selection.pipeline import select
-from selection.results import Outcome
+from selection.results import USABLE_OUTCOMES, Outcome
 from selection.sectors import SectorState
 from selection.simulation import Flaw
 from selection.task import TaskSpec
@@ -24,6 +24,7 @@ from tests.engine_photos import (
     run,
     stranger,
     task_at,
+    unseen_side,
     without_position,
 )
 
@@ -125,7 +126,8 @@ def test_a_sharp_photo_of_mostly_water_is_not_blurred():
     water = Image.fromarray(np.tile(shades[:, None], SIZE[0]).astype(np.uint8)).convert("RGB")
     water.paste(building(340).resize((60, 45)), (200, 76))
     selection = run([photo("water", water, 340, distance_m=300), *ring(FRONT)], task_at())
-    assert "water" in selection.picks
+    assert selection.photos[0].outcome is not Outcome.LOW_QUALITY
+    assert run([photo("water", water, 340)], task_at()).picks == ["water"]
 
 
 def test_a_blurred_photo_of_an_empty_side_does_not_cover_it():
@@ -151,7 +153,7 @@ def test_lookalike_fronts_on_opposite_sides_are_not_merged(task, compass):
 
 def test_the_only_photo_of_the_far_side_is_kept_but_not_a_stranger_in_the_crowd():
     photos = [
-        photo("far side", stranger(1), 340),
+        photo("far side", unseen_side(), 340),
         photo("selfie", stranger(2), 160),
         photo("back turned", stranger(3), 45, heading_deg=45),
         photo("treetops", stranger(4), 160, height_m=15),
@@ -160,7 +162,29 @@ def test_the_only_photo_of_the_far_side_is_kept_but_not_a_stranger_in_the_crowd(
     found = results(run(photos, task_at(budget=5)))
     assert (found["far side"].outcome, found["far side"].unverified) == (Outcome.SELECTED, True)
     assert found["selfie"].outcome is found["back turned"].outcome is Outcome.OFF_TOPIC
-    assert found["treetops"].unverified
+    assert found["treetops"].outcome in USABLE_OUTCOMES
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("budget", [None, 5])
+def test_a_stranger_where_no_one_else_stood_is_left_for_a_person_to_check(budget, seed):
+    selection = run([photo("cat", stranger(seed), 340), *ring(FRONT)], task_at(budget=budget))
+    cat = selection.photos[0]
+    assert (cat.outcome, cat.unverified) == (Outcome.OFF_TOPIC, True)
+    assert selection.coverage[0].state is SectorState.MISSING
+
+
+@pytest.mark.parametrize("light", [(1, 1, 1), (0.5, 0.55, 0.63), (1.1, 0.95, 0.8)])
+def test_the_far_side_is_kept_in_other_light_and_ranked_after_the_verified(light):
+    relit = Image.fromarray((np.asarray(unseen_side()) * light).clip(0, 255).astype(np.uint8))
+    selection = run([photo("far side", relit, 340), *ring(FRONT)], task_at(budget=5))
+    assert (selection.picks[4], selection.photos[0].unverified) == ("far side", True)
+
+
+def test_an_unverified_photo_of_a_covered_side_gets_only_the_room_that_is_left():
+    photos = [photo("unsure", unseen_side(), 160, distance_m=300), *ring(FRONT)]
+    assert "unsure" not in run(photos, task_at(budget=5)).picks
+    assert run(photos, task_at(budget=20)).picks[-1] == "unsure"
 
 
 @pytest.mark.parametrize(("bearing_deg", "distance_m"), [(238, 45), (225, 200)])
@@ -171,10 +195,8 @@ def test_a_stranger_does_not_take_a_side_from_a_photo_of_the_subject(bearing_deg
 
 def test_the_compass_finds_the_far_side_of_a_small_subject():
     near = [photo(f"view-{each}", building(each), each, distance_m=7) for each in FRONT]
-    assert (
-        "back"
-        in run([photo("back", stranger(1), 340, distance_m=7), *near], task_at(budget=5)).picks
-    )
+    back = photo("back", unseen_side(), 340, distance_m=7)
+    assert "back" in run([back, *near], task_at(budget=5)).picks
 
 
 @pytest.mark.parametrize("shots", [6, 40])

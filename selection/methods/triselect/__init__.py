@@ -14,7 +14,8 @@ from selection.methods.triselect import reasons
 from selection.methods.triselect.cover import Cover
 from selection.methods.triselect.evidence import Evidence, gather
 from selection.methods.triselect.model_3d import connected_views
-from selection.methods.triselect.survey import best_views, greedily
+from selection.methods.triselect.screening import UNLIKE_SUBJECT
+from selection.methods.triselect.survey import greedily, survey_views
 from selection.methods.triselect.time_series import PREVIOUS_BONUS, best_of_each_slot
 from selection.task import Purpose, TaskSpec
 
@@ -37,14 +38,15 @@ def choose(pool: Pool) -> Choice:
         return {ids[at]: value for at, value in values.items()}
 
     ids = [photo.id for photo in evidence.photos]
+    unverified = np.flatnonzero(evidence.eligible & ~evidence.screening.verified)
+    # Looks alone can mislead, so these are flagged for a person to check.
+    doubted = [at for at, fault in evidence.screening.faults.items() if fault is UNLIKE_SUBJECT]
     stand_ins = enumerate(evidence.stand_ins.tolist())
     return Choice(
         picks=[ids[at] for at in picks],
         left_out=by_id(redundant | evidence.screening.faults),
         reasons=by_id(reasons.why_picked(evidence, picks, pool.task)),
-        unverified={
-            ids[at] for at in np.flatnonzero(evidence.eligible & ~evidence.screening.verified)
-        },
+        unverified={ids[at] for at in [*unverified, *doubted]},
         placed_by={ids[at]: ids[source] for at, source in stand_ins if source != at},
         placements=dict(zip(ids, evidence.placements, strict=True)),
         budget_curve=curve,
@@ -69,7 +71,7 @@ def _pick_views(evidence: Evidence, empty: Cover, task: TaskSpec, previous: list
         ranking = [view for view in ranking if view not in pinned_views]
         views = ranking[:room]
     else:
-        views = best_views(pinned, evidence.merit, room, earlier_views)
+        views = survey_views(evidence, pinned, room, earlier_views)
         ranking = views
 
     # A previous pick keeps its place as the photo of its view unless another is clearly better.
@@ -97,4 +99,5 @@ def _pick_views(evidence: Evidence, empty: Cover, task: TaskSpec, previous: list
 def _pick_series(evidence: Evidence, empty: Cover, task: TaskSpec, previous: list[int]) -> Picked:
     slots = best_of_each_slot(evidence, empty, previous)
     curve = [(filled + 1) / len(slots) for filled in range(len(slots))]
-    return list(slots), reasons.why_not_best_in_slot(evidence, slots, task), curve
+    picks = sorted(list(slots)[: task.budget], key=lambda at: not evidence.screening.verified[at])
+    return picks, reasons.why_not_best_in_slot(evidence, slots, task), curve

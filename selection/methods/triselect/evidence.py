@@ -45,6 +45,20 @@ class Evidence:
         return np.where(self.faces >= 0, scores, 0)
 
     @cached_property
+    def unverified(self) -> Flags:
+        """For each view."""
+        return ~self.screening.verified[self.faces]
+
+    @cached_property
+    def in_reserve(self) -> Flags:
+        """The unverified views of sectors that a verified photo covers."""
+        spots = [self.placements[face] for face in self.faces.tolist()]
+        sure = np.flatnonzero(self.eligible & self.screening.verified).tolist()
+        covered = {self.placements[at] for at in sure}
+        taken = [spot.sector is not None and spot in covered for spot in spots]
+        return self.unverified & taken
+
+    @cached_property
     def positions(self) -> dict[str, int]:
         return {photo.id: at for at, photo in enumerate(self.photos)}
 
@@ -133,7 +147,7 @@ def _trust(evidence: Evidence) -> Numbers:
     usable, components = evidence.faces >= 0, evidence.screening.components
     sizes = np.bincount(components, usable)
     minor = np.minimum(sizes[components] / (MINOR_SHARE * sizes.max()), 1)
-    trust: Numbers = minor * np.where(evidence.screening.verified[evidence.faces], 1, UNVERIFIED)
+    trust: Numbers = minor * np.where(evidence.unverified, UNVERIFIED, 1)
     return np.where(evidence.screening.intruding[evidence.faces], INTRUDING * trust, trust)
 
 
@@ -145,8 +159,9 @@ def _sides(evidence: Evidence, pool: Pool) -> Floats:
         if face < 0:
             continue
         spot = evidence.placements[face]
-        # A side goes to a verified photo if it has one, and else to one that matches something.
-        credit = 1 if evidence.screening.verified[face] else 0.8 if matched[view] else 0.6
+        # A side goes to a verified photo, else to one that matches something, else to the likest.
+        unsure = 0.8 if matched[view] else min(evidence.screening.likeness[face], 0.6)
+        credit = unsure if evidence.unverified[view] else 1
         cluster = pool.viewpoints.clusters.get(evidence.photos[evidence.stand_ins[face]].id)
         sector = None if spot.sector is None else (spot.band, spot.sector)
         for name, worth in ((sector, SECTOR_WEIGHT), (cluster, CLUSTER_WEIGHT)):

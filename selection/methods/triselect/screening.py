@@ -18,6 +18,7 @@ from selection.methods.triselect.standpoints import (
 )
 from selection.photos import Photo
 from selection.results import Outcome
+from selection.visual.likeness import likeness
 from selection.visual.store import Rows
 
 TINY_PX = 48
@@ -30,6 +31,8 @@ ERRORS_FROM_SPARSE = 1.5
 RANGE_SLACK = 0.14  # From afar, a move of this share of the range matters as little as GPS error.
 MINOR_SHARE = 0.25  # Of the largest group's views.
 AERIAL_M = 10
+ALIKE = 0.42  # About 98% of true far sides reach this likeness, and a fifth of unrelated photos.
+LIKENESS_EXAMPLES = 128
 AMPLE_PIXELS = 12e6
 
 TINY = LeftOut(Outcome.LOW_QUALITY, "Too small to show anything")
@@ -40,6 +43,9 @@ UNLIKE_NEIGHBOURS = LeftOut(
     Outcome.OFF_TOPIC, "Does not match the photos of the subject taken from the same place"
 )
 UNMATCHED = LeftOut(Outcome.OFF_TOPIC, "Does not match any photo of the subject")
+UNLIKE_SUBJECT = LeftOut(
+    Outcome.OFF_TOPIC, "Matches no photo of the subject, and is unlike them in colour and texture"
+)
 UNLIKE_REFERENCE = LeftOut(Outcome.OFF_TOPIC, "Does not show the subject of the reference photo")
 
 
@@ -50,6 +56,7 @@ class Screening:
     faults: dict[int, LeftOut]
     verified: Flags
     intruding: Flags
+    likeness: Numbers  # To the subject's photos. 1 where it was not asked.
     components: Indices
 
 
@@ -98,23 +105,34 @@ def screen(
     blame(blank, BLANK)
     blame(blurred, BLURRED)
     blame(~anchors & points_away, POINTS_AWAY)
-    intruding = np.zeros_like(sound)
+    intruding, alike = np.zeros_like(sound), np.ones(len(sound))
+    if not has_reference and not _dominates(graph, anchors, sound):
+        return Screening(faults, verified | confirmed, intruding, alike, components)
+
+    # A drone over the site shows the site, though water and treetops match nothing.
+    aerial = standpoints.places_m[:, 2] >= AERIAL_M
+    unmatched = ~anchors if has_reference else ~anchors & ~aerial
     # Snow or scaffolding can make a whole period match nothing else.
-    strays = ~anchors & np.isin(periods, periods[anchors])
+    strays = unmatched & np.isin(periods, periods[anchors])
     unplaced = ~(standpoints.placed & standpoints.placed[anchors].any())
     if has_reference:
         near = _near_verified(graph, standpoints, strays, anchors, ERRORS_FROM_VERIFIED)
         blame(near | (strays & unplaced), UNLIKE_REFERENCE)
-    elif _dominates(graph, anchors, sound):
-        # A drone over the site shows the site, though water and treetops match nothing.
-        strays &= ~(standpoints.places_m[:, 2] >= AERIAL_M)
+    else:
         close_knit = _is_close_knit(graph, live, anchors)
         errors = ERRORS_FROM_VERIFIED if close_knit else ERRORS_FROM_SPARSE
         blame(_near_verified(graph, standpoints, strays, anchors, errors), UNLIKE_NEIGHBOURS)
         blame(strays & unplaced & close_knit, UNMATCHED)
         if close_knit:
             intruding = _intruders(graph, standpoints, anchors, components) & ~confirmed
-    return Screening(faults, (verified & ~intruding) | confirmed, intruding, components)
+
+    # What is left is the only photo of its side, or a stranger where no one else stood.
+    if len(lone := np.setdiff1d(np.flatnonzero(unmatched & ~confirmed), list(faults))):
+        _, firsts = np.unique(graph.view_of[anchors], return_index=True)
+        examples = np.flatnonzero(anchors)[firsts[:LIKENESS_EXAMPLES]]
+        alike[lone] = likeness(summaries[lone], summaries[examples])
+        blame(alike < ALIKE, UNLIKE_SUBJECT)
+    return Screening(faults, (verified & ~intruding) | confirmed, intruding, alike, components)
 
 
 def _blurred(graph: MatchGraph, sharpness: Numbers, has_content: Flags) -> Flags:

@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from selection.methods.triselect.cover import Cover
+from selection.methods.triselect.evidence import Evidence
 from selection.methods.triselect.standpoints import Numbers
 
 NEW_ENOUGH = 0.58  # The share of a view that must be unseen for it to add something new.
@@ -15,10 +16,25 @@ SWAP_MARGIN = 0.2  # Of an average pick's worth: what it takes to unseat a previ
 RESHUFFLE_MARGIN = 0.06  # Of the whole subject: what it takes to drop the previous selection.
 
 
+def survey_views(
+    evidence: Evidence, pinned: Cover, room: int | None, previous: Sequence[int]
+) -> list[int]:
+    """Verified views first. An unverified one of a covered side gets only what room is left."""
+    views = best_views(pinned, evidence.merit * ~evidence.in_reserve, room, previous)
+    if len(views) != room and evidence.in_reserve.any():
+        cover = pinned.copy()
+        for view in views:
+            cover.add(view)
+        left = room and room - len(views)
+        views += best_views(cover, evidence.merit * evidence.in_reserve, left, previous)
+    return sorted(views, key=lambda view: bool(evidence.unverified[view]))
+
+
 def best_views(
     pinned: Cover, merit: Numbers, room: int | None, previous: Sequence[int]
 ) -> list[int]:
     """The views to add to the pinned ones, best first: `room` of them, or all that are new."""
+    previous = [view for view in previous if merit[view]]
     if room is None:
         return _all_that_is_new(pinned, merit, previous)
     size = len(pinned.views) + room

@@ -29,6 +29,7 @@ def best_of_each_slot(
         empty.surface_gains[view_of]
         * np.sqrt([recurrences[view] for view in view_of])
         * evidence.quality
+        * evidence.screening.likeness
     )
     scores[list(previous)] *= PREVIOUS_BONUS
 
