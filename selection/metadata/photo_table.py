@@ -7,37 +7,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import tzinfo
 from pathlib import PurePosixPath
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 from selection.metadata.clock import settle_zone
 from selection.metadata.merging import merge
 from selection.metadata.place import is_position
-from selection.metadata.tables import (
-    POSITION_COLUMNS,
-    Row,
-    TableError,
-    has_decimal_commas,
-    is_day_first,
-    measure_in,
-    parse_moment,
-    position_in,
-    read_table,
-)
+from selection.metadata.tables.cells import POSITION_COLUMNS
+from selection.metadata.tables.files import TableError, read_content
+from selection.metadata.tables.rows import Row, read_table
+from selection.metadata.tables.values import Habits, position_in
 from selection.records import PhotoRecord, Source
 
 _COLUMNS = {
-    "file": (
-        "file name",
-        "path",
-        "source file",
-        "photo",
-        "image",
-        "image name",
-        "photo id",
-        "pid",
-        "name",
-        "id",
-    ),
+    "file": ("source file", "path", "file name", "photo", "image", "image name", "photo id", "pid",
+             "name", "id"),
     **POSITION_COLUMNS,
     "position": ("location", "locat", "coordinates", "gps position"),
     "taken_at": ("date time original", "date time", "timestamp", "date taken", "taken", "time"),
@@ -48,7 +31,7 @@ _COLUMNS = {
     "heading_deg": ("heading", "direction", "bearing", "azimuth", "yaw", "gps img direction"),
     "pitch_deg": ("pitch", "tilt"),
     "fov_deg": ("fov", "field of view"),
-}
+}  # fmt: skip
 _RANGES = {
     "height_m": (-10_000, 20_000),
     "altitude_m": (-10_000, 100_000),
@@ -59,23 +42,16 @@ _RANGES = {
 }
 
 
-class _Habits(NamedTuple):
-    """How the table as a whole writes dates and numbers, which settles a doubtful cell."""
-
-    day_first: bool | None
-    decimal_commas: bool
-
-
 def apply_table(
     records: Sequence[PhotoRecord], table: IO[bytes], *, zone: tzinfo | None = None
 ) -> list[PhotoRecord]:
     """`records` with the table's values, which count as typed. Raises `TableError`."""
-    rows = read_table(table, _COLUMNS, ["file"])
+    rows = read_table(read_content(table), _COLUMNS, ["file"])
     if not rows or len(rows[0].cells) < 2:
         raise TableError(
             "The table gives no values. It needs rows, and columns such as lat and lon"
         )
-    habits = _Habits(is_day_first(map(_time_text, rows)), has_decimal_commas(rows, _RANGES))
+    habits = Habits(rows, _RANGES, map(_time_text, rows))
     names = _Names(records)
     merged = list(records)
     taken: dict[int, Row] = {}
@@ -127,7 +103,7 @@ class _Names:
         raise ValueError(f"the folder has no photo named {path[:80]!r}")
 
 
-def _corrected(record: PhotoRecord, row: Row, zone: tzinfo | None, habits: _Habits) -> PhotoRecord:
+def _corrected(record: PhotoRecord, row: Row, zone: tzinfo | None, habits: Habits) -> PhotoRecord:
     typed: dict[str, Any] = {
         name: _measure(row, name, habits) for name in _RANGES if row.value(name)
     }
@@ -137,7 +113,7 @@ def _corrected(record: PhotoRecord, row: Row, zone: tzinfo | None, habits: _Habi
         typed |= {"lat": position[0], "lon": position[1]}
     is_assumed = False
     if text := _time_text(row):
-        moment = parse_moment(text, habits.day_first)
+        moment = habits.moment(text)
         moment, is_assumed = settle_zone(moment, position or record.position, zone)
         typed["taken_at"] = moment.isoformat()
     if record.error:
@@ -148,9 +124,9 @@ def _corrected(record: PhotoRecord, row: Row, zone: tzinfo | None, habits: _Habi
     return record
 
 
-def _measure(row: Row, name: str, habits: _Habits) -> float:
+def _measure(row: Row, name: str, habits: Habits) -> float:
     try:
-        value = measure_in(row, name, habits.decimal_commas)
+        value = habits.measure(row, name)
     except ValueError as error:
         raise ValueError(f"{row.headings[name]} {error}") from None
     low, high = _RANGES[name]

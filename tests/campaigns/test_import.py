@@ -181,21 +181,6 @@ def test_another_towns_school_is_another_task(api, campaign):
     assert stored("lat") == [(47,), (48,)]
 
 
-@pytest.mark.parametrize(
-    ("title", "encoding"),
-    [
-        ("Toë Gârô-Voçtâvî", "utf-8"),
-        ("Depot ✅", "utf-8"),
-        ("Château d’eau", "cp1252"),
-        ("Школа", "cp1251"),
-        ("第一小学", "gb18030"),
-    ],
-)
-def test_one_short_name_is_read_in_its_own_letters(api, campaign, title, encoding):
-    import_list(api, campaign, table([("1", title, 47, 8)]).encode(encoding))
-    assert stored("title") == [(title,)]
-
-
 def test_a_last_row_that_may_be_a_place_is_not_passed_over(api, campaign):
     rows = [each[1:] for each in TARGETS]
     assert import_list(api, campaign, table([*rows, ("Old mill",)], HEADER[1:])).status_code == 400
@@ -243,6 +228,7 @@ def test_waiting_photos_are_sorted_by_an_import(api, campaign, volunteer):
         (b"", "empty"),
         ("id,title,lat,lon\n", "no targets"),
         ("id,title\n1,Mill\n", "lat and lon"),
+        ("title,lat,lon\nGdańsk,54,18".encode("cp1250"), "not in UTF-8"),
         (b"PK\x03\x04 cut short", "workbook"),
         ('{"features": [}', "line 1"),
         ('{"a": 1}', "not a GeoJSON"),

@@ -10,7 +10,9 @@ from openpyxl import Workbook
 
 from selection.folder import load_folder
 from selection.metadata.photo_table import apply_table
-from selection.metadata.tables import MAX_TABLE_BYTES, TableError, parse_coordinate, read_table
+from selection.metadata.tables.cells import parse_coordinate, parse_position, split_position
+from selection.metadata.tables.files import MAX_TABLE_BYTES, TableError
+from selection.metadata.tables.rows import read_table
 from selection.records import PhotoRecord
 from tests.photo_files import photo_bytes
 
@@ -66,6 +68,7 @@ def test_every_form_gives_the_same_record(form):
         ("file,lat,lon\n\na/1.jpg,108.9,34.2", "Row 3: .* look swapped"),
         ("file,lat,lon\na/1.jpg,48,2,16,37", "Row 2: more cells"),
         ("file,lat,lon\na/1.jpg,48.2,", "Row 2: the longitude is missing"),
+        ("file,lat,lon\na/1.jpg,48.2 16.37,1", "Row 2: .* not a latitude"),
         ("file,height\n1.jpg,3", "Row 2: 2 photos"),
         ("file,height\nc.jpg,3", "Row 2: .* no photo named"),
         ("file,height\na/1.jpg,3\na/1.jpg,4", "Row 3: row 2 gives other"),
@@ -73,10 +76,12 @@ def test_every_form_gives_the_same_record(form):
         ("file,time\na/1.jpg,03/04/2026 10:00", "Row 2: .* either way round"),
         ("file,time\na/1.jpg,10:00", "Row 2: .* not a date"),
         ("file;height\na/1.jpg;1,5\nb/1.jpg;1.200", "Row 3: .* 1200 or 1,200"),
-        ("lat,lon\n1,2", "column named file"),
+        ("lat,lon\n1,2", "names file"),
         ("", "empty"),
+        (photo_bytes(size=(8, 8)), "not a table"),
         (b"PK\3\4junk", "workbook"),
     ],
+    ids=lambda each: each[:30] if isinstance(each, str) else "",
 )
 def test_faults_name_their_row_and_cause(content, message):
     with pytest.raises(TableError, match=message):
@@ -87,12 +92,12 @@ def test_size_limits():
     with pytest.raises(TableError, match="too large"):
         applied(bytes(MAX_TABLE_BYTES + 1))
     with pytest.raises(TableError, match="too long"):
-        read_table(BytesIO(b"id\n1\n2\n3"), {"id": ()}, max_rows=2)
+        read_table(b"id\n1\n2\n3", {"id": ()}, ["id"], max_rows=2)
 
 
 def test_workbook_cells_stay_text():
     (row,) = read_table(
-        BytesIO(workbook(["id", "title"], ["007", "=SUM(A1:A2)"])), {"id": (), "title": ()}
+        workbook(["id", "title"], ["007", "=SUM(A1:A2)"]), {"id": (), "title": ()}, ["id"]
     )
     assert row.cells == {"id": "007", "title": "=SUM(A1:A2)"}
 
@@ -103,6 +108,46 @@ def test_workbook_cells_stay_text():
 )
 def test_coordinates(text):
     assert parse_coordinate(text, "lat") == -33.45
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["48.2,16.5", "48,2 16,5", "N48.2 E16.5", "N 48° 12.0 E 016° 30", "48 12 0 N 16 30 0 E"],
+)
+def test_a_position_in_one_cell(text):
+    assert parse_position(*split_position(text)) == (48.2, 16.5)
+
+
+def title_saved_as(title, encoding):
+    (row,) = read_table(f"title\r\n{title}".encode(encoding), {"title": ()}, ["title"])
+    return row.cells["title"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "title",
+    ["Größe", "Château d’eau à Sète", "Forêt", "Peñalolén", "São João", "Køge", "Sacré-Cœur"],
+)
+def test_a_western_name_is_read_however_it_was_saved(title, encoding):
+    assert title_saved_as(title, encoding) == title
+
+
+@pytest.mark.parametrize(
+    ("encoding", "titles"),
+    [
+        ("cp1250", "Łódź Gdańsk Dębica Dvořák Plzeň Čakovice Poreč Grčka Győr Braşov Petrović"),
+        ("cp1254", "Beşiktaş Ağrı"),
+        ("cp1251", "Школа Дом"),
+        ("cp1253", "Σχολείο"),
+        ("gb18030", "第一小学"),
+        ("cp932", "学校"),
+    ],
+)
+def test_another_code_page_is_refused_and_never_misread(encoding, titles):
+    for title in titles.split():
+        assert title_saved_as(title, "utf-8") == title
+        with pytest.raises(TableError, match=r"not in UTF-8.* line 2"):
+            title_saved_as(title, encoding)
 
 
 def test_a_mutated_table_is_read_or_refused():

@@ -5,36 +5,17 @@ import unicodedata
 from typing import Literal
 
 POSITION_COLUMNS = {
-    "lat": (
-        "latitude",
-        "gps latitude",
-        "gps lat",
-        "lat deg",
-        "breite",
-        "breitengrad",
-        "latitud",
-        "纬度",
-        "y",
-    ),
-    "lon": (
-        "longitude",
-        "lng",
-        "long",
-        "gps longitude",
-        "gps lon",
-        "lon deg",
-        "länge",
-        "längengrad",
-        "longitud",
-        "经度",
-        "x",
-    ),
-}
+    "lat": ("latitude", "gps latitude", "gps lat", "lat deg", "breite", "breitengrad", "latitud",
+            "纬度", "y"),
+    "lon": ("longitude", "lng", "long", "gps longitude", "gps lon", "lon deg", "länge",
+            "längengrad", "longitud", "经度", "x"),
+}  # fmt: skip
 
 _SIGNS = str.maketrans("−–—，’′‘”″“º˚", "---,'''\"\"\"°°")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d\d?)?", re.IGNORECASE)
 _PART = r"(\d+(?:[.,]\d+)?)"
 _SEXAGESIMAL = re.compile(
+    r"(?!.*[.,]\d+\D+\d)"  # Only the last part may have a fraction.
     rf"([-+]?){_PART}(?:(?: ?(?:°|DEG|D|:) ?| ){_PART}(?:(?: ?[':] ?| ){_PART})?)?"
     r" ?(?:°|DEG|''|'|\")?"
 )
@@ -80,6 +61,16 @@ def parse_coordinate(text: str, axis: Literal["lat", "lon"]) -> float:
     if degrees < 0 and side == sides[0]:
         raise ValueError(f"{text[:40]!r} has both a minus sign and {side}; keep one")
     return round(-abs(degrees) if side == sides[1] else degrees, 9)
+
+
+def split_position(text: str) -> tuple[str, str]:
+    """Latitude first, as map sites copy it; but WKT has the longitude first."""
+    if point := re.fullmatch(r"POINT ?Z? ?\( ?(\S+) (\S+)( \S+)? ?\)", text, re.IGNORECASE):
+        return point[2], point[1]
+    for separator in (";", r",\s", r"(?<=.[NS]),?\s*(?=\d)", r"\s(?=[EW] ?\d)", ",", r"\s+"):
+        if len(parts := re.split(separator, text[:200].strip("()[] "))) == 2:
+            return parts[0].strip(), parts[1].strip()
+    raise ValueError(f"{text[:40]!r} is not a position, such as 48.2, 16.37")
 
 
 def parse_position(lat_text: str, lon_text: str) -> tuple[float, float]:

@@ -1,45 +1,47 @@
-"""Values that take more than one cell's text to read: a heading's unit, or a pair of columns."""
+"""Values that take more than one cell's text to read."""
 
 import re
 from collections.abc import Iterable
+from datetime import datetime
 
-from selection.metadata.tables.cells import parse_number, parse_position
+from selection.metadata.tables.cells import parse_number, parse_position, split_position
+from selection.metadata.tables.moments import is_day_first, parse_moment
 from selection.metadata.tables.rows import Row
 
 _METRES_IN = {"km": 1000, "ft": 0.3048, "feet": 0.3048, "yd": 0.9144, "miles": 1609.344}
+_PLAINLY_DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|\d+,(\d\d?|\d{4,}))")
 
 
-def has_decimal_commas(rows: Iterable[Row], columns: Iterable[str]) -> bool:
-    """Whether these columns or the position show it somewhere, which settles a doubtful 1,500."""
-    names = ("lat", "lon", *columns)
-    cells = (row.value(name) for row in rows for name in names)
-    return any(re.fullmatch(r"[-+]?(0,\d+|\d+,(\d\d?|\d{4,}))", cell) for cell in cells)
+class Habits:
+    """How a table as a whole writes numbers and dates, which settles a 1,500 or a 03/04/2026.
 
+    Its methods raise `ValueError` with the cause.
+    """
 
-def measure_in(row: Row, column: str, decimal_commas: bool) -> float:
-    """A column named `_m` gives metres, whichever unit its heading states. Raises `ValueError`."""
-    unit = "°"
-    if column.endswith("_m"):
-        words = re.findall(r"[a-z]+", row.headings[column].lower())
-        unit = next((word for word in words if word in _METRES_IN), "m")
-    suffix = "ft" if unit == "feet" else unit
-    value = parse_number(row.value(column), suffix, among_decimal_commas=decimal_commas)
-    return round(value * _METRES_IN[unit], 3) if unit in _METRES_IN else value
+    def __init__(self, rows: Iterable[Row], measures: Iterable[str], dates: Iterable[str]) -> None:
+        names = ("lat", "lon", *measures)
+        numbers = (row.value(name) for row in rows for name in names)
+        self._has_decimal_commas = any(map(_PLAINLY_DECIMAL_COMMA.fullmatch, numbers))
+        self._is_day_first = is_day_first(dates)
+
+    def measure(self, row: Row, column: str) -> float:
+        """A column named `_m` gives metres, whichever unit its heading states."""
+        unit = "°"
+        if column.endswith("_m"):
+            words = re.findall(r"[a-z]+", row.headings[column].lower())
+            unit = next((word for word in words if word in _METRES_IN), "m")
+        suffix = "ft" if unit == "feet" else unit
+        text = row.value(column)
+        value = parse_number(text, suffix, among_decimal_commas=self._has_decimal_commas)
+        return round(value * _METRES_IN[unit], 3) if unit in _METRES_IN else value
+
+    def moment(self, text: str, *, needs_time: bool = True) -> datetime:
+        return parse_moment(text, self._is_day_first, needs_time=needs_time)
 
 
 def position_in(row: Row) -> tuple[float, float] | None:
     """From the columns `lat` and `lon`, or else `position`. Raises `ValueError`."""
     lat, lon = row.value("lat"), row.value("lon")
     if "lat" not in row.cells and (both := row.value("position")):
-        lat, lon = _split(both[:200])
+        lat, lon = split_position(both)
     return parse_position(lat, lon) if lat or lon else None
-
-
-def _split(text: str) -> tuple[str, str]:
-    """Latitude first, as map sites copy it; but WKT has the longitude first."""
-    if point := re.fullmatch(r"POINT ?Z? ?\( ?(\S+) (\S+)( \S+)? ?\)", text, re.IGNORECASE):
-        return point[2], point[1]
-    for separator in (r";", r",\s", r"(?<=.[NS]),?\s*(?=\d)", r",", r"\s+"):
-        if len(parts := re.split(separator, text.strip("()[] "))) == 2:
-            return parts[0].strip(), parts[1].strip()
-    raise ValueError(f"{text[:40]!r} is not a position, such as 48.2, 16.37")

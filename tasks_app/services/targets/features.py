@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,8 @@ from pyproj import Transformer
 from pyproj.exceptions import ProjError
 
 from selection.geo import wrap_longitude
-from selection.metadata.tables import Row, TableError, find_columns
+from selection.metadata.tables.files import TableError
+from selection.metadata.tables.rows import Columns, Row, find_columns
 
 # How many lists deep each type of geometry keeps its positions.
 DEPTHS = {
@@ -29,7 +30,7 @@ def is_json(content: bytes) -> bool:
 
 
 def read(
-    content: bytes, columns: Mapping[str, Iterable[str]], max_rows: int
+    content: bytes, columns: Columns, max_rows: int
 ) -> tuple[list[Row], list[tuple[int, str]]]:
     """The features, numbered from 1, and those with no usable place. Raises `TableError`."""
     document = _parse(content)

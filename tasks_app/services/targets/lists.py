@@ -3,24 +3,14 @@
 import re
 from dataclasses import dataclass
 from datetime import time
-from io import BytesIO
 from typing import IO, Any
 
 from django.utils.text import capfirst
 
-from selection.metadata.tables import (
-    MAX_TABLE_BYTES,
-    POSITION_COLUMNS,
-    Row,
-    TableError,
-    has_decimal_commas,
-    is_day_first,
-    measure_in,
-    parse_coordinate,
-    parse_moment,
-    position_in,
-    read_table,
-)
+from selection.metadata.tables.cells import POSITION_COLUMNS, parse_coordinate
+from selection.metadata.tables.files import TableError, read_content
+from selection.metadata.tables.rows import Row, read_table
+from selection.metadata.tables.values import Habits, position_in
 from selection.task import NUMBER_RANGES
 from tasks_app.errors import Refusal
 from tasks_app.models import Task
@@ -107,41 +97,28 @@ class TargetList:
 
 def read(file: IO[bytes]) -> TargetList:
     """Raises Refusal when the file as a whole is no list. A bad row only adds to `errors`."""
-    content = file.read(MAX_TABLE_BYTES + 1)
-    if len(content) > MAX_TABLE_BYTES:
-        message = f"The list is too large; the limit is {MAX_TABLE_BYTES >> 20} MB."
-        raise Refusal(message, "too_large")
     try:
-        rows, errors = _rows(content)
+        content = read_content(file)
+        if features.is_json(content):
+            rows, errors = features.read(content, COLUMNS, MAX_TARGETS)
+            remarks = set()
+        else:
+            rows = read_table(content, COLUMNS, ["lat", "lon"], ["position"], max_rows=MAX_TARGETS)
+            errors, remarks = [], _remarks(rows) if rows else set()
     except TableError as error:
         raise Refusal(f"{error}.", "unreadable") from error
     if not rows and not errors:
         raise Refusal("The list has no targets in it.", "unreadable")
-    cells, targets, skipped = _Cells(rows), [], []
-    remarks = set() if features.is_json(content) else _remarks(rows)
+    habits = Habits(rows, NUMBERS, (row.value(name) for row in rows for name in MOMENTS))
+    targets = []
     for row in rows:
         try:
-            if row.number in remarks:
-                skipped.append(row.number)
-            else:
-                targets.append(Target(row.number, cells.values(row)))
+            if row.number not in remarks:
+                targets.append(Target(row.number, _values(row, habits)))
         except ValueError as error:
             errors.append((row.number, str(error)))
     problems = [RowError(number, capfirst(f"{problem}.")) for number, problem in errors]
-    return TargetList(targets, problems, list(rows[0].unused) if rows else [], skipped)
-
-
-def _rows(content: bytes) -> tuple[list[Row], list[tuple[int, str]]]:
-    if features.is_json(content):
-        return features.read(content, COLUMNS, MAX_TARGETS)
-    try:
-        return read_table(BytesIO(content), COLUMNS, ["lat", "lon"], max_rows=MAX_TARGETS), []
-    except TableError as without_pair:
-        try:
-            rows = read_table(BytesIO(content), COLUMNS, ["position"], max_rows=MAX_TARGETS)
-        except TableError:
-            raise without_pair from None
-        return rows, []
+    return TargetList(targets, problems, list(rows[0].unused) if rows else [], sorted(remarks))
 
 
 def _remarks(rows: list[Row]) -> set[int]:
@@ -179,51 +156,42 @@ def _is_total(row: Row, above: list[Row]) -> bool:
     return len(above) > 1 and any(abs(lat - each) < 1e-6 for each in (total, total / len(above)))
 
 
-class _Cells:
-    """Reads cells in the way that the table as a whole writes its numbers and dates."""
+def _values(row: Row, habits: Habits) -> dict[str, Any]:
+    position = position_in(row)
+    if position is None:
+        raise ValueError("the position is missing")
+    if position == (0, 0):
+        raise ValueError("0, 0 is in the open sea; it usually stands for a missing position")
+    values: dict[str, Any] = {"lat": position[0], "lon": position[1]}
+    # An id such as "NA" is meant as it stands, but a dash names nothing.
+    for name, column in (("reference", "id"), ("title", "title")):
+        if (text := " ".join(_text(row.cells.get(column, "")).split())).strip("-–—"):
+            values[name] = text
+    for name in filter(row.value, SETTINGS):
+        try:
+            values[name] = _setting(row, name, habits)
+        except ValueError as error:
+            raise ValueError(f"{row.headings[name]}: {error}") from None
+    return values
 
-    def __init__(self, rows: list[Row]) -> None:
-        self._decimal_commas = has_decimal_commas(rows, NUMBERS)
-        self._day_first = is_day_first(row.value(name) for row in rows for name in MOMENTS)
 
-    def values(self, row: Row) -> dict[str, Any]:
-        position = position_in(row)
-        if position is None:
-            raise ValueError("the position is missing")
-        if position == (0, 0):
-            raise ValueError("0, 0 is in the open sea; it usually stands for a missing position")
-        values: dict[str, Any] = {"lat": position[0], "lon": position[1]}
-        # An id such as "NA" is meant as it stands, but a dash names nothing.
-        for name, column in (("reference", "id"), ("title", "title")):
-            if (text := " ".join(_text(row.cells.get(column, "")).split())).strip("-–—"):
-                values[name] = text
-        for name in filter(row.value, SETTINGS):
-            try:
-                values[name] = self._setting(row, name)
-            except ValueError as error:
-                raise ValueError(f"{row.headings[name]}: {error}") from None
-        return values
-
-    def _setting(self, row: Row, name: str) -> Any:
-        text = row.value(name)
-        if name in NUMBERS:
-            number, must_be_whole = (
-                measure_in(row, name, self._decimal_commas),
-                NUMBER_RANGES[name][2],
-            )
-            if must_be_whole and not number.is_integer():
-                raise ValueError(f"{text!r} is not a whole number")
-            return int(number) if must_be_whole else number
-        if name in MOMENTS:
-            moment = parse_moment(text, self._day_first, needs_time=False)
-            # A spreadsheet gives a bare day as its midnight, and "until the 14th" takes it in.
-            is_last_day = name == "ends_at" and moment.timetz() == time()
-            return moment.replace(hour=23, minute=59, second=59) if is_last_day else moment
-        if choices := CHOICES.get(name):
-            if text.lower() not in choices:
-                raise ValueError(f"{text[:40]!r} is not one of {', '.join(choices)}")
-            return choices[text.lower()]
-        return _text(text)
+def _setting(row: Row, name: str, habits: Habits) -> Any:
+    text = row.value(name)
+    if name in NUMBERS:
+        number, must_be_whole = habits.measure(row, name), NUMBER_RANGES[name][2]
+        if must_be_whole and not number.is_integer():
+            raise ValueError(f"{text!r} is not a whole number")
+        return int(number) if must_be_whole else number
+    if name in MOMENTS:
+        moment = habits.moment(text, needs_time=False)
+        # A spreadsheet gives a bare day as its midnight, and "until the 14th" takes it in.
+        is_last_day = name == "ends_at" and moment.timetz() == time()
+        return moment.replace(hour=23, minute=59, second=59) if is_last_day else moment
+    if choices := CHOICES.get(name):
+        if text.lower() not in choices:
+            raise ValueError(f"{text[:40]!r} is not one of {', '.join(choices)}")
+        return choices[text.lower()]
+    return _text(text)
 
 
 def _text(cell: str) -> str:
