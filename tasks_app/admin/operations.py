@@ -37,7 +37,7 @@ class OperationsAdmin(admin.ModelAdmin[Job]):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         summary = _summary() if self.has_view_permission(request) else {}
-        return super().changelist_view(request, {"title": "Operations", **summary})
+        return super().changelist_view(request, {"title": "Workers, queue and storage", **summary})
 
     @admin.action(description="Retry the selected jobs", permissions=["change"])
     def retry(self, request: HttpRequest, queryset: QuerySet[Job]) -> None:

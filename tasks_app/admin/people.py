@@ -1,9 +1,14 @@
+from typing import Any
+
+import allauth.account.admin  # noqa: F401 - registers the page that is taken out below
+from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
 from tasks_app.access import Actor
 from tasks_app.admin.deletion import DeletesThroughService
@@ -11,11 +16,22 @@ from tasks_app.errors import Refusal
 from tasks_app.models import Invitation, Participation, SiteSettings, Volunteer
 from tasks_app.services.people import accounts
 
-admin.site.unregister(User)
+admin.site.unregister([User, EmailAddress])
 
 
 @admin.register(User)
 class AccountAdmin(DeletesThroughService[User], UserAdmin[User]):
+    list_display = ["username", "email", "is_superuser", "is_active", "last_login"]
+    goes_with_it = "their photos, and the tasks and campaigns that they alone own"
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if "email" in form.changed_data:
+            accounts.set_email(obj, obj.email)
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return obj != request.user and super().has_delete_permission(request, obj)
+
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         for user in queryset:
             try:
@@ -28,6 +44,8 @@ class ParticipationInline(admin.TabularInline[Participation, Volunteer]):
     model = Participation
     readonly_fields = ["task", "campaign", "joined_at", "agreed_licence"]
     extra = max_num = 0
+    can_delete = False
+    verbose_name_plural = "What they have joined"
 
 
 @admin.register(Volunteer)
@@ -37,6 +55,7 @@ class VolunteerAdmin(DeletesThroughService[Volunteer]):
     search_fields = ["nickname", "user__username"]
     readonly_fields = ["user"]
     inlines = [ParticipationInline]
+    goes_with_it = "every photo that they sent"
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -50,7 +69,7 @@ class VolunteerAdmin(DeletesThroughService[Volunteer]):
 class InvitationAdmin(admin.ModelAdmin[Invitation]):
     list_display = ["__str__", "link", "campaign", "makes_admin", "expires_at"]
     list_select_related = ["campaign"]
-    autocomplete_fields = ["campaign"]
+    fields = ["note", "makes_admin", "expires_at"]  # A campaign's own page invites to its team.
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return self.has_view_permission(request)
@@ -61,13 +80,21 @@ class InvitationAdmin(admin.ModelAdmin[Invitation]):
 
     has_add_permission = has_change_permission = has_delete_permission = has_view_permission
 
+    def response_add(self, request: HttpRequest, obj: Invitation, *args: Any) -> HttpResponse:
+        self.message_user(request, f"Send them this link, which works once: {self.link(obj)}")
+        return redirect("admin:tasks_app_invitation_changelist")
+
     def link(self, invitation: Invitation) -> str:
         return f"{settings.SITE_URL}{invitation.path}"
 
 
 @admin.register(SiteSettings)
 class SiteSettingsAdmin(admin.ModelAdmin[SiteSettings]):
-    list_display = ["__str__", "open_signup"]
+    def has_add_permission(self, request: HttpRequest, obj: SiteSettings | None = None) -> bool:
+        return False
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return super().has_add_permission(request) and not SiteSettings.objects.exists()
+    has_delete_permission = has_add_permission
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        only = SiteSettings.objects.first() or SiteSettings.objects.get_or_create(pk=1)[0]
+        return self.change_view(request, str(only.pk))

@@ -35,6 +35,7 @@ class PhotoAdmin(DeletesThroughService[Photo]):
     ]
     fields = [*readonly_fields[:2], *EDITABLE, *readonly_fields[2:]]
     actions = ["hide", "show"]
+    goes_with_it = "its files"
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -60,8 +61,10 @@ class PhotoAdmin(DeletesThroughService[Photo]):
 
     @admin.action(description="Hide", permissions=["change"])
     def hide(self, request: HttpRequest, queryset: QuerySet[Photo]) -> None:
-        records.update_photos(queryset, is_hidden=True)
+        count = records.update_photos(queryset, is_hidden=True)
+        self.message_user(request, f"Photos hidden: {count}.")
 
     @admin.action(description="Show again", permissions=["change"])
     def show(self, request: HttpRequest, queryset: QuerySet[Photo]) -> None:
-        records.update_photos(queryset, is_hidden=False)
+        count = records.update_photos(queryset, is_hidden=False)
+        self.message_user(request, f"Photos shown again: {count}.")

@@ -31,5 +31,7 @@ class RunAdmin(admin.ModelAdmin[Run]):
 
     @admin.action(description="Re-run their tasks from scratch", permissions=["change"])
     def rerun(self, request: HttpRequest, queryset: QuerySet[Run]) -> None:
-        for task in Task.objects.filter(pk__in=queryset.values("task")):
+        theirs = Task.objects.filter(pk__in=queryset.values("task"))
+        for task in theirs:
             tasks.rerun(task)
+        self.message_user(request, f"Runs queued: {len(theirs)}.")

@@ -25,18 +25,17 @@ class TaskAdmin(DeletesThroughService[Task]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Task]:
         return scheduling.with_backlog(super().get_queryset(request))
 
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False  # The site's own form has the map.
+
     def sides(self, task: Task) -> str:
-        return coverage.summary(coverage.sector_states(task))
+        return coverage.of_task(task).summary
 
     def status(self, task: Task) -> str:
         return scheduling.status_of(task)
 
     def save_model(self, request: HttpRequest, obj: Task, form: Any, change: bool) -> None:
-        if change:
-            tasks.edit(obj, {name: getattr(obj, name) for name in form.changed_data})
-        else:
-            tasks.validate(obj)
-            obj.save()
+        tasks.edit(obj, {name: getattr(obj, name) for name in form.changed_data})
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Task]) -> None:
         for task in queryset:
@@ -52,11 +51,13 @@ class TaskAdmin(DeletesThroughService[Task]):
     def close(self, request: HttpRequest, queryset: QuerySet[Task]) -> None:
         for task in queryset:
             tasks.set_closed(task, True)
+        self.message_user(request, f"Tasks closed: {len(queryset)}.")
 
     @admin.action(description="Replace the join link", permissions=["change"])
     def replace_join_link(self, request: HttpRequest, queryset: QuerySet[Task]) -> None:
         for task in queryset:
             tasks.replace_join_link(task)
+        self.message_user(request, "Each task's page has its new link. The old ones are dead.")
 
 
 class MembershipInline(admin.TabularInline[Membership, Campaign]):
@@ -73,6 +74,7 @@ class CampaignAdmin(DeletesThroughService[Campaign]):
     autocomplete_fields = ["owner"]
     readonly_fields = ["defaults"]
     inlines = [MembershipInline]
+    goes_with_it = "every task and photo in it"
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Campaign]) -> None:
         for campaign in queryset:
