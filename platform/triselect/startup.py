@@ -1,6 +1,7 @@
 """What the commands that use the database share."""
 
 import gc
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,20 +36,22 @@ def load_django() -> None:
     import triselect.celery  # noqa: F401 - names the settings, and is the app that services wake
 
     django.setup()
+    logging.captureWarnings(True)  # Or they would break up a log of JSON lines.
 
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """A refusal, a wrong setting or an outage ends a command with one line, not a traceback."""
     from django.core.exceptions import ImproperlyConfigured
-    from django.db import DatabaseError
+    from django.db import DatabaseError, connection
 
     from tasks_app.errors import Refusal
 
     try:
         yield
     except DatabaseError as error:
-        raise click.ClickException(f"The database cannot be used: {error}") from error
+        name = connection.settings_dict["NAME"]
+        raise click.ClickException(f"Cannot use the database {name}: {error}") from error
     except OSError as error:
         named = error.filename and f"Cannot use {error.filename}: {error.strerror}."
         raise click.ClickException(named or str(error)) from error
@@ -66,6 +69,7 @@ def load_install() -> None:
 
     from tasks_app.services.upkeep import versions
 
+    _reach_database()
     if versions.is_behind():
         raise click.ClickException(
             f"{connection.settings_dict['NAME']} is not the database of this version of "
@@ -80,6 +84,7 @@ def migrate() -> None:
 
     from tasks_app.services.upkeep import versions
 
+    _reach_database()
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             cursor.execute("SELECT pg_advisory_lock(hashtext('triselect.migrate'))")
@@ -88,3 +93,14 @@ def migrate() -> None:
         if connection.vendor == "postgresql":
             cursor.execute("SELECT pg_advisory_unlock_all()")
     connection.close()
+
+
+def _reach_database() -> None:
+    """The pool would wait ten seconds, and then not say that the password is wrong."""
+    from django.db import connection
+
+    if connection.vendor == "postgresql":
+        import psycopg
+
+        with connection.wrap_database_errors:
+            psycopg.connect(**connection.get_connection_params()).close()

@@ -1,9 +1,11 @@
 """`triselect serve` as a group of processes."""
 
+import subprocess
+
 import psutil
 import pytest
 
-from tests.live import free_port, serving, wait_for
+from tests.live import TRISELECT, clean_environment, free_port, serving, wait_for
 
 
 def is_gone(process):
@@ -27,6 +29,15 @@ def test_it_starts_quietly_and_leaves_no_orphan(tmp_path, stop):
         f"Its data is in {server.data.resolve()}",
         "Create the first admin (this link works once):",
     ]
+
+
+def test_a_database_that_is_away_is_named_with_the_cause(tmp_path):
+    url = f"postgres://user:hunter2@127.0.0.1:{free_port()}/site"
+    command = [TRISELECT, "serve", "--data", tmp_path, "--port", str(free_port())]
+    env = clean_environment(DATABASE_URL=url)
+    said = subprocess.run(command, env=env, capture_output=True, text=True).stderr
+    assert said.startswith("Error: Cannot use the database site:")
+    assert "refused" in said and "hunter2" not in said
 
 
 def test_its_data_is_private_and_a_second_server_is_told_why_it_cannot_start(tmp_path):

@@ -15,4 +15,4 @@ def command(arguments: tuple[str, ...]) -> None:
 
     with startup.plain_errors():
         startup.load_django()
-    execute_from_command_line(["triselect manage", *arguments])
+        execute_from_command_line(["triselect manage", *arguments])
