@@ -32,12 +32,18 @@ class Actor:
 
     user: User | None = None
     volunteer: Volunteer | None = None
+    device: Volunteer | None = None  # The browser's own volunteer, while a user is signed in.
     team_roles: dict[UUID, Role] = field(default_factory=dict, init=False, compare=False)
     blocks: dict[UUID, list[bool]] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def is_admin(self) -> bool:
         return self.user is not None and self.user.is_superuser
+
+    @property
+    def senders(self) -> list[Volunteer]:
+        """Whose photos are theirs: signing in loses none that this browser sent before."""
+        return [each for each in (self.volunteer, self.device) if each]
 
 
 def role_in(actor: Actor, scope: Scope) -> Role:
@@ -95,12 +101,15 @@ def require_contributor(actor: Actor, scope: Scope) -> None:
 
 
 def participations(volunteer: Volunteer | None, scope: Scope) -> QuerySet[Participation]:
-    if volunteer is None:
-        return Participation.objects.none()
+    return joined(scope).filter(volunteer=volunteer) if volunteer else Participation.objects.none()
+
+
+def joined(scope: Scope) -> QuerySet[Participation]:
+    """A campaign's link lets a volunteer into each of its tasks."""
     if isinstance(scope, Campaign):
-        return volunteer.participations.filter(campaign=scope)
+        return Participation.objects.filter(campaign=scope)
     through_campaign = Q(campaign=scope.campaign_id) if scope.campaign_id else Q()
-    return volunteer.participations.filter(Q(task=scope) | through_campaign)
+    return Participation.objects.filter(Q(task=scope) | through_campaign)
 
 
 def team_campaigns(actor: Actor, needed: Role = Role.VIEWER) -> QuerySet[Campaign]:
@@ -127,7 +136,7 @@ def public_tasks() -> QuerySet[Task]:
 
 
 def is_own_photo(actor: Actor, photo: Photo) -> bool:
-    return actor.volunteer is not None and photo.volunteer_id == actor.volunteer.pk
+    return any(photo.volunteer_id == each.pk for each in actor.senders)
 
 
 def photo_role(actor: Actor, photo: Photo) -> Role:
@@ -154,7 +163,7 @@ def get_photo(actor: Actor, photo_id: UUID | str, needed: Role) -> Photo:
 
 
 def get_upload(actor: Actor, upload_id: UUID | str) -> Upload:
-    live = Upload.objects.filter(volunteer=actor.volunteer, expires_at__gt=timezone.now())
+    live = Upload.objects.filter(volunteer__in=actor.senders, expires_at__gt=timezone.now())
     return get_object_or_404(live, pk=upload_id)
 
 
@@ -172,13 +181,17 @@ def visible_photos(actor: Actor, scope: Scope) -> QuerySet[Photo]:
         return photos
     if role is Role.VIEWER:
         return photos.filter(is_hidden=False)
-    return photos.filter(volunteer=actor.volunteer)
+    return own_photos(actor, scope)
 
 
 def editable_photos(actor: Actor, scope: Scope) -> QuerySet[Photo]:
     if require(actor, scope, Role.VOLUNTEER) >= Role.EDITOR:
         return photos_in(scope)
-    return photos_in(scope).filter(volunteer=actor.volunteer, volunteer__isnull=False)
+    return own_photos(actor, scope)
+
+
+def own_photos(actor: Actor, scope: Scope) -> QuerySet[Photo]:
+    return photos_in(scope).filter(volunteer__in=actor.senders)
 
 
 def photos_in(scope: Scope) -> QuerySet[Photo]:
@@ -221,6 +234,6 @@ def _team_role(actor: Actor, scope: Scope) -> Role:
 def _blocks(actor: Actor, scope: Scope) -> list[bool]:
     """For each way in which they have joined, whether it is blocked."""
     if scope.pk not in actor.blocks:
-        joined = participations(actor.volunteer, scope)
-        actor.blocks[scope.pk] = list(joined.values_list("is_blocked", flat=True))
+        theirs = joined(scope).filter(volunteer__in=actor.senders)
+        actor.blocks[scope.pk] = list(theirs.values_list("is_blocked", flat=True))
     return actor.blocks[scope.pk]

@@ -22,9 +22,10 @@ def keyed_volunteer(request: HttpRequest) -> Volunteer | None:
 
 
 def actor_of(request: HttpRequest) -> Actor:
-    """A user is never the device's volunteer, who may be someone else and outlasts sign-out."""
+    """A user never sends as the device's volunteer, who outlasts sign-out."""
     if isinstance(request.user, User):
-        return Actor(request.user, Volunteer.objects.filter(user=request.user).first())
+        own = Volunteer.objects.filter(user=request.user).first()
+        return Actor(request.user, own, keyed_volunteer(request))
     authenticated = getattr(request, "auth", None)
     volunteer = authenticated if isinstance(authenticated, Volunteer) else keyed_volunteer(request)
     return Actor(None, volunteer)
