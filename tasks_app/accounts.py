@@ -1,15 +1,17 @@
-"""Ties django-allauth's sign-up to invitations."""
+"""Ties django-allauth's sign-up to invitations, and its mail to the outbox."""
 
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.core import context as current
 from django.contrib.auth.models import User
+from django.contrib.sites.requests import RequestSite
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest
 
 from tasks_app.models import Invitation
-from tasks_app.services.people import invitations
+from tasks_app.services.people import invitations, mail
 
 SESSION_KEY = "invitation"
 
@@ -26,6 +28,11 @@ class InvitationAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if not invited and not invitations.signup_is_open():
             raise PermissionDenied("That invitation has been used.")
         return user
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        site = {"current_site": RequestSite(current.request)}
+        message = self.render_mail(template_prefix, email, site | context)
+        mail.post(message.to, message.subject, message.body)
 
 
 def _invitation(request: HttpRequest) -> Invitation | None:

@@ -1,14 +1,15 @@
-"""What the sign-in and sign-up pages, which django-allauth serves, say about invitations."""
+"""What the sign-in and sign-up pages, which django-allauth serves, say about this site."""
 
 from django import template
 from django.http import HttpRequest
 
 from tasks_app.accounts import SESSION_KEY
 from tasks_app.models import Invitation
-from tasks_app.services.people import invitations
+from tasks_app.services.people import invitations, mail
 
 register = template.Library()
 register.simple_tag(invitations.signup_is_open)
+register.simple_tag(mail.reaches_people, name="sends_mail")
 
 
 @register.simple_tag

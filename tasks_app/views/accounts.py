@@ -1,4 +1,5 @@
 from allauth.account.adapter import get_adapter
+from django import forms
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
@@ -13,6 +14,10 @@ from tasks_app.accounts import SESSION_KEY
 from tasks_app.errors import Refusal
 from tasks_app.identity import actor_of
 from tasks_app.services.people import accounts, invitations
+
+
+class EmailForm(forms.Form):
+    email = forms.EmailField(label="E-mail address", required=False, max_length=254)
 
 
 def invite(request: HttpRequest, token: str) -> HttpResponse:
@@ -33,17 +38,27 @@ def invite(request: HttpRequest, token: str) -> HttpResponse:
 @never_cache
 @login_required
 def account(request: HttpRequest) -> HttpResponse:
-    actor, context = actor_of(request), {}
+    actor, action = actor_of(request), request.POST.get("action")
     assert actor.user is not None
-    if request.POST.get("action") == "token":
+    email = EmailForm(
+        request.POST if action == "email" else None, initial={"email": actor.user.email}
+    )
+    context: dict[str, object] = {"email_form": email}
+    if email.is_valid():
+        accounts.set_email(actor.user, email.cleaned_data["email"])
+        messages.success(request, "Saved.")
+        return redirect("account")
+    if action == "token":
         context["token"] = accounts.new_api_token(actor.user)
-    elif request.POST.get("action") == "delete":
+    elif action == "delete":
         try:
             if not get_adapter().reauthenticate(actor.user, request.POST.get("password", "")):
-                raise Refusal("That is not your password.", "password")
+                raise ValidationError("That is not your password.")
             accounts.delete(actor)
-        except (Refusal, ValidationError) as problem:
-            context["problem"] = " ".join(getattr(problem, "messages", [str(problem)]))
+        except ValidationError as problem:  # Also allauth's, after too many guesses.
+            context["problem"] = " ".join(problem.messages)
+        except Refusal as refusal:
+            context["problem"] = str(refusal)
         else:
             logout(request)
             messages.success(request, "Your account is deleted.")

@@ -2,13 +2,16 @@
 
 import re
 
-from django.core import mail
+from django.contrib.auth.models import User
 from django.template.loader import render_to_string
 from django.test import Client
 
 from tasks_app.models import Invitation, SiteSettings
-from tasks_app.services.people import invitations
-from tasks_app.services.publishing import campaigns
+from tasks_app.services.people import invitations, mail
+from tasks_app.services.publishing import campaigns, tasks
+from tests.web import make_task
+
+RESET = "/accounts/password/reset/"
 
 
 def test_sign_in_offers_sign_up_only_while_it_is_open(db, client):
@@ -30,11 +33,12 @@ def test_a_teammate_with_an_account_comes_back_to_the_invitation(owner, client):
     assert f"/accounts/login/?next={invitation.path}" in page
 
 
-def test_a_forgotten_password_is_reset_by_its_link(owner, client):
-    owner.email = "owner@example.org"
-    owner.save()
-    client.post("/accounts/password/reset/", {"email": owner.email})
-    link = re.search(r"/accounts/password/reset/key/\S+", mail.outbox[0].body)[0]
+def test_a_forgotten_password_is_reset_by_its_link(owner, client, mailoutbox):
+    assert "Send me a link" in client.get(RESET).text
+    client.post(RESET, {"email": owner.email})
+    assert mailoutbox == []  # The request does not wait for the mail server.
+    mail.send_due()
+    link = re.search(r"/accounts/password/reset/key/\S+", mailoutbox[0].body)[0]
     form = client.get(link, follow=True)
     assert "Choose a new password" in form.text
     password = dict.fromkeys(["password1", "password2"], "another long password")
@@ -49,10 +53,21 @@ def test_a_stale_form_and_a_server_fault_get_plain_words(db):
     assert "Something went wrong" in render_to_string("500.html")
 
 
-def test_the_email_page_says_where_news_goes(owner, client):
-    client.force_login(owner)
-    address = {"email": "new@example.org"}
-    added = client.post("/accounts/email/", address | {"action_add": ""}, follow=True)
-    assert "Use this address" in added.text
-    used = client.post("/accounts/email/", address | {"action_primary": ""}, follow=True)
-    assert "News of your tasks goes to new@example.org" in used.text
+def test_with_no_mail_server_no_mail_is_promised(api, settings):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+    page = api.get(RESET).text
+    assert "Ask its admin" in page and "Send me a link" not in page
+    assert "no mail server" in api.get("/account/").text
+
+
+def test_a_new_address_takes_the_old_ones_place_at_once(db, client, mailoutbox):
+    SiteSettings.objects.create(open_signup=True)
+    form = {"username": "mover", "email": "old@example.org", "password1": "a long password"}
+    client.post("/accounts/signup/", form)
+    assert "valid email" in client.post("/account/", {"action": "email", "email": "new"}).text
+    client.post("/account/", {"action": "email", "email": "New@example.org"})
+    tasks.set_closed(make_task(User.objects.get()), True)
+    for address in ("old@example.org", "new@example.org"):
+        Client().post(RESET, {"email": address})
+    mail.send_due()
+    assert [each.to for each in mailoutbox] == [["new@example.org"]] * 2

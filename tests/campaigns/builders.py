@@ -1,10 +1,12 @@
 """Campaigns, streets and lists for the tests in this folder."""
 
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 
 from selection.geo import destination
 from tasks_app.models import Membership, Photo
-from tests.web import TARGET, api_url, client_of, make_task, make_user, photo_at, upload
+from tasks_app.services.photos import records
+from tests.web import TARGET, api_url, client_of, make_task, make_user, photo_at, run_jobs, upload
 
 
 def task_at(campaign, east_m=0, north_m=0, **values):
@@ -28,6 +30,15 @@ def send(client, scope, content, name="photo.jpg", **fields):
 def shoot(client, scope, task, bearing_deg, distance_m=30, name="photo.jpg", **tags):
     content = photo_at(bearing_deg, distance_m, target=(task.lat, task.lon), **tags)
     return send(client, scope, content, name)
+
+
+def cover_now(client, task):
+    """One verified photo, taken at this moment."""
+    photo = shoot(client, task, task, 0)
+    records.correct(Photo.objects.filter(pk=photo.pk), {"taken_at": timezone.now().isoformat()})
+    records.update_photos(Photo.objects.filter(pk=photo.pk), decision="confirm")
+    run_jobs()
+    return photo
 
 
 def import_list(client, campaign, content, name="list.csv", **fields):

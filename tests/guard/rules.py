@@ -111,7 +111,7 @@ RULES = {
     "api-tray": {"GET": TEAM},
     "api-assignments": {"POST": EDITORS},
     "api-team": {"GET": TEAM, "POST": OWNER},
-    "api-teammate": {"PATCH": OWNER, "DELETE": OWNER},
+    "api-teammate": {"DELETE": OWNER},
     "api-invitations": page(OWNER),
     "api-invitation": {"DELETE": OWNER},
     # A photo, and an upload under way

@@ -89,6 +89,7 @@ def test_every_url_has_a_rule():
     assert {pattern.name for pattern in urlpatterns} == set(RULES)
     assert [str(each.pattern) for each in get_resolver().url_patterns] == [
         "admin/",
+        "accounts/email/",
         "accounts/",
         "",
     ]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from allauth.account.models import EmailAddress
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -20,6 +21,14 @@ PHOTO_ACCOUNTS = ["from_file", "from_browser", "typed"]
 def new_api_token(user: User) -> str:
     Token.objects.filter(user=user).delete()
     return Token.objects.create(user=user).key
+
+
+@transaction.atomic
+def set_email(user: User, address: str) -> None:
+    """allauth's own list goes, or an earlier address could still reset the password."""
+    EmailAddress.objects.filter(user=user).delete()
+    user.email = address.lower()
+    user.save(update_fields=["email"])
 
 
 def export(actor: Actor) -> dict[str, Any]:

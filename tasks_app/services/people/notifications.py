@@ -1,53 +1,69 @@
-"""Tells requesters when a task reaches full coverage or closes.
+"""Tells requesters when a task reaches full coverage, ends or is closed."""
 
-A notice is saved with the change that it reports, and the sweep sends it from a thread of its own.
-So no request, run or worker thread ever waits for the mail server.
-"""
-
-import logging
-import threading
-from datetime import timedelta
+from collections import defaultdict
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.mail import send_mail
-from django.db import connection, transaction
-from django.db.models import Q, QuerySet
+from django.db import transaction
+from django.db.models import F, Q
 from django.utils import timezone
 
-from selection.sectors import SectorState
+from selection.periods import period_of
+from selection.records import PhotoRecord
 from tasks_app.access import Scope
 from tasks_app.models import Campaign, Membership, Run, Task
-from tasks_app.models.notice import Notice
+from tasks_app.services.people import mail
+from tasks_app.services.publishing.progress import task_name
 from tasks_app.services.results import coverage
-
-logger = logging.getLogger(__name__)
-
-# Also the claim on a notice, so it outlasts a slow delivery. It doubles with each attempt.
-FIRST_RETRY = timedelta(minutes=4)
-MAX_ATTEMPTS = 10
-
-_sending = threading.Lock()
 
 
 @transaction.atomic
 def after_run(run: Run) -> None:
-    covered = run.coverage and all(each["state"] == SectorState.COVERED for each in run.coverage)
-    first_time = Task.objects.filter(pk=run.task_id, covered_at=None)
-    if covered and first_time.update(covered_at=timezone.now()):
-        _notify(run.task, "Every side is covered", f"Photos selected: {len(run.picks)}.")
+    """Full coverage is told once; for a time series, once in each period."""
+    task = Task.objects.get(pk=run.task_id)
+    task.current_run = run
+    now = coverage.of_task(task)
+    told_in = period_of(PhotoRecord(taken_at=task.covered_at), now.spec)
+    if now.is_complete and (task.covered_at is None or now.period not in (None, told_in)):
+        Task.objects.filter(pk=task.pk).update(covered_at=timezone.now())
+        period = f" The {task.period} of {now.period} is done." if now.period else ""
+        _notify(task, "Every side is covered", f"Photos selected: {len(run.picks)}.{period}")
 
 
 def after_close(scope: Scope) -> None:
-    if isinstance(scope, Campaign):
-        covered = scope.tasks.exclude(covered_at=None).count()
-        news = f"Tasks that reached full coverage: {covered} of {scope.tasks.count()}."
-    else:
-        news = f"{coverage.summary(coverage.sector_states(scope))}."
-    _notify(scope, "Closed", news)
+    tasks = [scope] if isinstance(scope, Task) else list(scope.tasks.select_related("current_run"))
+    _notify(scope, "Closed", _standing(scope, tasks))
 
 
-def recipients(scope: Scope) -> set[str]:
+@transaction.atomic
+def announce_ended_tasks() -> None:
+    """A campaign's tasks that end together share one message."""
+    # A task that asks for photos from a time already past has no end to tell of.
+    ended = Task.objects.filter(
+        ends_at__lte=timezone.now(), ends_at__gt=F("created_at"), closed_at=None
+    )
+    untold = ended.filter(campaign__closed_at=None).exclude(announced_end=F("ends_at"))
+    groups: dict[Scope, list[Task]] = defaultdict(list)
+    for task in untold.select_related("campaign", "current_run"):
+        # The update is the claim, should two schedulers run.
+        unclaimed = Task.objects.filter(pk=task.pk, announced_end=task.announced_end)
+        if unclaimed.update(announced_end=task.ends_at):
+            groups[task.campaign or task].append(task)
+    for group, tasks in groups.items():
+        scope = group if len(tasks) > 1 else tasks[0]
+        late = "Photos that were taken in time may still arrive."
+        _notify(scope, "Time is up", f"{_standing(scope, tasks)} {late}")
+
+
+def _standing(scope: Scope, tasks: list[Task]) -> str:
+    coverages = coverage.of_tasks(tasks)
+    if isinstance(scope, Task):
+        return f"{coverages[scope.pk].summary}."
+    covered = sum(each.is_complete for each in coverages.values())
+    return f"Tasks with every side covered: {covered} of {len(tasks)}."
+
+
+def _recipients(scope: Scope) -> set[str]:
     """A task's owner; in a campaign, its owners and editors, whoever made the task."""
     campaign = scope if isinstance(scope, Campaign) else scope.campaign
     people = Q(pk=(campaign or scope).owner_id)
@@ -57,47 +73,10 @@ def recipients(scope: Scope) -> set[str]:
     return set(users.values_list("email", flat=True))
 
 
-def send_in_background() -> None:
-    if not _sending.locked() and _due().exists():
-        threading.Thread(target=_send_and_disconnect, daemon=True).start()
-
-
-def send_due() -> None:
-    with _sending:
-        while notice := _due().order_by("pk").first():
-            retry_at = timezone.now() + FIRST_RETRY * 2**notice.attempts
-            unclaimed = _due().filter(pk=notice.pk, attempts=notice.attempts)
-            if unclaimed.update(attempts=notice.attempts + 1, due_at=retry_at):
-                _send(notice)
-
-
 def _notify(scope: Scope, headline: str, news: str) -> None:
     name, within = scope.title, ""
     if isinstance(scope, Task) and scope.campaign:
-        name, within = f"{scope.reference} {scope.title}", f"Campaign: {scope.campaign.title}\n"
+        name, within = task_name(scope), f"Campaign: {scope.campaign.title}\n"
     subject = " ".join(f"{headline}: {name}".split())
     body = f"{subject}\n{within}{news}\n\n{settings.SITE_URL}{scope.get_absolute_url()}\n"
-    Notice.objects.bulk_create(
-        Notice(recipient=each, subject=subject, body=body) for each in sorted(recipients(scope))
-    )
-
-
-def _due() -> QuerySet[Notice]:
-    return Notice.objects.filter(due_at__lte=timezone.now())
-
-
-def _send(notice: Notice) -> None:
-    try:
-        send_mail(notice.subject, notice.body, None, [notice.recipient])
-    except Exception as error:  # Each mail backend has errors of its own.
-        logger.warning("E-mail %s failed on attempt %s: %s", notice.pk, notice.attempts + 1, error)
-        if notice.attempts + 1 < MAX_ATTEMPTS:
-            return
-    notice.delete()
-
-
-def _send_and_disconnect() -> None:
-    try:
-        send_due()
-    finally:
-        connection.close()
+    mail.post(sorted(_recipients(scope)), subject, body)

@@ -4,18 +4,20 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
-from uuid import UUID
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
+from selection import sectors
+from selection.results import Outcome
 from selection.sectors import SectorState
 from tasks_app.models import Campaign, Photo, Task
 from tasks_app.services.publishing import tray
 from tasks_app.services.results import coverage
+from tasks_app.services.results.coverage import Coverage
 from tasks_app.services.runs import scheduling
 
 _UNUSED_RUN_FIELDS = ("settings", "stages", "counts", "silhouette", "budget_curve")
+_AWAITS_REVIEW = Q(decision="") & (Q(outcome=Outcome.NEEDS_REVIEW) | Q(unverified=True))
 
 
 class Stage(StrEnum):
@@ -27,16 +29,27 @@ class Stage(StrEnum):
 @dataclass(frozen=True)
 class TaskProgress:
     task: Task
-    states: list[dict[str, Any]]
-    photos: int
+    coverage: Coverage
+    photos: int = 0
+    to_review: int = 0
 
     @property
-    def sides_covered(self) -> int:
-        return sum(each["state"] == SectorState.COVERED for each in self.states)
+    def side_names(self) -> dict[int, str]:
+        spec = self.coverage.spec
+        return {
+            sector: sectors.compass_point(sectors.sector_bearing_deg(sector, spec))
+            for sector in range(sectors.sector_count(spec))
+        }
+
+    @property
+    def sides_needed(self) -> list[str]:
+        states = self.coverage.states
+        needed = {each["sector"] for each in states if each["state"] != SectorState.COVERED}
+        return list(dict.fromkeys(name for at, name in self.side_names.items() if at in needed))
 
     @property
     def stage(self) -> Stage:
-        if self.sides_covered == len(self.states):
+        if self.coverage.is_complete:
             return Stage.COVERED
         return Stage.STARTED if self.photos else Stage.EMPTY
 
@@ -52,18 +65,25 @@ class TaskProgress:
 def of_tasks(tasks: QuerySet[Task]) -> list[TaskProgress]:
     """The most urgent first, and then by reference and title."""
     photos = Photo.objects.filter(task__in=tasks, is_hidden=False)
-    counts: dict[UUID | None, int] = dict(photos.values_list("task").annotate(Count("pk")))
+    tallies = photos.values_list("task").annotate(
+        photos=Count("pk"), to_review=Count("pk", filter=_AWAITS_REVIEW)
+    )
+    counts = {task_id: tally for task_id, *tally in tallies}
     tasks = scheduling.with_backlog(tasks).select_related("current_run")
     tasks = tasks.defer(*(f"current_run__{name}" for name in _UNUSED_RUN_FIELDS))
-    return [
-        TaskProgress(task, coverage.sector_states(task), counts.get(task.pk, 0))
-        for task in sorted(tasks.order_by("pk"), key=_place_in_list)
-    ]
+    listed = sorted(tasks.order_by("pk"), key=_place_in_list)
+    coverages = coverage.of_tasks(listed)
+    return [TaskProgress(task, coverages[task.pk], *counts.get(task.pk, ())) for task in listed]
+
+
+def task_name(task: Task) -> str:
+    """An imported row with no title has its reference for one."""
+    return task.title if task.reference in ("", task.title) else f"{task.reference} {task.title}"
 
 
 def _place_in_list(task: Task) -> tuple[int, str]:
     """House 2 comes before house 10."""
-    name = f"{task.reference} {task.title}".casefold()
+    name = task_name(task).casefold()
     return -task.priority, re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)
 
 
@@ -73,10 +93,11 @@ def totals(campaign: Campaign, rows: list[TaskProgress]) -> dict[str, int]:
     return {
         "tasks": len(rows),
         **{stage.value: stages[stage] for stage in Stage},
-        "sides": sum(len(row.states) for row in rows),
-        "sides_covered": sum(row.sides_covered for row in rows),
+        "sides": sum(len(row.coverage.states) for row in rows),
+        "sides_covered": sum(row.coverage.sides_covered for row in rows),
         "photos": sum(row.photos for row in rows) + waiting,
         "selected": sum(row.selected for row in rows),
+        "to_review": sum(row.to_review for row in rows),
         "waiting": waiting,
         "volunteers": campaign.participations.count(),
     }
