@@ -45,6 +45,17 @@ def test_the_founder_stays_owner(owner, campaign):
     assert partner.delete(api_url(campaign, f"team/{owner.pk}/")).status_code == 400
 
 
+@pytest.mark.parametrize("is_removed", [True, False])
+def test_a_former_owner_cannot_come_back_by_a_link(api, campaign, is_removed):
+    partner = teammate(campaign, "owner", "partner")
+    kept = post(partner, campaign, "invitations/", role="owner").json()["url"]
+    if is_removed:
+        api.delete(api_url(campaign, f"team/{campaign.memberships.get().user_id}/"))
+    else:
+        post(api, campaign, "team/", username="partner", role="viewer")
+    assert partner.post(kept).status_code == 404
+
+
 def test_a_link_works_once_and_can_be_revoked(api, campaign):
     used, revoked = (post(api, campaign, "invitations/", role="editor").json() for _ in range(2))
     api.delete(api_url(campaign, f"invitations/{revoked['id']}/"))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
@@ -32,6 +33,7 @@ def describe(campaign: Campaign, actor: Actor) -> Team:
     )
 
 
+@transaction.atomic
 def add(campaign: Campaign, username: str, role: str) -> Membership:
     """Gives an existing account a role, in place of any that it had."""
     people = User.objects.filter(is_active=True)
@@ -41,16 +43,21 @@ def add(campaign: Campaign, username: str, role: str) -> Membership:
         message = f"Nobody here has the user name “{username}”. Send them an invitation link."
         raise Refusal(message, "unknown_user")
     _refuse_founder(campaign, user.pk)
+    if role != Membership.Role.OWNER:
+        _revoke_links_seen_by(campaign, user.pk)
     return Membership.objects.update_or_create(
         campaign=campaign, user=user, defaults={"role": role}
     )[0]
 
 
+@transaction.atomic
 def remove(campaign: Campaign, actor: Actor, user_id: int) -> None:
     if actor.user is None or actor.user.pk != user_id:
         access.require(actor, campaign, Role.OWNER)
     _refuse_founder(campaign, user_id)
-    get_object_or_404(campaign.memberships, user__in=User.objects.filter(pk=user_id)).delete()
+    user = get_object_or_404(User, pk=user_id)
+    _revoke_links_seen_by(campaign, user.pk)
+    get_object_or_404(campaign.memberships, user=user).delete()
 
 
 def invite(
@@ -60,6 +67,12 @@ def invite(
     return Invitation.objects.create(
         campaign=campaign, role=role, note=note, opens_signup=inviter.is_admin
     )
+
+
+def _revoke_links_seen_by(campaign: Campaign, user_id: int) -> None:
+    """An owner has seen every open invitation, and could come back in by one."""
+    if campaign.memberships.filter(user=user_id, role=Membership.Role.OWNER).exists():
+        campaign.invitations.all().delete()
 
 
 def _refuse_founder(campaign: Campaign, user_id: int) -> None:
