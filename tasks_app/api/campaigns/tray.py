@@ -69,7 +69,7 @@ class Assignments(CampaignView):
         values = validated(AssignmentSerializer, request.data)
         photos = _photos(campaign, set(values["ids"]))
         if values["automatic"]:
-            return Response({"count": tray.release(photos)})
+            return Response({"count": tray.release(campaign, photos)})
         return Response({"count": tray.assign(photos, _task(campaign, values["task"]))})
 
 

@@ -8,6 +8,8 @@ from django.db.models import Q, QuerySet
 from numpy.typing import NDArray
 
 from selection.geo import east_north
+from selection.photos import Decision
+from selection.prefilter import judge
 from selection.records import PhotoRecord
 from selection.wording import metres
 from tasks_app.errors import Refusal
@@ -53,20 +55,34 @@ def assign(photos: QuerySet[Photo], task: Task | None) -> int:
             message = f"{task.title} already has the same photo as {twin.file}; nothing was moved."
             raise Refusal(message, "duplicate", 409)
     for photo in moved:
-        if photo.task != task:
-            photo.task, photo.decision = task, ""
+        _move(photo, task)
         photo.is_assigned = True
+        if task and not photo.decision and _lacks_only_a_position(photo, task):
+            photo.decision = Decision.ACCEPT  # The editor has just said what it shows.
     records.remerge(moved, also_save=["is_assigned", "decision"])
     return len(moved)
 
 
-def release(photos: QuerySet[Photo]) -> int:
+def release(campaign: Campaign, photos: QuerySet[Photo]) -> int:
     """Takes an assignment back, so that position and direction decide again."""
     released = list(photos.select_related("task", "campaign"))
     for photo in released:
+        guided_to = photo.from_browser.get("task")
+        _move(photo, sorting.task_for(campaign, photo.record(), photo.task, guided_to))
         photo.is_assigned = False
-    records.remerge(released, also_save=["is_assigned"])
+    records.remerge(released, also_save=["is_assigned", "decision"])
     return len(released)
+
+
+def _move(photo: Photo, task: Task | None) -> None:
+    """A decision was about the photo in its earlier task."""
+    if photo.task != task:
+        photo.task, photo.decision = task, ""
+
+
+def _lacks_only_a_position(photo: Photo, task: Task) -> bool:
+    verdict = judge(photo.record(), task.spec())
+    return not verdict.failed and [each.check for each in verdict.unknown] == ["distance"]
 
 
 def placements(campaign: Campaign, photos: list[Photo]) -> dict[UUID, str]:
