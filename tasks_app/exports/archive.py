@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
+from typing import Any, cast
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from django.core.files.storage import default_storage
@@ -15,7 +15,8 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from tasks_app.exports import odm, tables
-from tasks_app.exports.contents import COLUMNS, Export, Row
+from tasks_app.exports.contents import COLUMNS, Export, Original, Row
+from tasks_app.exports.spool import Spool
 
 logger = logging.getLogger(__name__)
 
@@ -27,20 +28,20 @@ class _Outflow(io.RawIOBase):
     """Holds what `zipfile` wrote until it is sent. It cannot seek, so `zipfile` never goes back."""
 
     def __init__(self) -> None:
-        self._chunks: list[bytes] = []
+        self._unsent = bytearray()
 
     def write(self, data: Any) -> int:
-        self._chunks.append(bytes(data))
+        self._unsent += data
         return len(data)
 
     def drain(self) -> bytes:
-        chunks, self._chunks = self._chunks, []
-        return b"".join(chunks)
+        unsent, self._unsent = self._unsent, bytearray()
+        return bytes(unsent)
 
 
 def stream(export: Export) -> Iterator[bytes]:
     """The lists come last, so that they tell of a photo withdrawn during the download."""
-    outflow, now = _Outflow(), timezone.now()
+    outflow, now, directory = _Outflow(), timezone.now(), Spool[ZipInfo]()
     with ZipFile(outflow, "w") as archive:
 
         def add(info: ZipInfo, chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -48,6 +49,9 @@ def stream(export: Export) -> Iterator[bytes]:
                 for chunk in chunks:
                     member.write(chunk)
                     yield outflow.drain()
+            # `zipfile` would hold each member's entry until the end, at 500 bytes apiece.
+            directory.append(archive.filelist.pop())
+            archive.NameToInfo.clear()
 
         for photo in _arrived(export):
             try:
@@ -64,6 +68,7 @@ def stream(export: Export) -> Iterator[bytes]:
             info = _info(name, now)
             info.compress_type = ZIP_DEFLATED
             yield from add(info, chunks)
+        archive.filelist = cast(list[ZipInfo], directory)
     yield outflow.drain()
 
 
@@ -78,19 +83,21 @@ def _info(name: str, moment: datetime) -> ZipInfo:
 
 
 def _lists(export: Export, now: datetime) -> Iterator[tuple[str, Iterable[bytes]]]:
+    originals = Counter(photo["original"] for photo in export.rows())
     for folder, own in groupby(export.rows(), itemgetter("folder")):
         yield f"{folder}geo.txt", odm.geo_txt(own)
-    yield "manifest.json", tables.json_with_list(_head(export, now), "photos", export.public_rows())
+    head = _head(export, now, originals)
+    yield "manifest.json", tables.json_with_list(head, "photos", export.public_rows())
     yield "photos.csv", tables.as_csv(COLUMNS, export.rows())
     yield "photos.geojson", tables.as_geojson(export.public_rows())
     yield (
         "SHA256SUMS",
         ("{sha256}  {path}\n".format_map(each).encode() for each in _arrived(export)),
     )
-    yield "README.txt", [_readme(export, now).encode()]
+    yield "README.txt", [_readme(export, now, originals).encode()]
 
 
-def _head(export: Export, now: datetime) -> dict[str, Any]:
+def _head(export: Export, now: datetime, originals: Counter[Original]) -> dict[str, Any]:
     scope = export.scope
     return {
         "kind": scope._meta.model_name,
@@ -99,33 +106,27 @@ def _head(export: Export, now: datetime) -> dict[str, Any]:
         "licence": scope.licence,
         "exported_at": now.isoformat(timespec="seconds"),
         "includes": export.which.value,
-        "originals": Counter(photo["original"] for photo in export.rows()),
+        "originals": originals,
         "tasks": [
             tables.task_row(each)
             | {
-                "folder": export.folder_of(each.task),
+                "folder": export.folders[each.task.pk],
                 "status": each.status,
                 "simulated": each.task.is_simulated,
-                "settings": each.task.spec().to_json(),
+                "settings": each.coverage.spec.to_json(),
             }
             for each in export.tasks
         ],
     }
 
 
-def _readme(export: Export, now: datetime) -> str:
-    credits: Counter[tuple[str, str]] = Counter()
-    absent = []
-    for photo in export.rows():
-        if photo["path"]:
-            credits[photo["credit"] or "Anonymous", photo["licence"]] += 1
-        else:
-            absent.append(f"{photo['name']}: original {photo['original']}")
+def _readme(export: Export, now: datetime, originals: Counter[Original]) -> str:
+    credits = Counter((each["credit"] or "Anonymous", each["licence"]) for each in _arrived(export))
     context = {
         "export": export,
         "now": now,
         "arrived": credits.total(),
-        "absent": absent,
+        "absent": [each for each in originals.items() if each[0] != Original.ARRIVED],
         "credits": sorted(credits.items()),
         "is_stale": any(each.status != "current" for each in export.tasks),
     }

@@ -1,30 +1,29 @@
 """What an export holds: its photos, their names, and the row of facts that every form shares."""
 
-import json
-import tempfile
-import weakref
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from datetime import timezone
 from enum import StrEnum
 from functools import cached_property
-from typing import IO, Any
+from typing import Any
 from uuid import UUID
 
 from django.db.models import F, QuerySet
 
-from selection import sectors
 from selection.results import Outcome
-from selection.task import TaskSpec
+from selection.task import Purpose
 from tasks_app import access
 from tasks_app.access import Scope
 from tasks_app.exports import names
+from tasks_app.exports.spool import BATCH, Spool
 from tasks_app.models import Campaign, Photo, Task
 from tasks_app.services.publishing import progress
-from tasks_app.services.publishing.progress import TaskProgress
+from tasks_app.services.publishing.progress import TaskProgress, task_name
 
 Row = dict[str, Any]
 
-TRAY_FOLDER = "unsorted"
+TRAY_FOLDER = "unsorted/"
+NO_PERIOD_FOLDER = "no-period"
 COLUMNS = (
     "id",
     "name",
@@ -62,11 +61,17 @@ COLUMNS = (
     "sha256",
 )
 _STORED = (
-    *("id", "task_id", "file", "original", "rank", "taken_at", "utc_offset", "sources"),
+    *("id", "task_id", "original", "rank", "taken_at", "utc_offset", "sources"),
     *("outcome", "reason", "lat", "lon", "accuracy_m", "altitude_m", "height_m", "heading_deg"),
     *("pitch_deg", "sector", "band", "cluster", "period", "unverified", "licence", "format"),
     *("width_px", "height_px", "size_bytes", "sha256"),
 )
+_RENAMED = {"uploaded_name": F("file"), "credit": F("volunteer__nickname")}
+_MAY_BE_BLANK = ("reason", "period", "credit", "format", "size_bytes", "sha256")
+_UNSORTED: Row = {
+    **dict.fromkeys(["task_id", "task_reference", "task_title"]),
+    "reason": "Not sorted into a task yet",
+}
 
 
 class Which(StrEnum):
@@ -108,82 +113,87 @@ class Export:
         return photos
 
     def rows(self) -> Iterator[Row]:
-        """`COLUMNS`, `folder` and `stored_as`: task by task, picks first. One pass at a time."""
-        file, name_of = self._snapshot
-        file.seek(0)
-        for line in file:
-            row = json.loads(line)
+        """`COLUMNS`, `folder` and `stored_as`: by folder, picks first. One pass at a time."""
+        for row, name in zip(*self._snapshot, strict=True):
             if row["id"] in self.lost:
                 row["original"] = Original.MISSING
-            row["name"] = name_of[row["id"]]
             is_there = row["original"] == Original.ARRIVED
-            row["path"] = f"{row['folder']}images/{row['name']}" if is_there else None
+            row["name"], row["path"] = name, f"{row['folder']}images/{name}" if is_there else None
             yield row
 
     def public_rows(self) -> Iterator[Row]:
         return ({name: row[name] for name in COLUMNS} for row in self.rows())
 
-    def folder_of(self, task: Task | None) -> str:
-        """Empty, or ending in a slash."""
+    @cached_property
+    def folders(self) -> dict[UUID, str]:
+        """Each task's: empty, or ending in a slash."""
         if isinstance(self.scope, Task):
-            return ""
-        return f"tasks/{self._folders[str(task.pk)]}/" if task else f"{TRAY_FOLDER}/"
-
-    @cached_property
-    def _folders(self) -> dict[str, str]:
-        tasks = (each.task for each in self.tasks)
-        labels = {str(task.pk): f"{task.reference} {task.title}" for task in tasks}
-        return names.distinct(
-            {key: (names.safe_stem(label, "task"), "") for key, label in labels.items()}
+            return {self.scope.pk: ""}
+        tasks = [each.task for each in self.tasks]
+        labels = names.distinct(
+            [(str(task.pk), names.safe_stem(task_name(task), "task"), "") for task in tasks]
         )
+        return {task.pk: f"tasks/{label}/" for task, label in zip(tasks, labels, strict=True)}
 
     @cached_property
-    def _snapshot(self) -> tuple[IO[str], dict[str, str]]:
-        file = tempfile.TemporaryFile("w+", encoding="ascii")  # noqa: SIM115
-        weakref.finalize(self, file.close)
-        tasks: dict[UUID | None, tuple[Row, TaskSpec | None]] = {
-            each.task.pk: (self._task_facts(each.task), each.task.spec()) for each in self.tasks
-        }
-        unsorted = self._task_facts(None), None
+    def _snapshot(self) -> tuple[Spool[Row], Spool[str]]:
+        homes = {each.task.pk: _Home.of(each, self.folders[each.task.pk]) for each in self.tasks}
+        tray = _Home(_UNSORTED, TRAY_FOLDER)
         photos = self.photos().order_by(
             F("task__reference").asc(nulls_last=True),
             "task_id",
+            "period",
             F("rank").asc(nulls_last=True),
             "created_at",
             "pk",
         )
-        wanted = {}
-        for photo in photos.values(*_STORED, credit=F("volunteer__nickname")).iterator(500):
-            task_facts, spec = tasks.get(photo["task_id"], unsorted)
-            wanted[str(photo["id"])] = names.photo_name(photo["file"], photo["format"])
-            print(json.dumps(_photo_facts(photo, spec) | task_facts), file=file)
-        return file, names.distinct(wanted)
+        rows, wanted, given = Spool[Row](), Spool[names.Wanted](), Spool[str]()
+        for photo in photos.values(*_STORED, **_RENAMED).iterator(BATCH):
+            row = _row(photo, homes.get(photo["task_id"], tray))
+            rows.append(row)
+            wanted.append((row["id"], *names.photo_name(row["uploaded_name"], row["format"])))
+        for name in names.distinct(wanted):
+            given.append(name)
+        return rows, given
 
-    def _task_facts(self, task: Task | None) -> Row:
+
+@dataclass(frozen=True)
+class _Home:
+    """What the photos of one task, or of the tray, have in common."""
+
+    facts: Row
+    folder: str
+    sides: dict[int, str] = field(default_factory=dict)
+    has_periods: bool = False
+
+    @classmethod
+    def of(cls, each: TaskProgress, folder: str) -> "_Home":
+        task = each.task
         facts = {
-            "task_id": task and str(task.pk),
-            "task_reference": (task and task.reference) or None,
-            "task_title": task and task.title,
-            "folder": self.folder_of(task),
+            "task_id": str(task.pk),
+            "task_reference": task.reference or None,
+            "task_title": task.title,
         }
-        return facts if task else facts | {"reason": "Not sorted into a task yet"}
+        return cls(facts, folder, each.side_names, task.purpose == Purpose.TIME_SERIES)
 
 
-def _photo_facts(stored: Any, spec: TaskSpec | None) -> Row:
-    photo: Row = {name: None if value == "" else value for name, value in stored.items()}
+def _row(photo: Any, home: _Home) -> Row:
     zone, sources = timezone(photo.pop("utc_offset")), photo.pop("sources")
-    side = None
-    if spec and photo["sector"] is not None:
-        side = sectors.compass_point(sectors.sector_bearing_deg(photo["sector"], spec))
-    return photo | {
+    folder = home.folder
+    if home.has_periods:
+        folder += names.safe_stem(photo["period"], NO_PERIOD_FOLDER) + "/"
+    row: Row = {
+        **photo,
+        **{name: None for name in _MAY_BE_BLANK if not photo[name]},
         "id": str(photo["id"]),
-        "uploaded_name": photo["file"],
+        "folder": folder,
         "stored_as": photo["original"],
         "original": Original.ARRIVED if photo["original"] else Original.NOT_ARRIVED,
         "rank": None if photo["rank"] is None else photo["rank"] + 1,
         "position_source": sources.get("lat"),
         "taken_at": photo["taken_at"] and photo["taken_at"].astimezone(zone).isoformat(),
         "time_source": sources.get("taken_at"),
-        "side": side,
-        "size_bytes": photo["size_bytes"] or None,
+        "side": home.sides.get(photo["sector"]),
+        **home.facts,
     }
+    return row

@@ -4,9 +4,12 @@ import ntpath
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator
+from itertools import starmap
 
 from selection.task import FORMAT_ALIASES
+
+Wanted = tuple[str, str, str]  # An id, a stem and a suffix.
 
 MAX_STEM_BYTES = 100
 _DEVICE_NAME = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
@@ -27,21 +30,31 @@ def _mark_or_gap(match: re.Match[str]) -> str:
 
 def photo_name(uploaded_name: str, photo_format: str) -> tuple[str, str]:
     """A stem, and a suffix that says what the file really is."""
-    stem, suffix = ntpath.splitext(re.split(r"[/\\]", uploaded_name)[-1])
+    stem, suffix = ntpath.splitext(uploaded_name.replace("\\", "/").rpartition("/")[2])
     if FORMAT_ALIASES.get(suffix[1:].lower(), suffix[1:].lower()) != photo_format or not suffix:
         suffix = _SUFFIXES.get(photo_format, f".{photo_format or 'bin'}")
     return safe_stem(stem, "photo"), suffix
 
 
-def distinct(wanted: Mapping[str, tuple[str, str]]) -> dict[str, str]:
+def distinct(wanted: Iterable[Wanted]) -> Iterator[str]:
     """Joins each stem and suffix. All who share a name get their id in it, whatever their order.
 
     So a name never stands for one photo in this export and for its namesake in the next.
+    `wanted` is read more than once.
     """
-    names = {key: stem + suffix for key, (stem, suffix) in wanted.items()}
+    rounds: list[tuple[set[str], int]] = []
+
+    def name_of(key: str, stem: str, suffix: str) -> str:
+        name = stem + suffix
+        for shared, digits in rounds:
+            if name.casefold() in shared:
+                name = f"{stem}-{key[-digits:]}{suffix}"
+        return name
+
+    # A name with an id in it may be taken too.
     for digits in (8, 36, 36):
-        uses = Counter(name.casefold() for name in names.values())
-        for key, (stem, suffix) in wanted.items():
-            if uses[names[key].casefold()] > 1:
-                names[key] = f"{stem}-{key[-digits:]}{suffix}"
-    return names
+        uses = Counter(name_of(*each).casefold() for each in wanted)
+        if uses.total() == len(uses):
+            break
+        rounds.append(({name for name, count in uses.items() if count > 1}, digits))
+    return starmap(name_of, wanted)

@@ -38,7 +38,7 @@ class Scale:
 def task_plan(each: TaskProgress, picks: list[Row]) -> dict[str, Any]:
     """The sides around the target, and where each pick was taken; they are numbered from 1."""
     target = (each.task.lat, each.task.lon)
-    sides = coverage.describe(each.task)["sectors"]
+    sides = each.coverage.drawn()["sectors"]
     placed = [(at, pick) for at, pick in enumerate(picks, 1) if pick["lat"] is not None]
     cameras = [(photo["lat"], photo["lon"]) for _, photo in placed]
     outlines = [point for side in sides for point in side["outline"]]

@@ -3,11 +3,14 @@
 import csv
 import io
 import json
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+from operator import itemgetter
 
-from selection import sectors
-from selection.sectors import SectorState
 from tasks_app.exports.contents import Row
+from tasks_app.exports.spool import BATCH
 from tasks_app.models import Task
 from tasks_app.services.publishing.progress import TaskProgress
 from tasks_app.spreadsheet_text import as_text
@@ -22,11 +25,15 @@ TASK_COLUMNS = (
     "sides",
     "sides_covered",
     "sides_needed",
+    "sides_period",
     "photos",
     "selected",
+    "to_review",
     "closed",
     "task_id",
 )
+
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def task_row(each: TaskProgress) -> Row:
@@ -39,30 +46,24 @@ def task_row(each: TaskProgress) -> Row:
         task.lon,
         Task.Priority(task.priority).label.lower(),
         each.stage.value,
-        len(each.states),
-        each.sides_covered,
-        ", ".join(sides_needed(each)) or None,
+        len(each.coverage.states),
+        each.coverage.sides_covered,
+        ", ".join(each.sides_needed) or None,
+        each.coverage.period,
         each.photos,
         each.selected,
+        each.to_review,
         task.is_closed,
         str(task.pk),
     )
     return dict(zip(TASK_COLUMNS, values, strict=True))
 
 
-def sides_needed(each: TaskProgress) -> list[str]:
-    spec = each.task.spec()
-    needed = sorted(
-        {side["sector"] for side in each.states if side["state"] != SectorState.COVERED}
-    )
-    points = (sectors.compass_point(sectors.sector_bearing_deg(side, spec)) for side in needed)
-    return list(dict.fromkeys(points))
-
-
 def as_csv(columns: Sequence[str], rows: Iterable[Row]) -> Iterator[bytes]:
-    yield b"\xef\xbb\xbf" + _csv_line(columns)  # Without the mark, Excel does not read UTF-8.
-    for row in rows:
-        yield _csv_line([_cell(row[name]) for name in columns])
+    yield BOM_UTF8 + _csv_lines([columns])  # Without the mark, Excel does not read UTF-8.
+    lines = (map(_cell, values) for values in map(itemgetter(*columns), rows))
+    while block := _csv_lines(islice(lines, BATCH)):
+        yield block
 
 
 def as_geojson(rows: Iterable[Row]) -> Iterator[bytes]:
@@ -84,17 +85,18 @@ def json_with_list(head: Row, name: str, items: Iterable[Row]) -> Iterator[bytes
     """`head`, with one long list that is written an item to a line and never held whole."""
     yield f'{json.dumps(head, ensure_ascii=False, indent=1)[:-2]},\n "{name}": ['.encode()
     for at, item in enumerate(items):
-        yield f"{',' if at else ''}\n  {json.dumps(item, ensure_ascii=False)}".encode()
+        yield f"{',' if at else ''}\n  {_as_json(item)}".encode()
     yield b"\n ]\n}\n"
 
 
+@lru_cache(maxsize=1024, typed=True)  # Most values recur from row to row.
 def _cell(value: object) -> object:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return as_text(value) if isinstance(value, str) else value
 
 
-def _csv_line(cells: Sequence[object]) -> bytes:
-    line = io.StringIO()
-    csv.writer(line).writerow(cells)
-    return line.getvalue().encode()
+def _csv_lines(lines: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(lines)
+    return text.getvalue().encode()

@@ -17,7 +17,7 @@ from selection.results import Outcome
 from selection.wording import clock
 from tasks_app import access
 from tasks_app.access import Role, Scope
-from tasks_app.exports import plan, tables
+from tasks_app.exports import plan
 from tasks_app.exports.contents import Export, Row, Which
 from tasks_app.identity import actor_of
 from tasks_app.models import Campaign
@@ -53,7 +53,7 @@ def _report(request: HttpRequest, scope: Scope) -> HttpResponse:
         photos[photo["task_id"]].append(_in_words(photo))
     outcomes, sections = {} if is_brief else _outcome_counts(scope), []
     for number, each in enumerate(export.tasks, 1):
-        section = {"number": number, "progress": each, "needed": tables.sides_needed(each)}
+        section: dict[str, Any] = {"number": number, "progress": each}
         if not is_campaign or (each.photos and not is_brief):
             section |= _details(each, photos[str(each.task.pk)], outcomes[each.task.pk])
         sections.append(section)
@@ -80,7 +80,7 @@ def _details(
     each: progress.TaskProgress, photos: list[Row], outcomes: dict[str, int]
 ) -> dict[str, Any]:
     picks = [photo for photo in photos if photo["outcome"] == Outcome.SELECTED]
-    spec = each.task.spec()
+    spec = each.coverage.spec
     return {
         "plan": plan.task_plan(each, picks),
         "picks": picks,

@@ -12,11 +12,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tasks_app.exports import names
+from tasks_app.exports import names, spool
 from tasks_app.models import Photo
 from tasks_app.services.photos import records
 from tasks_app.spreadsheet_text import as_text, from_text
-from tests.campaigns.builders import send, shoot, task_at
+from tests.campaigns.builders import cover_now, send, shoot, task_at
 from tests.needs import program
 from tests.photo_files import photo_bytes
 from tests.web import TARGET, api_url, photo_at, run_jobs
@@ -64,6 +64,36 @@ def test_the_zip_holds_untouched_originals_and_their_manifest(api, campaign, vol
         "selected_ids"
     ]
     assert [(each["outcome"], each["rank"]) for each in picks] == [("selected", 1)]
+
+
+def test_a_time_series_is_done_only_for_its_week_and_is_filed_by_week(midweek, api, campaign):
+    task = task_at(campaign, title="Dune", purpose="time-series", angle_interval_deg=360)
+    photo = cover_now(api, task)
+    assert api.get(api_url(campaign, "progress/")).json()["totals"]["covered"] == 1
+    records.correct(Photo.objects.filter(pk=photo.pk), {"taken_at": "2025-03-12T10:00"})
+    shoot(api, task, task, 90, name="undated.jpg", taken_at=None)
+    run_jobs()
+    (row,) = api.get(api_url(campaign, "progress/")).json()["tasks"]
+    assert (row["progress"], row["summary"]) == ("started", "This week: 1 side still missing")
+    assert row["summary"] in report_of(api, task)
+    assert "Week of 2025-03-10" in report_of(api, campaign)
+    filed = [name for name in archive_of(api, campaign).namelist() if "/" in name]
+    assert sorted(name.removeprefix("tasks/Dune/") for name in filed) == [
+        "2025-03-10/geo.txt",
+        "2025-03-10/images/photo.jpg",
+        "no-period/geo.txt",
+        "no-period/images/undated.jpg",
+    ]
+
+
+def test_an_export_longer_than_its_batches_is_whole(api, task, monkeypatch):
+    monkeypatch.setattr(spool, "BATCH", 2)
+    sent = {photo_at(bearing) for bearing in range(5)}
+    for content in sent:
+        send(api, task, content)
+    archive = archive_of(api, task)
+    assert {archive.read(each["path"]) for each in rows_of(api, task)} == sent
+    assert len(archive.namelist()) == len(sent) + 6
 
 
 def test_geo_txt_names_the_zips_files(api, campaign, volunteer):
@@ -210,10 +240,11 @@ AWKWARD = ["../../x.jpg", "C:\\x.jpg", "CON.jpg", "x.JPG", "X.jpg", ".jpg", "é"
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(st.sampled_from(AWKWARD) | st.text(max_size=12), max_size=12))
 def test_names_are_safe_and_unique(uploaded):
-    wanted = {
-        str(UUID(int=at << 64)): names.photo_name(each, "jpeg") for at, each in enumerate(uploaded)
-    }
-    given_names = list(names.distinct(wanted).values())
+    wanted = [
+        (str(UUID(int=at << 64)), *names.photo_name(each, "jpeg"))
+        for at, each in enumerate(uploaded)
+    ]
+    given_names = list(names.distinct(wanted))
     assert len({each.casefold() for each in given_names}) == len(uploaded)
     for name in given_names:
         assert name.split() == [name] and len(name.encode()) < 200
