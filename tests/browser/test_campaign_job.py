@@ -4,7 +4,9 @@ import csv
 import hashlib
 import io
 import json
+import re
 import zipfile
+from contextlib import contextmanager
 
 import httpx
 from playwright.sync_api import expect
@@ -110,6 +112,7 @@ def test_forty_buildings(server, new_page):
     for key in ("002", "007"):
         expect(rows.filter(has_text=key)).to_contain_text("1 photo, 1 selected")
     expect(page.locator(".task-pin")).to_have_count(40)
+    expect(rows.filter(has_text="002").get_by_role("link", name="1 to review")).to_be_visible()
     assert serious_faults(page) == []
     page.get_by_label("Show", exact=True).select_option("No photos yet")
     page.reload()
@@ -123,14 +126,14 @@ def test_forty_buildings(server, new_page):
     page.get_by_role("button", name="Move 1 photo").click()
     expect(page.locator("#nothing")).to_contain_text("No photo is waiting")
     tab(page, "Board")
-    expect(rows.filter(has_text="003")).to_contain_text("1 photo")
+    expect(rows.filter(has_text="003")).to_contain_text("1 photo, 1 selected")
     expect(rows.filter(has_text="Updating")).to_have_count(0)
     everything = f"/api/v1{httpx.URL(page.url).path}export/csv/?photos=all"
     wait_for(lambda: "not arrived" not in api.get(everything).text)
 
     archive = zipfile.ZipFile(io.BytesIO(download(page, "ZIP of selected photos")))
     listed = json.loads(archive.read("manifest.json"))["photos"]
-    assert [each["task_reference"] for each in listed] == ["001"] * 4 + ["002", "007"]
+    assert [each["task_reference"] for each in listed] == ["001"] * 4 + ["002", "003", "007"]
     for each in listed:
         content = archive.read(each["path"])
         assert hashlib.sha256(content).hexdigest() == each["sha256"]
@@ -140,7 +143,7 @@ def test_forty_buildings(server, new_page):
 
     page.get_by_role("link", name="Printable report").click()
     expect(page.locator(".tasks tbody tr")).to_have_count(40)
-    expect(page.locator(".picks img")).to_have_count(6)
+    expect(page.locator(".picks img")).to_have_count(7)
     page.wait_for_function("() => [...document.images].every((each) => each.naturalWidth > 0)")
     assert serious_faults(page) == []
     assert page.pdf().startswith(b"%PDF")
@@ -167,7 +170,7 @@ def test_team_settings_and_tray_on_a_phone_in_the_dark(server, new_page):
     page.get_by_label("Photos to select").fill("12")
     assert serious_faults(page) == []
     page.get_by_role("button", name="Save").click()
-    expect(page.get_by_text("1 task changed too")).to_be_visible()
+    expect(page.get_by_text("1 task changed too")).to_be_attached()  # It fades by the clock.
     assert api.get(f"/api/v1/tasks/{task}/").json()["budget"] == 12
     expect(page.locator("#tasks li")).to_have_count(1)
     assert serious_faults(page) == []
@@ -195,3 +198,36 @@ def test_team_settings_and_tray_on_a_phone_in_the_dark(server, new_page):
     page.get_by_role("button", name="Delete").click()
     page.wait_for_url(f"{server.url}/")
     assert api.get(f"/api/v1/tasks/{task}/").status_code == 404
+
+
+def test_nothing_is_lost_before_the_scripts_arrive(server, new_page):
+    api = server.new_user("latecomer")
+    campaign = api.post("/api/v1/campaigns/", json={"title": "Weak signal"}).json()["id"]
+    page, held = new_page(), []
+    sign_in(page, server, "latecomer")
+    page.route("**/js/campaigns/shared.js", lambda route: held.append(route))
+
+    @contextmanager
+    def without_script(path):
+        page.goto(f"{server.url}/campaigns/{campaign}/{path}", wait_until="commit")
+        wait_for(lambda: page.title() and held)  # The route is served only during a call.
+        page.wait_for_function("() => document.readyState === 'interactive'")
+        expect(
+            page.locator("main :is(button, #source, #filters):visible:not(:disabled)")
+        ).to_have_count(0)
+        yield
+        held.pop().continue_()
+        page.wait_for_load_state()
+
+    for path in ("", "tray/"):
+        with without_script(path):
+            pass
+    with without_script("team/"):
+        page.get_by_label("Whom the link is for").fill("Surveyor")
+        page.get_by_label("Role that the link gives").select_option("Viewer")
+        page.get_by_label("Whom the link is for").press("Enter")
+    page.get_by_role("button", name="Make link").click()
+    expect(page.locator("#invitations li")).to_contain_text(re.compile("Surveyor.*Viewer"))
+    with without_script("import/"):
+        page.set_input_files("#file", list_file())
+    expect(page.locator("#verdict")).to_have_text("buildings.csv: 40 new")

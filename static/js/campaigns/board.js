@@ -12,6 +12,7 @@ const PAUSE_PER_ANSWER = 8;
 const FILTERS = {
   unfinished: (task) => task.progress !== "covered" && !task.closed,
   empty: (task) => task.progress === "empty",
+  review: (task) => task.to_review > 0,
   covered: (task) => task.progress === "covered",
   closed: (task) => task.closed,
 };
@@ -48,6 +49,7 @@ function showTotals(totals) {
     "not started": totals.empty,
     [totals.photos === 1 ? "photo" : "photos"]: totals.photos,
     selected: totals.selected,
+    "to review": totals.to_review,
     [totals.volunteers === 1 ? "volunteer" : "volunteers"]: totals.volunteers,
   };
   const figure = ([label, value]) => el("div", {}, el("dt", {}, label), el("dd", {}, value.toLocaleString("en")));
@@ -67,55 +69,63 @@ function showTasks() {
   say("more", shown.length > limit && `Show more (${(shown.length - limit).toLocaleString("en")} left)`);
 }
 
-// Rows that have not changed stay in place, and the one in use stays as it is, focus and all.
+// A row stays in place, and only its text is drawn again, so that its menu keeps the focus.
 function showRows(shown) {
   const list = byId("tasks");
   const earlier = rows;
-  rows = new Map();
-  for (const task of shown) {
-    const state = JSON.stringify(task);
-    const kept = earlier.get(task.id);
-    const isInUse = kept?.element.querySelector("select") === document.activeElement;
-    rows.set(task.id, kept && (kept.state === state || isInUse) ? kept : { state, element: row(task) });
-  }
-  for (const [id, { element }] of earlier) if (rows.get(id)?.element !== element) element.remove();
-  [...rows.values()].forEach(({ element }, at) => {
+  rows = new Map(shown.map((task) => [task.id, earlier.get(task.id) ?? newRow(task)]));
+  for (const [id, { element }] of earlier) if (!rows.has(id)) element.remove();
+  shown.forEach((task, at) => {
+    const { element, update } = rows.get(task.id);
+    update(task);
     if (list.children[at] !== element) list.insertBefore(element, list.children[at] ?? null);
   });
 }
 
-function row(task) {
+function newRow(task) {
+  const facts = el("div", { class: "facts" });
+  const options = campaign.priorities.map((label, value) => el("option", { value }, label));
+  const priority = campaign.canEdit
+    ? el("select", { "aria-label": `Priority of ${taskName(task)}`, onchange: setPriority }, options)
+    : el("span", { class: "badge" });
+  let drawn;
+
+  function update(latest) {
+    task = latest;
+    if (drawn === JSON.stringify(task)) return;
+    drawn = JSON.stringify(task);
+    facts.replaceChildren(ring(task.rings), describe(task));
+    priority.dataset.priority = task.priority;
+    if (campaign.canEdit) priority.value = task.priority;
+    else priority.textContent = campaign.priorities[task.priority];
+  }
+
+  async function setPriority() {
+    await attempt(async () => {
+      await api(`/api/v1/tasks/${task.id}/`, { method: "PATCH", body: { priority: Number(priority.value) } });
+      await refresh();
+    });
+    priority.value = task.priority; // A change that was not saved must not look saved.
+  }
+
+  const hover = { onmouseenter: () => places.highlight(task), onmouseleave: () => places.highlight(null) };
+  return { element: el("li", hover, facts, priority), update };
+}
+
+function describe(task) {
   const badge = (shown, text, tone = "") => shown && [" ", el("span", { class: `badge ${tone}` }, text)];
   const counts = `${counted(task.photos, "photo")}, ${task.selected} selected`;
   const reference = task.reference && task.reference !== task.title && el("span", { class: "reference" }, `${task.reference} `);
   return el(
-    "li",
-    { onmouseenter: () => places.highlight(task), onmouseleave: () => places.highlight(null) },
-    ring(task.rings),
-    el(
-      "div",
-      {},
-      el("a", { href: `/tasks/${task.id}/` }, reference || null, task.title),
-      badge(task.closed, "Closed"),
-      badge(task.updating, "Updating"),
-      badge(task.failed, "Selection failed", "bad"),
-      el("p", { class: "muted small" }, task.photos ? `${task.summary} · ${counts}` : "No photos yet"),
-    ),
-    priority(task),
+    "div",
+    {},
+    el("a", { href: `/tasks/${task.id}/` }, reference || null, task.title),
+    badge(task.closed, "Closed"),
+    badge(task.updating, "Updating"),
+    badge(task.failed, "Selection failed", "bad"),
+    task.to_review > 0 && [" ", el("a", { class: "badge warn", href: `/tasks/${task.id}/?tab=review` }, `${task.to_review.toLocaleString("en")} to review`)],
+    el("p", { class: "muted small" }, task.photos ? `${task.summary} · ${counts}` : "No photos yet"),
   );
-}
-
-function priority(task) {
-  const tone = `priority-${task.priority}`;
-  if (!campaign.canEdit) return el("span", { class: `badge ${tone}` }, campaign.priorities[task.priority]);
-  const onchange = ({ target }) =>
-    attempt(async () => {
-      target.className = `priority-${target.value}`;
-      await api(`/api/v1/tasks/${task.id}/`, { method: "PATCH", body: { priority: Number(target.value) } });
-      await refresh();
-    });
-  const options = campaign.priorities.map((label, value) => el("option", { value, selected: value === task.priority }, label));
-  return el("select", { class: tone, "aria-label": `Priority of ${taskName(task)}`, onchange }, options);
 }
 
 for (const [name, value] of new URLSearchParams(location.search)) {

@@ -57,7 +57,6 @@ function invitation({ id, url, role, note, expires_at: expiry }) {
 
 for (const [id, path] of campaign.isOwner ? [["add", "team/"], ["invite", "invitations/"]] : []) {
   const form = byId(id);
-  form.elements.role.append(...roleOptions("editor"));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     change("POST", path, Object.fromEntries(new FormData(form)), () => {
@@ -65,5 +64,6 @@ for (const [id, path] of campaign.isOwner ? [["add", "team/"], ["invite", "invit
       return refresh();
     });
   });
+  form.querySelector("button").disabled = false;
 }
 attempt(refresh);

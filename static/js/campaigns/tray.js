@@ -25,6 +25,7 @@ async function start() {
   source.append(options("Sorted into"));
   destination?.append(options("Tasks"));
   source.value = new URLSearchParams(location.search).get("task") ?? "";
+  source.disabled = false;
   places.show(tasks);
   await reload();
   fit();

@@ -11,7 +11,6 @@ from tasks_app.access import Role
 from tasks_app.api.campaigns.base import CampaignView
 from tasks_app.models import Task
 from tasks_app.services.publishing import progress
-from tasks_app.services.results import coverage
 
 
 class TotalsSerializer(serializers.Serializer[Any]):
@@ -23,6 +22,7 @@ class TotalsSerializer(serializers.Serializer[Any]):
     sides_covered = serializers.IntegerField()
     photos = serializers.IntegerField()
     selected = serializers.IntegerField()
+    to_review = serializers.IntegerField()
     waiting = serializers.IntegerField(help_text="Photos in the tray.")
     volunteers = serializers.IntegerField()
 
@@ -39,6 +39,9 @@ class TaskProgressSerializer(serializers.Serializer[Any]):
     failed = serializers.BooleanField(help_text="Its last run gave up.")
     progress = serializers.ChoiceField([each.value for each in progress.Stage])
     summary = serializers.CharField()
+    period = serializers.CharField(
+        allow_null=True, help_text="In a running time series, the one period that `rings` counts."
+    )
     rings = serializers.ListField(
         child=serializers.ListField(
             child=serializers.ChoiceField([each.value for each in SectorState])
@@ -47,6 +50,7 @@ class TaskProgressSerializer(serializers.Serializer[Any]):
     )
     photos = serializers.IntegerField()
     selected = serializers.IntegerField()
+    to_review = serializers.IntegerField(help_text="Photos that need review, or are unverified.")
 
 
 class ProgressSerializer(serializers.Serializer[Any]):
@@ -67,7 +71,7 @@ class Progress(CampaignView):
 def _row(each: progress.TaskProgress) -> dict[str, Any]:
     task = each.task
     rings: list[list[str]] = [[] for _ in range(task.height_bands)]
-    for side in each.states:
+    for side in each.coverage.states:
         rings[side["band"]].append(side["state"])
     return {
         "id": task.pk,
@@ -80,8 +84,10 @@ def _row(each: progress.TaskProgress) -> dict[str, Any]:
         "updating": each.status == "updating",
         "failed": each.status == "failed",
         "progress": each.stage,
-        "summary": coverage.summary(each.states),
+        "summary": each.coverage.summary,
+        "period": each.coverage.period,
         "rings": rings,
         "photos": each.photos,
         "selected": each.selected,
+        "to_review": each.to_review,
     }
