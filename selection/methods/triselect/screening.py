@@ -31,7 +31,7 @@ ERRORS_FROM_SPARSE = 1.5
 RANGE_SLACK = 0.14  # From afar, a move of this share of the range matters as little as GPS error.
 MINOR_SHARE = 0.25  # Of the largest group's views.
 AERIAL_M = 10
-ALIKE = 0.42  # About 98% of true far sides reach this likeness, and a fifth of unrelated photos.
+ALIKE = 0.44  # About 98% of true far sides reach this likeness, and a quarter of unrelated photos.
 LIKENESS_EXAMPLES = 128
 AMPLE_PIXELS = 12e6
 
