@@ -22,7 +22,8 @@ from tasks_app.services.photos import removal
 from tasks_app.services.upkeep import backups, integrity, versions
 from tests.operations import installs
 from tests.operations.flow import photo, rows_of, uploads_flowing, wait_until_current
-from tests.web import photo_at, run_jobs, upload
+from tests.operations.keep_backup import KEPT
+from tests.web import api_url, client_of, photo_at, run_jobs, upload
 from triselect import startup
 from triselect.commands import backup
 
@@ -95,6 +96,18 @@ def test_a_restored_site_is_the_same_and_carries_on(photos, owner, api, task, st
     upload(api, task, photo_at(270))
     run_jobs()
     assert task.photos.filter(outcome="selected").count() == 4
+
+
+@pytest.mark.parametrize("archive", sorted(KEPT.glob("*.zip")), ids=lambda path: path.stem)
+def test_each_releases_backup_restores_and_carries_on(transactional_db, start_afresh, archive):
+    start_afresh()
+    with ZipFile(archive) as opened:
+        backups.restore(opened, no_progress)
+    task, api = Task.objects.get(campaign__title="Flood"), client_of(User.objects.get())
+    assert api.post(api_url(task, "photos/"), {"file": io.BytesIO(photo(3))}).status_code == 201
+    run_jobs()
+    assert api.get(api_url(task, "selection/")).json()["stages"][0]["in"] == 4
+    assert faults() == []
 
 
 def test_an_earlier_backup_goes_through_the_later_migrations(
