@@ -1,4 +1,4 @@
-"""Removes what is no longer wanted: expired uploads, tasks past retention, and orphaned files."""
+"""The slow round: expired uploads, tasks that have ended or are past retention, orphaned files."""
 
 import logging
 import time
@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from tasks_app.models import Campaign, Heartbeat, Photo, Task
+from tasks_app.services.people import notifications
 from tasks_app.services.photos import removal, uploads
 from tasks_app.services.upkeep import orphans
 
@@ -23,6 +24,7 @@ def tidy() -> None:
     uploads.expire()
     Session.objects.filter(expire_date__lt=now).delete()
     Heartbeat.objects.filter(at__lt=now - TIDY_EVERY).delete()
+    notifications.announce_ended_tasks()
     apply_retention()
     # One of the 256 folders each time: every file is looked at about once a day.
     orphans.remove_in(f"{int(time.time() / TIDY_EVERY.total_seconds()) % 256:02x}")
