@@ -2,7 +2,6 @@ FROM python:3.11-slim-bookworm AS build
 RUN python -m venv /opt/triselect
 WORKDIR /source
 COPY . .
-# requirements.txt also pins the test tools, so it serves here only to fix the versions.
 RUN /opt/triselect/bin/pip install --no-cache-dir --constraint requirements.txt .
 
 FROM python:3.11-slim-bookworm
