@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import pytest
 
 from selection import pipeline
@@ -14,18 +16,17 @@ def selection_of(api, task):
     return api.get(api_url(task, "selection/")).json()
 
 
-def test_the_workers_pick_what_the_library_picks(api, owner, tmp_path):
+def test_a_folder_that_arrives_in_pieces_gives_what_the_library_picks(api, owner, tmp_path):
     crowd = simulate_crowd(30, seed=3, size=(640, 480))
     settings = crowd.task.to_json() | {
         "starts_at": crowd.task.starts_at,
         "ends_at": crowd.task.ends_at,
     }
     task = make_task(owner, **settings)
-    for shot in crowd.shots:
-        upload(api, task, shot.jpeg, shot.name)
-    run_jobs()
-    tasks.rerun(task)
-    run_jobs()
+    for piece in (crowd.shots[:10], crowd.shots[10:20], crowd.shots[20:]):
+        for shot in piece:
+            upload(api, task, shot.jpeg, shot.name)
+        run_jobs()
     crowd.save(tmp_path / "crowd")
     expected = pipeline.select(load_folder(tmp_path / "crowd"), crowd.task)
     selection = selection_of(api, task)
@@ -34,6 +35,20 @@ def test_the_workers_pick_what_the_library_picks(api, owner, tmp_path):
     assert dict(task.photos.values_list("file", "outcome")) == {
         each.file: each.outcome for each in expected.photos
     }
+
+
+@pytest.mark.parametrize(("arrivals", "is_steadied"), [(1, True), (4, False)])
+def test_earlier_picks_steady_a_run_only_when_few_photos_are_new(
+    api, task, monkeypatch, arrivals, is_steadied
+):
+    upload(api, task, photo_at(0))
+    run_jobs()
+    earlier, spy = Run.objects.get().picks, Mock(wraps=pipeline.run_visual)
+    monkeypatch.setattr(pipeline, "run_visual", spy)
+    for number in range(arrivals):
+        upload(api, task, photo_at(45 + 45 * number))
+    run_jobs()
+    assert spy.call_args.kwargs["previous"] == (earlier if is_steadied else [])
 
 
 def test_the_status_is_updating_until_a_run_takes_the_photo_in(api, task):

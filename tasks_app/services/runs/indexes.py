@@ -3,9 +3,10 @@
 import errno
 import threading
 from collections import OrderedDict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 from uuid import UUID
 
 from django.conf import settings
@@ -17,6 +18,7 @@ from selection import photos as engine
 from selection.prefilter import Verdict
 from selection.records import RECORD_FIELDS, PhotoRecord
 from tasks_app.models import Photo
+from tasks_app.services.photos import files
 from tasks_app.services.upkeep import orphans
 
 if TYPE_CHECKING:
@@ -97,18 +99,21 @@ def discard(task_id: UUID) -> None:
 
 def engine_photos(photos: QuerySet[Photo]) -> list[engine.Photo]:
     """Reads plain rows: a run loads every photo, and model instances cost three times as much."""
-    names = RECORD_FIELDS[: RECORD_FIELDS.index("sources")]
-    extras = ["original", "sha256", "preview", "preview_sha256", "decision", "is_reference"]
+    values = RECORD_FIELDS[: RECORD_FIELDS.index("sources")]
+    stored = ["original", "sha256", "preview", "preview_sha256"]
+    rows: Iterable[Any] = photos.values_list(
+        *values, *stored, "id", "error", "decision", "is_reference", named=True
+    )
     loaded = []
-    for pk, error, *row in photos.values_list("id", "error", *extras, *names):
-        original, sha256, preview, preview_sha256, decision, is_reference, *record = row
+    for row in rows:
+        name, sha256 = files.working_copy(row)
         photo = engine.Photo(
-            id=str(pk),
-            sha256=preview_sha256 or sha256,
-            record=PhotoRecord(*record, error=error or None),  # type: ignore[misc]
-            open=partial(open_stored, preview or original),
-            decision=engine.Decision(decision) if decision else None,
-            is_reference=is_reference and bool(preview or original),
+            id=str(row.id),
+            sha256=sha256,
+            record=PhotoRecord(*row[: len(values)], error=row.error or None),  # type: ignore[misc]
+            open=partial(open_stored, name),
+            decision=engine.Decision(row.decision) if row.decision else None,
+            is_reference=row.is_reference and bool(name),
         )
         loaded.append(photo)
     return loaded

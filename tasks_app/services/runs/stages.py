@@ -18,6 +18,10 @@ from tasks_app.services.jobs.leases import LeaseLost, finishing
 from tasks_app.services.runs import indexes, outcomes
 from tasks_app.services.runs.indexes import Judged
 
+# A run that takes in more new photos than both of these chooses afresh.
+FEW_PHOTOS = 3
+FEW_PHOTOS_SHARE = 0.05
+
 
 def prefilter(job: Job) -> None:
     # The revision is read before the photos, so a change that this run misses calls for another.
@@ -55,7 +59,6 @@ def visual(job: Job) -> None:
     _, photos, verdicts = _handed_over(run)
     found: Any = Handover.objects.values_list("viewpoints", flat=True).get(task=run.task)
     silhouette = {int(k): score for k, score in found["silhouette"].items()}
-    last = None if run.is_fresh else run.task.current_run
     try:
         selection = pipeline.run_visual(
             photos,
@@ -63,7 +66,7 @@ def visual(job: Job) -> None:
             verdicts,
             Viewpoints(found["clusters"], silhouette),
             indexes.index_of(run.task_id),
-            previous=last.picks if last and _same_goal(last, run) else (),
+            previous=_steadying_picks(run),
         )
     except TaskError as refusal:  # The method cannot take this task, so a retry would not help.
         with finishing(job):
@@ -101,9 +104,13 @@ def _judged(task: Task, photos: list[engine.Photo], verdicts: dict[str, Verdict]
     return Judged(task.inputs_revision, photos, {each.id: verdicts[each.id] for each in photos})
 
 
-def _same_goal(last: Run, run: Run) -> bool:
-    """Earlier picks steady a run only while it is asked the same question."""
-    return bool(last.settings == run.settings)
+def _steadying_picks(run: Run) -> list[str]:
+    """The last run's picks, if it was asked the same question of nearly the same photos."""
+    last = run.task.current_run
+    if run.is_fresh or last is None or last.settings != run.settings:
+        return []
+    before, now = last.stages[0]["out"], run.stages[0]["out"]
+    return [] if now - before > max(FEW_PHOTOS, FEW_PHOTOS_SHARE * before) else list(last.picks)
 
 
 def _handed_over(run: Run) -> Judged:
