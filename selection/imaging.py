@@ -70,15 +70,21 @@ class _Jpeg(JpegImagePlugin.JpegImageFile):
 
 
 def _shrunk(source: ImageFile.ImageFile, long_side_px: int) -> Image.Image:
-    scale = min(1, long_side_px / max(source.size))
-    size = max(1, round(source.width * scale)), max(1, round(source.height * scale))
+    size = _fitted(source.size, long_side_px)
     drafted = source.draft(None, size)
     source.load()
+    if not drafted:  # Loading may have turned it.
+        size = _fitted(source.size, long_side_px)
     width, height = drafted[1][2:] if drafted else source.size
     factor = max(1, min(source.width // size[0], source.height // size[1]) // 2)
     image = _reduced(source, factor)
     box = (0, 0, min(image.width, width / factor), min(image.height, height / factor))
     return image.resize(size, Image.Resampling.BICUBIC, box)
+
+
+def _fitted(size: tuple[int, int], long_side_px: int) -> tuple[int, int]:
+    scale = min(1, long_side_px / max(size))
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
 def _reduced(source: Image.Image, factor: int) -> Image.Image:

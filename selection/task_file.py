@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from selection.metadata.clock import in_zone, zone_at
+from selection.metadata.zones import in_zone, zone_at
 from selection.methods.options import OPTION_OWNERS, option_values
 from selection.task import NUMBER_RANGES, TASK_FIELDS, TaskError, TaskSpec
 

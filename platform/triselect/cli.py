@@ -1,6 +1,8 @@
 """The `triselect` command. A command's module loads only when it runs, so `--help` is quick."""
 
+import sys
 from importlib import import_module
+from io import TextIOWrapper
 
 import click
 
@@ -35,7 +37,13 @@ class LazyGroup(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
 
-@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=LazyGroup,
+    commands=[click.Command(name) for name in COMMANDS],  # For click's "Did you mean".
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="triselect")
 def main() -> None:
     """Tri-Select: collect photos of a place, and keep the few that cover it."""
+    if isinstance(sys.stdout, TextIOWrapper):  # A pipe's encoding may lack a file name's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")

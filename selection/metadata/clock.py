@@ -3,34 +3,16 @@
 import math
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from selection.metadata.place import Position
 from selection.metadata.tags import PhotoTags
+from selection.metadata.zones import in_zone, parse_offset, zone_at
 from selection.records import Source
 
 _DATE = re.compile(r"(\d{4})[-:/.](\d\d?)[-:/.](\d\d?)")
 _MOMENT = re.compile(_DATE.pattern + r"[ T:]+(\d\d?)[:.](\d\d?)(?::(\d\d?)(?:[.,]\d+)?)?\s*(.*)")
-_OFFSET = re.compile(r"([-+])(\d\d?):?(\d\d)?")
-_ZONE_OFFSETS = [
-    timedelta(hours=hours)
-    for hours in (
-        *range(-12, 15),
-        -9.5,
-        -3.5,
-        -2.5,
-        3.5,
-        4.5,
-        5.5,
-        5.75,
-        6.5,
-        8.75,
-        9.5,
-        10.5,
-        12.75,
-        13.75,
-    )
-]
+_ODD_ZONE_HOURS = (-9.5, -3.5, -2.5, 3.5, 4.5, 5.5, 5.75, 6.5, 8.75, 9.5, 10.5, 12.75, 13.75)
+_ZONE_OFFSETS = [timedelta(hours=hours) for hours in (*range(-12, 15), *_ODD_ZONE_HOURS)]
 # How far a camera's clock may drift, or a fix may age, with the two still telling one time.
 _CLOCK_SLACK = timedelta(minutes=5)
 # What a clock shows when it was never set.
@@ -44,21 +26,6 @@ _CAMERA_CLOCKS = (
     ("xmp:CreateDate",),
     ("DateTime", "OffsetTime"),
 )
-
-
-def zone_at(lat: float, lon: float) -> ZoneInfo:
-    from tzfpy import get_tz
-
-    try:
-        return ZoneInfo(get_tz(lon, lat))
-    except (ValueError, ZoneInfoNotFoundError):  # At a pole or on the date line: nautical time.
-        return ZoneInfo(f"Etc/GMT{-round(lon / 15):+}")
-
-
-def in_zone(wall_clock: datetime, zone: tzinfo) -> datetime:
-    """That clock reading in `zone`, with a fixed offset, as JSON would give it back."""
-    offset = wall_clock.replace(tzinfo=zone).utcoffset()
-    return wall_clock.replace(tzinfo=timezone(offset or timedelta()))
 
 
 def settle_zone(
@@ -76,9 +43,8 @@ def taken_at(
     camera, gps = _camera_clock(tags), _gps_clock(tags)
     if camera is None:
         if gps and position:
-            gps = gps.astimezone(
-                timezone(gps.astimezone(zone_at(*position)).utcoffset() or timedelta())
-            )
+            zone = zone_at(*position)
+            gps = gps.astimezone(timezone(gps.astimezone(zone).utcoffset() or timedelta()))
         return gps, Source.FILE
     if gps and not camera.tzinfo:
         ahead = camera.replace(tzinfo=UTC) - gps
@@ -92,8 +58,8 @@ def taken_at(
 def _camera_clock(tags: PhotoTags) -> datetime | None:
     readings = []
     for name, *offset_tags in _CAMERA_CLOCKS:
-        if moment := parse_moment(tags.text(name)):
-            offsets = filter(None, (_offset(tags.text(each)) for each in offset_tags))
+        if moment := _parse_clock(tags.text(name)):
+            offsets = filter(None, (parse_offset(tags.text(each)) for each in offset_tags))
             readings.append(moment.replace(tzinfo=moment.tzinfo or next(offsets, None)))
     if not readings:
         return None
@@ -104,9 +70,9 @@ def _camera_clock(tags: PhotoTags) -> datetime | None:
 
 
 def _gps_clock(tags: PhotoTags) -> datetime | None:
-    if whole := parse_moment(tags.text("exif:GPSTimeStamp")):
+    if whole := _parse_clock(tags.text("exif:GPSTimeStamp")):
         return whole.replace(tzinfo=whole.tzinfo or UTC)
-    day, parts = parse_moment(f"{tags.text('GPSDateStamp')[:10]} 0:0"), tags.numbers("GPSTimeStamp")
+    day, parts = _parse_clock(f"{tags.text('GPSDateStamp')[:10]} 0:0"), tags.numbers("GPSTimeStamp")
     if day is None or len(parts) != 3:
         return None
     hours, minutes, seconds = parts[0], parts[1], 0 if math.isnan(parts[2]) else parts[2]
@@ -115,7 +81,7 @@ def _gps_clock(tags: PhotoTags) -> datetime | None:
     return day.replace(tzinfo=UTC) + timedelta(hours=hours, minutes=minutes, seconds=int(seconds))
 
 
-def parse_moment(text: str) -> datetime | None:
+def _parse_clock(text: str) -> datetime | None:
     """EXIF's or ISO's form. None for a blank, impossible or never-set clock."""
     if not (match := _MOMENT.match(text)):
         return None
@@ -123,17 +89,6 @@ def parse_moment(text: str) -> datetime | None:
     if year in _UNSET_YEARS or not 1900 < year < 2200 or hour > 24:
         return None
     try:  # Some Android phones write the hour after midnight as 24.
-        return datetime(year, month, day, hour % 24, minute, second, tzinfo=_offset(match[7]))
+        return datetime(year, month, day, hour % 24, minute, second, tzinfo=parse_offset(match[7]))
     except ValueError:
         return None
-
-
-def _offset(text: str) -> timezone | None:
-    if text in ("Z", "UTC"):
-        return UTC
-    if not (match := _OFFSET.fullmatch(text)):
-        return None
-    offset = timedelta(hours=int(match[2]), minutes=int(match[3] or 0))
-    return (
-        timezone(-offset if match[1] == "-" else offset) if offset <= timedelta(hours=14) else None
-    )

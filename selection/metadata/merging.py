@@ -5,8 +5,9 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from selection.metadata.clock import in_zone, settle_zone, zone_at
+from selection.metadata.clock import settle_zone
 from selection.metadata.view import true_heading, wrap_heading
+from selection.metadata.zones import in_zone, zone_at
 from selection.records import PhotoRecord, Source
 
 _MEASURES = ("altitude_m", "height_m", "heading_deg", "pitch_deg", "fov_deg")

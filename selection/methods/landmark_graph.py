@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from selection.methods import Choice, LeftOut, Pool
-from selection.methods.options import check_size, option_values
+from selection.methods.options import option_values
 from selection.methods.regions import find_regions
 from selection.methods.shared import Floats, map_with_progress, replaced
 from selection.methods.visual_words import (
@@ -24,7 +24,6 @@ WEIGHT_OPTIONS = ("matches_weight", "share_weight", "cosine_weight")
 
 def choose(pool: Pool) -> Choice:
     options = option_values(pool.task)
-    check_size("landmark-graph", len(pool.photos))
     measures = edge_measures(pool, options["descriptors_per_word"])
     edges = measures[0] >= options["min_matches"]
     weights = np.zeros(edges.shape)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from selection.methods import Choice, Pool
-from selection.methods.options import check_size, option_values
+from selection.methods.options import option_values
 from selection.methods.regions import Regions, find_regions
 from selection.methods.shared import Floats, in_turn, map_with_progress, replaced
 
@@ -18,7 +18,6 @@ SEARCH = {"checks": 32}
 
 def choose(pool: Pool) -> Choice:
     options, photos = option_values(pool.task), pool.photos
-    check_size("paper", len(photos))
     regions = find_regions(pool)
     # Photos with no position have no cluster, and are searched as one more.
     clusters: dict[int | None, list[int]] = defaultdict(list)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from selection.methods import Choice, Pool
-from selection.methods.options import check_size, option_values
+from selection.methods.options import option_values
 from selection.methods.shared import (
     Floats,
     colour_distances,
@@ -16,7 +16,6 @@ from selection.viewpoints import LEAST_SPREAD_M
 
 def choose(pool: Pool) -> Choice:
     options, photos = option_values(pool.task), pool.photos
-    check_size("photonet", len(photos))
     places, colours = offsets_m(pool), colour_signatures(pool)
     placed = places[~np.isnan(places[:, 0])]
     reach_m = np.median(np.hypot(*(placed - np.median(placed, axis=0)).T)) if len(placed) else 0

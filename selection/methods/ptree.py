@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from selection.methods import Choice, LeftOut, Pool
-from selection.methods.options import check_size, option_values
+from selection.methods.options import option_values
 from selection.methods.shared import (
     Floats,
     bearings_deg,
@@ -24,7 +24,6 @@ Layer = tuple[Floats, Callable[[Floats, Floats], Floats], float]
 
 def choose(pool: Pool) -> Choice:
     options, photos = option_values(pool.task), pool.photos
-    check_size("ptree", len(photos))
     records = [photo.record for photo in photos]
     places = offsets_m(pool)
     moments = [record.taken_at and record.taken_at.timestamp() for record in records]

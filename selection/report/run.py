@@ -1,7 +1,7 @@
 """One method's finished run, and the figures that every output takes from it."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from selection.results import Outcome, PhotoResult, Selection
@@ -22,6 +22,7 @@ STAGE_LABELS = {
     "visual": "Visual selection",
 }
 OUTCOME_LABELS = {outcome: outcome.replace("_", " ") for outcome in Outcome}
+_PHOTO_FIELDS = [each.name for each in fields(PhotoResult) if each.name != "id"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,8 +73,7 @@ class Run:
             "status": "current",
             "selected": selection.selected,
             "photos": [
-                {name: value for name, value in asdict(photo).items() if name != "id"}
-                for photo in selection.photos
+                {name: getattr(photo, name) for name in _PHOTO_FIELDS} for photo in selection.photos
             ],
             "stages": [stage.to_json() for stage in selection.stages],
             "coverage": [

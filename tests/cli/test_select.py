@@ -4,10 +4,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from PIL import ExifTags, Image
 
 from selection import select_folder
 from selection.task_file import read_task_file
+from tests.photo_files import photo_bytes
+from triselect.cli import main
 
 SELECT = ("select", "photos", "--task", "task.json")
 EVERY_PHOTO = ("select", "photos", "--method", "random")
@@ -43,6 +46,20 @@ def test_printed_json_stands_alone(triselect):
     result = triselect(*SELECT, "--method", "paper", "--tau", "0.4", "--json", "-")
     assert json.loads(result.stdout)["task"]["method_options"] == {"tau": 0.4}
     assert "Selected" in result.stderr
+
+
+def test_json_with_no_file_is_printed_and_takes_no_option_for_a_name(triselect):
+    assert len(json.loads(triselect(*EVERY_PHOTO, "--json", "--no-cache").stdout)["photos"]) == 12
+
+
+def test_a_mistyped_command_gets_a_hint(triselect):
+    assert "'select'" in triselect("selct", exit_code=2).stderr
+
+
+def test_a_name_is_printed_whatever_the_pipes_encoding(tmp_path):
+    (tmp_path / "塔.jpg").write_bytes(photo_bytes(size=(8, 8)))
+    result = CliRunner(charset="cp1252").invoke(main, ["inspect", str(tmp_path)])
+    assert r"\u5854.jpg" in result.stdout
 
 
 def test_the_cache_is_kept_away_from_the_photos_and_changes_nothing(triselect):
@@ -132,7 +149,9 @@ def test_a_time_series_shows_each_picks_period(triselect):
     assert "2026-03-14" in output
 
 
-@pytest.mark.parametrize(("flags", "kept"), [([], 1), (["--timezone", "-05:00"], 0)])
+@pytest.mark.parametrize(
+    ("flags", "kept"), [([], 1), (["--timezone", "-05:00"], 0), (["--timezone", "UTC+8"], 1)]
+)
 def test_a_bare_clock_is_read_in_the_tasks_zone_unless_told(triselect, flags, kept):
     exif = Image.Exif()
     exif[ExifTags.IFD.Exif] = {ExifTags.Base.DateTimeOriginal: "2026:03:14 17:00:00"}

@@ -10,7 +10,7 @@ from selection import imaging
 from selection.imaging import UnreadablePhoto, decode, encode_preview
 from selection.metadata import read_record
 from selection.records import FORMATS
-from tests.photo_files import encoded, exif_block, photo_bytes
+from tests.photo_files import encoded, exif_block, photo_bytes, xmp_packet
 
 
 def colour(content):
@@ -28,6 +28,12 @@ def test_upright_and_as_large_as_the_record_says(format, orientation):
     image, record = decode(BytesIO(content), 500), read_record(BytesIO(content), "a")
     assert image.size == upright.size == (record.width_px, record.height_px)
     assert np.abs(np.asarray(image, float) - np.asarray(upright)).mean() < 4
+
+
+def test_a_tiff_turned_by_its_xmp_alone():
+    xmp = xmp_packet({"tiff": "http://ns.adobe.com/tiff/1.0/"}, {"tiff:Orientation": 6})
+    content = encoded(Image.new("RGB", (96, 64)), "tiff", xmp=xmp)
+    assert decode(BytesIO(content), 48).size == (32, 48)
 
 
 @pytest.mark.parametrize(

@@ -9,14 +9,10 @@ import click
 
 from selection.task import METHOD_NAMES
 from triselect.selecting import outputs
-from triselect.selecting.request import (
-    OUTPUT_FILE,
-    BadInput,
-    explained,
-    read_request,
-    request_options,
-)
-from triselect.terminal import echo_table, plain, progress_bar
+from triselect.selecting.request import read_request, request_options
+from triselect.terminal import BadInput, echo_table, explained, plain, progress_bar
+
+DEFAULT_REPORT = Path("triselect-comparison.html")
 
 
 @click.command()
@@ -28,17 +24,15 @@ from triselect.terminal import echo_table, plain, progress_bar
     multiple=True,
     help="Run only these; may be repeated. [default: all]",
 )
-@click.option(
-    "--report",
-    type=OUTPUT_FILE,
-    default="triselect-comparison.html",
-    show_default=True,
-    help="Where the HTML report goes.",
-)
-@click.option("--json", "json_path", type=OUTPUT_FILE, help="Write each method's result.")
 @explained()
-def command(methods: tuple[str, ...], report: Path, json_path: Path | None, **given: Any) -> None:
-    """Run every selection method on FOLDER and write a report."""
+def command(
+    methods: tuple[str, ...], report: Path | None, json_path: Path | None, **given: Any
+) -> None:
+    """Run every selection method on FOLDER and write a report.
+
+    The report goes to triselect-comparison.html, unless --report names another file.
+    """
+    report = report or DEFAULT_REPORT
     request = read_request(given)
     names = list(dict.fromkeys(methods or METHOD_NAMES))
     request.check_options_apply(names)

@@ -9,7 +9,7 @@ import click
 from selection.folder import find_photos, printable_name, read_path
 from selection.records import PhotoRecord, Source
 from selection.wording import clock
-from triselect.terminal import echo_table, parse_zone, plain
+from triselect.terminal import echo_table, explained, parse_zone, plain
 
 MEASURES = {
     "Accuracy": ("accuracy_m", "{:.1f} m"),
@@ -35,6 +35,7 @@ ASSUMPTIONS = {
     callback=parse_zone,
     help="For clocks whose zone cannot be worked out, such as Asia/Shanghai.  [default: UTC]",
 )
+@explained()
 def command(paths: tuple[Path, ...], as_json: bool, zone: tzinfo | None) -> None:
     """Show what is read from each photo. PATHS are files or folders.
 

@@ -11,21 +11,13 @@ import click
 from selection.methods import load_method
 from selection.task import METHOD_NAMES
 from triselect.selecting import outputs
-from triselect.selecting.request import (
-    OUTPUT_FILE,
-    BadInput,
-    explained,
-    read_request,
-    request_options,
-)
-from triselect.terminal import plain, progress_bar
+from triselect.selecting.request import read_request, request_options
+from triselect.terminal import BadInput, counted, explained, plain, progress_bar
 
 
 @click.command()
 @request_options
 @click.option("--method", type=click.Choice(METHOD_NAMES), help="[default: triselect]")
-@click.option("--json", "json_path", type=OUTPUT_FILE, help="Write the result; - prints it.")
-@click.option("--report", type=OUTPUT_FILE, help="Write a self-contained HTML report.")
 @click.option(
     "--out",
     type=click.Path(file_okay=False, writable=True, path_type=Path),
@@ -48,7 +40,7 @@ def command(
 
     from selection.pipeline import select
     from selection.report.run import Run
-    from triselect.selecting.summary import counted, echo_summary
+    from triselect.selecting.summary import echo_summary
 
     # The engine loads these late; they are loaded here so that `seconds` holds no import.
     for module in ("selection.folder", "selection.viewpoints", "selection.visual", "numpy.ma"):
@@ -58,7 +50,7 @@ def command(
 
     with progress_bar("Reading the folder") as progress:
         started = perf_counter()
-        photos = request.load_photos()
+        photos = request.load_photos(cache)
         if out:
             photos = outputs.without_earlier_copies(photos, request.folder, out)
         selection = select(photos, task, cache=cache, progress=progress)

@@ -1,6 +1,5 @@
 """Writing results, without ever harming an input."""
 
-import hashlib
 import os
 import shutil
 import sys
@@ -11,8 +10,10 @@ from pathlib import Path
 
 import click
 
+from selection.file_hashes import hash_file
 from selection.photos import Photo
-from triselect.selecting.request import BadInput, Request
+from triselect.selecting.request import Request
+from triselect.terminal import BadInput
 
 STANDARD_OUTPUT = Path("-")
 
@@ -63,17 +64,10 @@ def copy_picks(picks: Sequence[Photo], out: Path) -> set[Path]:
         name = Path(photo.record.file)
         for number in count(1):
             copy = out / (name.name if number == 1 else f"{name.stem}-{number}{name.suffix}")
-            if _holds(copy, photo) or _create(copy, photo):
+            if (copy.is_file() and hash_file(copy) == photo.sha256) or _create(copy, photo):
                 copies.add(copy)
                 break
     return copies
-
-
-def _holds(path: Path, photo: Photo) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() == photo.sha256
 
 
 def _create(path: Path, photo: Photo) -> bool:

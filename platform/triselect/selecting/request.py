@@ -2,11 +2,10 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta, tzinfo
-from functools import cached_property, reduce
+from datetime import tzinfo
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -14,19 +13,12 @@ import click
 
 from selection.cache import FolderCache
 from selection.methods.options import OPTION_OWNERS, option_values
-from selection.photos import Photo
+from selection.photos import Cache, Photo
 from selection.task import Period, Purpose, TaskError, TaskSpec
-from triselect.terminal import parse_zone, plain
+from triselect.terminal import BadInput, parse_zone
 
 _INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-OUTPUT_FILE = click.Path(dir_okay=False, writable=True, allow_dash=True, path_type=Path)
-
-
-class BadInput(click.ClickException):
-    exit_code = 2
-
-    def __init__(self, message: str) -> None:
-        super().__init__(plain(message))
+_OUTPUT_FILE = click.Path(dir_okay=False, writable=True, allow_dash=True, path_type=Path)
 
 
 def _parse_options(
@@ -75,40 +67,20 @@ _OPTIONS = (
         callback=parse_zone,
         help="For clocks that name no zone and no place. [default: the task's, else UTC]",
     ),
+    click.option(
+        "--json",
+        "json_path",
+        type=_OUTPUT_FILE,
+        is_flag=False,
+        flag_value="-",
+        help="Write the result. With - or no file, print it.",
+    ),
+    click.option("--report", type=_OUTPUT_FILE, help="Write a self-contained HTML report."),
 )
 
 
 def request_options(command: Callable[..., None]) -> Callable[..., None]:
     return reduce(lambda wrapped, option: option(wrapped), reversed(_OPTIONS), command)
-
-
-class _ZoneOfPlace(tzinfo):
-    """Looked up on first use: the map of zones takes 0.1 s to load, and few photos need it."""
-
-    def __init__(self, place: tuple[float, float]) -> None:
-        self._place = place
-
-    @cached_property
-    def _zone(self) -> tzinfo:
-        from selection.metadata import zone_at
-
-        return zone_at(*self._place)
-
-    def utcoffset(self, moment: datetime | None) -> timedelta | None:
-        return self._zone.utcoffset(moment)
-
-    def dst(self, moment: datetime | None) -> timedelta | None:
-        return self._zone.dst(moment)
-
-    def tzname(self, moment: datetime | None) -> str | None:
-        return self._zone.tzname(moment)
-
-
-def _zone_of(task: TaskSpec) -> tzinfo | None:
-    if task.target:
-        return _ZoneOfPlace(task.target)
-    moment = task.starts_at or task.ends_at
-    return moment.tzinfo if moment else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,14 +97,15 @@ class Request:
             if OPTION_OWNERS[name] not in methods:
                 raise BadInput(f"{name} applies only with --method {OPTION_OWNERS[name]}")
 
-    def load_photos(self) -> list[Photo]:
+    def load_photos(self, cache: Cache | None = None) -> list[Photo]:
         from selection.folder import load_folder
+        from selection.metadata.tables.files import TableError
+        from selection.metadata.zones import task_zone
 
+        zone = self.zone or task_zone(self.task)
         try:
-            return load_folder(self.folder, zone=self.zone or _zone_of(self.task), table=self.table)
-        except ValueError as error:
-            if self.table is None:
-                raise
+            return load_folder(self.folder, zone=zone, table=self.table, cache=cache)
+        except TableError as error:
             raise BadInput(f"{self.table}: {error}") from error
 
     def cache(self) -> FolderCache:
@@ -155,26 +128,14 @@ def read_request(given: Mapping[str, Any]) -> Request:
     named = {name: given[name] for name in ("sigma", "tau") if given[name] is not None}
     options = given["options"] | named
     flags = {name: given.get(name) for name in ("budget", "method", "purpose", "period")}
-    with explained():
+    try:
         task = replace(task, method_options={**task.method_options, **options})
         task = TaskSpec.from_json(
             task.to_json() | {name: value for name, value in flags.items() if value is not None}
         )
         option_values(task)
+    except TaskError as error:
+        raise BadInput(str(error)) from error
     if flags["period"] and task.purpose is not Purpose.TIME_SERIES:
         raise BadInput("--period applies only with --purpose time-series")
     return Request(given["folder"], task, path, given["metadata"], zone, options)
-
-
-@contextmanager
-def explained() -> Iterator[None]:
-    """Turns a refused task or a failed file operation into a message and an exit code."""
-    try:
-        yield
-    except TaskError as error:
-        raise BadInput(str(error)) from error
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        where = f"{error.filename}: " if error.filename else ""
-        raise click.ClickException(plain(f"{where}{error.strerror or error}")) from error

@@ -7,14 +7,10 @@ import click
 from selection.report.run import OUTCOME_LABELS, STAGE_LABELS, Run
 from selection.results import Outcome
 from selection.sectors import SectorState
-from triselect.terminal import echo_table, plain
+from triselect.terminal import counted, echo_table, plain
 
 MOST_LINES = 5
 _TO_MEND = (Outcome.UNREADABLE, Outcome.NEEDS_REVIEW)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def echo_summary(run: Run) -> None:

@@ -1,19 +1,17 @@
 """Sends photos to a task as a volunteer, and carries on after lost signal or an earlier stop."""
 
+import hashlib
 import re
 import time
 from base64 import b64encode
 from collections.abc import Callable
-from hashlib import sha256
 from pathlib import Path
+from ssl import SSLContext
 from typing import Any
 from uuid import UUID, uuid5
 
-import click
 import httpx
 from platformdirs import user_state_path
-
-from selection.photos import Photo
 
 JOIN_URL = re.compile(r"(?P<site>https?://[^/\s]+)/join/(?P<token>[\w-]+)/?([?#].*)?")
 PIECE_BYTES = 4_000_000
@@ -27,7 +25,7 @@ class Refused(Exception):
     """The server declined one photo; the rest can go on."""
 
 
-class Stopped(click.ClickException):
+class Stopped(Exception):
     """Nothing more can be sent."""
 
 
@@ -36,15 +34,19 @@ class _TryAgain(Exception):
 
 
 class Uploader:
-    def __init__(self, join_url: str, nickname: str | None, trust: Any = True) -> None:
-        link = JOIN_URL.fullmatch(join_url.strip())
-        if link is None:
-            raise Stopped("That is not a join link. One looks like https://HOST/join/TOKEN/.")
-        self._http = httpx.Client(base_url=link["site"], timeout=60, verify=trust)
-        body = {"token": link["token"], "agrees": True} | (
-            {"nickname": nickname} if nickname else {}
-        )
-        self.joined = self._join(body, _key_file(link["site"]))
+    def __init__(
+        self, site: str, token: str, nickname: str | None, trust: SSLContext | None = None
+    ) -> None:
+        body = {"token": token, "agrees": True} | ({"nickname": nickname} if nickname else {})
+        try:
+            self._http = httpx.Client(base_url=site, timeout=60, verify=trust or True)
+            self.joined = self._join(body, _key_file(site))
+        except (httpx.TransportError, httpx.InvalidURL, _TryAgain) as error:
+            is_untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
+            advice = ". To trust a server's own certificate, give --certificate" * is_untrusted
+            raise Stopped(f"Cannot reach {site}: {error}{advice}") from error
+        except Refused as error:
+            raise Stopped(str(error)) from error
 
     def hashes_sent(self) -> set[str]:
         hashes, url = set(), f"{self.joined['api_url']}photos/?mine=true&page_size=1000"
@@ -54,16 +56,15 @@ class Uploader:
             url = page["next"]
         return hashes
 
-    def send(self, photo: Photo) -> dict[str, Any]:
+    def send(self, path: Path, name: str, sha256: str) -> dict[str, Any]:
         """The server's receipt."""
-        return dict(self._patiently(self._send_once, photo).json())
-
-    def _send_once(self, photo: Photo) -> httpx.Response:
         # The same id at every try, so that the server finds the upload that is under way.
-        photo_id = uuid5(UUID(self.joined["volunteer"]), self.joined["id"] + photo.sha256)
-        name = photo.record.file.encode(errors="replace").decode()
+        photo_id = uuid5(UUID(self.joined["volunteer"]), self.joined["id"] + sha256)
         fields = {"id": str(photo_id), "name": name}
-        with photo.open() as file:
+        return dict(self._patiently(self._send_once, path, fields).json())
+
+    def _send_once(self, path: Path, fields: dict[str, str]) -> httpx.Response:
+        with path.open("rb") as file:
             length = file.seek(0, 2)
             if length <= PIECE_BYTES:
                 url = f"{self.joined['api_url']}photos/"
@@ -82,16 +83,11 @@ class Uploader:
             return self._call("GET", url)
 
     def _join(self, body: dict[str, Any], key_file: Path) -> dict[str, Any]:
-        try:
-            if key_file.exists():
-                self._http.headers["Authorization"] = f"Volunteer {key_file.read_text()}"
-                if self._http.post("/api/v1/join/", json=body).status_code == 401:
-                    del self._http.headers["Authorization"]  # The server has forgotten this key.
-            joined = dict(self._call("POST", "/api/v1/join/", json=body).json())
-        except (httpx.TransportError, _TryAgain) as error:
-            raise Stopped(f"Cannot reach {self._http.base_url}: {error}") from error
-        except Refused as error:
-            raise Stopped(str(error)) from error
+        if key_file.exists():
+            self._http.headers["Authorization"] = f"Volunteer {key_file.read_text()}"
+            if self._http.post("/api/v1/join/", json=body).status_code == 401:
+                del self._http.headers["Authorization"]  # The server has forgotten this key.
+        joined = dict(self._call("POST", "/api/v1/join/", json=body).json())
         if joined["key"]:
             key_file.parent.mkdir(parents=True, exist_ok=True)
             key_file.touch(mode=0o600)
@@ -101,9 +97,11 @@ class Uploader:
 
     def _call(self, method: str, url: str, **options: Any) -> httpx.Response:
         response = self._http.request(method, url, **options)
-        if response.is_success:
-            return response
         is_json = "json" in response.headers.get("Content-Type", "")
+        if response.is_success and (is_json or not response.content):
+            return response
+        if response.is_success or response.is_redirect:
+            raise _TryAgain("another page answered, such as a network's sign-in or a new address")
         answer = response.json() if is_json else {"detail": response.reason_phrase}
         detail, code = str(answer.get("detail", answer)), answer.get("code")
         if response.is_server_error or response.status_code == 429 or code in START_AGAIN_CODES:
@@ -125,4 +123,4 @@ class Uploader:
 
 
 def _key_file(site: str) -> Path:
-    return user_state_path("triselect") / "keys" / sha256(site.encode()).hexdigest()[:24]
+    return user_state_path("triselect") / "keys" / hashlib.sha256(site.encode()).hexdigest()[:24]

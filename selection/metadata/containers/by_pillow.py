@@ -23,6 +23,10 @@ def open_image(file: IO[bytes], format: str) -> ImageFile.ImageFile:
         from pillow_heif import HeifImageFile
 
         return HeifImageFile(file)  # type: ignore[no-untyped-call]
+    if format == "tiff":
+        from PIL import TiffImagePlugin
+
+        TiffImagePlugin.READ_LIBTIFF = True  # Pillow's own reader garbles 16-bit colour planes.
     return Image.open(file, formats=[format.upper()])
 
 
