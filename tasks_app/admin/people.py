@@ -8,7 +8,6 @@ from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 
 from tasks_app.access import Actor
 from tasks_app.admin.deletion import DeletesThroughService
@@ -82,7 +81,7 @@ class InvitationAdmin(admin.ModelAdmin[Invitation]):
 
     def response_add(self, request: HttpRequest, obj: Invitation, *args: Any) -> HttpResponse:
         self.message_user(request, f"Send them this link, which works once: {self.link(obj)}")
-        return redirect("admin:tasks_app_invitation_changelist")
+        return super().response_add(request, obj, *args)
 
     def link(self, invitation: Invitation) -> str:
         return f"{settings.SITE_URL}{invitation.path}"

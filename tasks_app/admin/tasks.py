@@ -25,9 +25,6 @@ class TaskAdmin(DeletesThroughService[Task]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Task]:
         return scheduling.with_backlog(super().get_queryset(request))
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False  # The site's own form has the map.
-
     def sides(self, task: Task) -> str:
         return coverage.of_task(task).summary
 
@@ -35,7 +32,11 @@ class TaskAdmin(DeletesThroughService[Task]):
         return scheduling.status_of(task)
 
     def save_model(self, request: HttpRequest, obj: Task, form: Any, change: bool) -> None:
-        tasks.edit(obj, {name: getattr(obj, name) for name in form.changed_data})
+        if change:
+            tasks.edit(obj, {name: getattr(obj, name) for name in form.changed_data})
+        else:
+            tasks.validate(obj)
+            obj.save()
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Task]) -> None:
         for task in queryset:

@@ -1,11 +1,11 @@
-"""What an admin does for people. The job pages are in test_jobs.py."""
+"""What an admin does, beyond watching and retrying jobs."""
 
 import pytest
 from allauth.account.models import EmailAddress
 from allauth.account.utils import filter_users_by_email
 from django.contrib.auth.models import User
 
-from tasks_app.models import Invitation
+from tasks_app.models import Invitation, Job
 from tasks_app.services.people import invitations
 from tests.web import client_of, make_user
 
@@ -34,6 +34,14 @@ def test_an_admin_cannot_delete_their_own_account_among_others(admin, owner):
     assert admin.post("/admin/auth/user/", form).status_code == 403
     admin.post(f"/admin/auth/user/{owner.pk}/delete/", {"post": "yes"})
     assert User.objects.get().username == "admin"
+
+
+def test_a_failed_erasure_cannot_be_dismissed(admin):
+    for kind in ("erase", "prepare"):
+        job = Job.objects.create(kind=kind, has_failed=True)
+        form = {"action": "delete_selected", "_selected_action": job.pk, "post": "yes"}
+        admin.post("/admin/tasks_app/job/", form)
+    assert Job.objects.get().kind == "erase"
 
 
 def test_an_address_that_an_admin_replaces_no_longer_resets_the_password(admin, owner):
