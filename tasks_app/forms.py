@@ -5,10 +5,15 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import Q
+from django.utils.text import capfirst
 
 from selection.records import FORMATS
+from tasks_app import access
+from tasks_app.access import Actor, Role
 from tasks_app.models import Task
 from tasks_app.models.campaign import MOMENTS
+from tasks_app.places import MAX_PLACE_LENGTH, read_place
 from tasks_app.services.publishing import tasks
 from tasks_app.validators import check_year
 
@@ -32,6 +37,8 @@ class TaskForm(forms.ModelForm[Task]):
         required=False,
         help_text="Tick none to take every format.",
     )
+    lat = forms.CharField(label="Latitude", max_length=MAX_PLACE_LENGTH, required=False)
+    lon = forms.CharField(label="Longitude", max_length=MAX_PLACE_LENGTH, required=False)
     starts_at = LocalTimeField(label="Taken from", required=False)
     ends_at = LocalTimeField(label="Taken until", required=False)
 
@@ -80,7 +87,7 @@ class TaskForm(forms.ModelForm[Task]):
             "originals": "Originals to collect",
             "grace_hours": "Hours allowed for late uploads",
             "is_public": "List it publicly",
-            "publish_photos": "Show approved photos on the public page",
+            "publish_photos": "Show its “OK to share” photos on the public page",
         }
         help_texts = {
             "budget": "Empty: as many as add something new.",
@@ -102,23 +109,32 @@ class TaskForm(forms.ModelForm[Task]):
                 field.required = False
 
     def clean(self) -> dict[str, Any]:
+        if {"lat", "lon"} <= self.cleaned_data.keys():
+            self._read_place()
         for name, value in self.cleaned_data.items():
             model_field: Any = self.instance._meta.get_field(name)
             if value in (None, "") and model_field.has_default():
                 self.cleaned_data[name] = model_field.get_default()
         return self.cleaned_data
 
+    def _read_place(self) -> None:
+        values = self.cleaned_data
+        try:
+            values["lat"], values["lon"] = read_place(values["lat"], values["lon"])
+        except ValueError as error:
+            self.add_error("lat", capfirst(f"{error}."))
+
     def _post_clean(self) -> None:
         """The service validates the task, as it does for the API."""
 
-    def submit(self, **extra: Any) -> Task | None:
+    def submit(self, actor: Actor, **extra: Any) -> Task | None:
         """The saved task, or None with the errors on the form."""
         if not self.is_valid():
             return None
         try:
             if self.instance._state.adding:
-                return tasks.publish(**self._task_values(), **extra)
-            return tasks.edit(self.instance, self._task_values())
+                return tasks.publish(owner=actor.user, **self._task_values(), **extra)
+            return tasks.edit_as(actor, self.instance, self._task_values())
         except ValidationError as error:
             for name, problems in error.message_dict.items():
                 self.add_error(name if name in self.fields else None, ValidationError(problems))
@@ -131,3 +147,19 @@ class TaskForm(forms.ModelForm[Task]):
             if values[name] == exact.replace(second=0, microsecond=0, tzinfo=None):
                 values[name] = exact
         return values
+
+
+class MovableTaskForm(TaskForm):
+    """For a task's owner, who may also move it into a campaign or out of one."""
+
+    def __init__(self, data: Any, instance: Task, actor: Actor) -> None:
+        super().__init__(data, instance=instance)
+        if data and "campaign" not in data:
+            return  # Only a choice that was made takes a task away from its team.
+        campaigns = access.team_campaigns(actor, Role.EDITOR)
+        self.fields["campaign"] = forms.ModelChoiceField(
+            campaigns.filter(Q(closed_at=None) | Q(pk=instance.campaign_id)),
+            empty_label="None: only you",
+            initial=instance.campaign_id,
+            required=False,
+        )

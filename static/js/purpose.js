@@ -1,13 +1,18 @@
 // Fits a task's or a campaign's form to the purpose that is chosen.
-const { form } = document.getElementById("id_purpose");
+// It is loaded ahead of the form's buttons and not deferred, so nothing is sent before it has run.
+{
+  const { purpose, budget } = document.getElementById("id_purpose").form;
 
-function explain() {
-  for (const part of form.querySelectorAll("[data-purpose]")) part.hidden = part.dataset.purpose !== form.purpose.value;
-}
-
-form.purpose.addEventListener("change", () => {
-  explain();
+  const follow = () => {
+    for (const part of document.querySelectorAll("[data-purpose]")) part.hidden = part.dataset.purpose !== purpose.value;
+  };
   // The suggested budget suits a survey; a model or a series needs as many photos as it needs.
-  if (form.purpose.value !== "survey" && form.budget.value === form.budget.defaultValue) form.budget.value = "";
-});
-explain();
+  const dropBudget = () => {
+    if (purpose.value !== "survey" && budget.value === budget.defaultValue) budget.value = "";
+  };
+
+  purpose.addEventListener("change", follow);
+  purpose.addEventListener("change", dropBudget);
+  follow();
+  if (!purpose.selectedOptions[0].defaultSelected) dropBudget();
+}

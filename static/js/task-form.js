@@ -1,5 +1,6 @@
 // Draws the task's radius and sectors while the requester types or clicks.
 import { api } from "./api.js";
+import { revealControls } from "./dom.js";
 import { createMap, sectorLayer } from "./map.js";
 
 const SHAPING_FIELDS = [
@@ -12,13 +13,15 @@ const map = createMap(document.getElementById("map"));
 const sectors = sectorLayer(map);
 let request;
 
-async function redraw({ fit }) {
+/** `tidy` puts the place that the server read, perhaps from a link, back in the two boxes. */
+async function redraw({ fit, tidy }) {
   request?.abort();
-  if (!form.lat.value || !form.lon.value) return;
+  if (!form.lat.value && !form.lon.value) return;
   request = new AbortController();
   const given = SHAPING_FIELDS.map((name) => [name, form[name].value]).filter(([, value]) => value);
   try {
     const layout = await api(`/api/v1/layout/?${new URLSearchParams(given)}`, { signal: request.signal });
+    if (tidy) [form.lat.value, form.lon.value] = [layout.lat, layout.lon].map((degrees) => Number(degrees.toFixed(7)));
     const ring = sectors.draw(layout);
     const whole = layout.radius_m ? L.latLng(layout.lat, layout.lon).toBounds(2 * layout.radius_m) : ring;
     if (fit) map.fitBounds(fit === "radius" ? whole : ring.pad(0.6), { animate: false });
@@ -28,7 +31,7 @@ async function redraw({ fit }) {
     if (error.name === "AbortError") return;
     const [name] = Object.keys(error.body ?? {});
     const label = form[name]?.labels?.[0]?.textContent;
-    note.textContent = label ? `${label}: ${error.message}` : "The preview could not be drawn.";
+    note.textContent = error.status === 400 ? [label, error.message].filter(Boolean).join(": ") : "The preview could not be drawn.";
   }
 }
 
@@ -44,23 +47,16 @@ map.on("click", (event) => {
   map.setView(event.latlng.wrap(), map.getZoom() < 15 ? map.getZoom() + 4 : map.getZoom());
 });
 
-form.addEventListener("input", ({ target }) => {
+form.addEventListener("input", ({ target, inputType }) => {
   if (!SHAPING_FIELDS.includes(target.name)) return;
-  redraw({ fit: target.name === "radius_m" ? "radius" : "ring" });
+  redraw({ fit: target.name === "radius_m" ? "radius" : "ring", tidy: inputType === "insertFromPaste" });
 });
 
-// Map sites copy a place as "48.2, 16.37".
-form.lat.addEventListener("paste", (event) => {
-  const pair = event.clipboardData.getData("text").match(/^\s*(-?\d+\.\d+)[,;\s]+(-?\d+\.\d+)\s*$/);
-  if (!pair) return;
-  event.preventDefault();
-  place({ lat: Number(pair[1]), lng: Number(pair[2]) }, "ring");
-});
-
+for (const box of [form.lat, form.lon]) box.addEventListener("paste", () => box.select());
 document.getElementById("locate").addEventListener("click", () => map.locate({ enableHighAccuracy: true }));
 map.on("locationfound", (event) => place(event.latlng, "ring"));
 map.on("locationerror", () => (note.textContent = "Your position is not available. Click the map instead."));
 
-for (const invalid of form.querySelectorAll("details .errorlist")) invalid.closest("details").open = true;
 form.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+revealControls();
 redraw({ fit: "ring" });

@@ -1,12 +1,14 @@
 from typing import Any
 
 from django.db import models
+from django.utils.text import capfirst
 from rest_framework import serializers
 
 from selection.task import TASK_FIELDS
 from tasks_app import access
 from tasks_app.api.fields import JoinUrlMixin, Moment, Number
 from tasks_app.models import Campaign, Run, Task
+from tasks_app.places import MAX_PLACE_LENGTH, read_place
 from tasks_app.services.runs.scheduling import status_of
 
 STATUSES = ["current", "updating", "failed"]
@@ -152,6 +154,18 @@ class CoverageSerializer(serializers.Serializer[Any]):
 
 
 class LayoutQuerySerializer(TaskTermsSerializer):
+    lat = serializers.CharField(
+        default="", max_length=MAX_PLACE_LENGTH, help_text="Or both coordinates, or a map's link."
+    )
+    lon = serializers.CharField(default="", max_length=MAX_PLACE_LENGTH)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        try:
+            lat, lon = read_place(attrs["lat"], attrs["lon"])
+        except ValueError as error:
+            raise serializers.ValidationError(capfirst(f"{error}.")) from error
+        return attrs | {"lat": lat, "lon": lon}
+
     class Meta(TaskTermsSerializer.Meta):
         fields = [
             "lat",

@@ -6,7 +6,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
-from rest_framework.exceptions import PermissionDenied
 from rest_framework.mixins import ListModelMixin
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
@@ -71,12 +70,8 @@ class TaskDetail(TaskView):
         """Edit the task, or close it with `closed`. The selection follows."""
         task, values = self.task(Role.EDITOR), self.given_values(partial=True)
         closed = values.pop("is_closed", task.is_closed)
-        if values.get("campaign", task.campaign) != task.campaign:
-            if access.role_in(self.actor, task) < Role.OWNER:
-                raise PermissionDenied("Only an owner moves a task between campaigns.")
-            values["owner"] = self.actor.user
         with transaction.atomic():
-            task = tasks.edit(task, values)
+            task = tasks.edit_as(self.actor, task, values)
             tasks.set_closed(task, closed)
         return Response(self.get_serializer(task).data)
 
@@ -99,7 +94,7 @@ class TaskCoverage(ActorView):
 
     def get(self, request: Request, task_id: str) -> Response:
         """Each sector's outline, and whether it is covered, weak or missing."""
-        return Response(coverage.describe(self.task(Role.ONLOOKER)))
+        return Response(coverage.of_task(self.task(Role.ONLOOKER)).drawn())
 
 
 class TaskRuns(ListModelMixin, ActorView):

@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 
 from tasks_app import access
 from tasks_app.access import Role, Scope
-from tasks_app.forms import SUGGESTIONS, TaskForm
+from tasks_app.forms import SUGGESTIONS, MovableTaskForm, TaskForm
 from tasks_app.identity import actor_of
 from tasks_app.services.photos import removal
 from tasks_app.services.publishing import tasks
@@ -27,8 +27,8 @@ def new_task(request: HttpRequest) -> HttpResponse:
             raise Http404 from None
         initial |= campaign.task_defaults()
     form = TaskForm(request.POST or None, initial=initial)
-    if task := form.submit(owner=actor.user, campaign=campaign):
-        return redirect("task-invite", task.pk)
+    if task := form.submit(actor, campaign=campaign):
+        return redirect(campaign) if campaign else redirect("task-invite", task.pk)
     return render(request, "tasks/form.html", {"form": form, "campaign": campaign})
 
 
@@ -45,11 +45,11 @@ def edit_task(request: HttpRequest, task_id: UUID) -> HttpResponse:
         removal.remove_task(task)
         messages.success(request, f"Deleted {task.title}.")
         return redirect(task.campaign or "home")
-    form = TaskForm(request.POST or None, instance=task)
-    if form.submit():
+    data, is_owner = request.POST or None, access.role_in(actor, task) is Role.OWNER
+    form = MovableTaskForm(data, task, actor) if is_owner else TaskForm(data, instance=task)
+    if form.submit(actor):
         return redirect(task)
-    can_delete = access.role_in(actor, task) is Role.OWNER
-    context = {"form": form, "task": task, "campaign": task.campaign, "can_delete": can_delete}
+    context = {"form": form, "task": task, "campaign": task.campaign, "is_owner": is_owner}
     return render(request, "tasks/form.html", context)
 
 

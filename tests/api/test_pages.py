@@ -4,7 +4,7 @@ import pytest
 from django.contrib import admin
 from django.urls import reverse
 
-from tasks_app.models import Photo, Run, Task
+from tasks_app.models import Campaign, Membership, Photo, Run, Task
 from tests.web import client_of, make_task, make_user, photo_at, run_jobs, upload
 
 FORM = {"title": "Tower", "lat": "48.2", "lon": "16.37"}
@@ -33,8 +33,26 @@ def test_the_forms_times_are_the_places_own_and_survive_an_edit(api):
 
 def test_the_form_names_a_wrong_value_and_keeps_what_was_typed(api):
     form = api.post("/tasks/new/", FORM | {"lat": "108.9"}).context["form"]
-    assert form.errors == {"lat": ["Must be between -90 and 90, not 108.9."]}
+    assert form.errors == {
+        "lat": ["Latitude 108.9 is not between -90 and 90: latitude and longitude look swapped."]
+    }
     assert form["title"].value() == "Tower"
+
+
+def test_its_owner_moves_a_task_to_a_team_and_back(api, owner, task):
+    campaign = Campaign.objects.create(owner=owner, title="Town")
+    member = Membership.objects.create(campaign=campaign, user=make_user("mate"), role="editor")
+    mate, url = client_of(member.user), f"/tasks/{task.pk}/edit/"
+    foreign = Campaign.objects.create(owner=member.user, title="Theirs")
+    assert "campaign" in api.post(url, FORM | {"campaign": foreign.pk}).context["form"].errors
+    assert mate.get(url).status_code == 404
+    api.post(url, FORM | {"campaign": campaign.pk})
+    assert f'value="{campaign.pk}" selected' in api.get(url).text
+    mate.post(url, FORM | {"campaign": foreign.pk})
+    api.post(url, FORM)
+    assert Task.objects.get().campaign == campaign
+    api.post(url, FORM | {"campaign": ""})
+    assert mate.get(url).status_code == 404
 
 
 def test_a_replaced_link_stops_working(api, task):

@@ -3,12 +3,14 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils import timezone
 
 from selection.metadata import zone_at
 from selection.task import TASK_FIELDS
-from tasks_app.access import Scope
+from tasks_app import access
+from tasks_app.access import Actor, Role, Scope
 from tasks_app.models import Task
 from tasks_app.models.joinable import new_token
 from tasks_app.services.people import notifications
@@ -51,6 +53,15 @@ def edit(task: Task, values: Mapping[str, Any]) -> Task:
     if selection_changes := changed & set(TASK_FIELDS):
         scheduling.mark_changed(stored.pk, budget_only=selection_changes == {"budget"})
     return stored
+
+
+def edit_as(actor: Actor, task: Task, values: Mapping[str, Any]) -> Task:
+    """An editor's change. Only an owner moves a task, which is theirs once out of a campaign."""
+    if values.get("campaign", task.campaign) != task.campaign:
+        if access.role_in(actor, task) < Role.OWNER:
+            raise PermissionDenied("Only an owner moves a task between campaigns.")
+        values = {**values, "owner": actor.user}
+    return edit(task, values)
 
 
 def try_edit(task: Task, values: Mapping[str, Any]) -> dict[str, Any]:
