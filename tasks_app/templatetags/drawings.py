@@ -21,11 +21,6 @@ def qr_code(text: str) -> SafeString:
     return mark_safe(code.svg_inline(omitsize=True, light="#fff", title="QR code"))
 
 
-@register.filter
-def coverage_summary(states: list[dict[str, Any]]) -> str:
-    return coverage.summary(states)
-
-
 @register.simple_tag
 def sector_ring(states: list[dict[str, Any]]) -> SafeString:
     """The sectors as a ring with north up; higher bands lie farther out."""

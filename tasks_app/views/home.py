@@ -1,14 +1,21 @@
+"""The requester's tasks and campaigns, each with how far it has come."""
+
+from collections import Counter
+from collections.abc import Collection
+from typing import Any
+
 from django.core.paginator import Paginator
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from tasks_app import access
 from tasks_app.identity import actor_of
+from tasks_app.models import Campaign, Task
 from tasks_app.services.results import coverage
 
-CARDS_PER_PAGE = 48
+TASKS_PER_PAGE = 24
+CAMPAIGNS_PER_PAGE = 12
 
 
 @require_safe
@@ -20,12 +27,30 @@ def home(request: HttpRequest) -> HttpResponse:
     search = request.GET.get("q", "").replace("\0", "").strip()
     tasks = access.team_tasks(actor).select_related("current_run")
     tasks = tasks.filter(title__icontains=search) if search else tasks.filter(campaign=None)
-    page = Paginator(tasks, CARDS_PER_PAGE).get_page(request.GET.get("page"))
     campaigns = access.team_campaigns(actor).filter(title__icontains=search)
+    lists: list[Paginator[Any]] = [
+        Paginator(tasks, TASKS_PER_PAGE),
+        Paginator(campaigns, CAMPAIGNS_PER_PAGE),
+    ]
+    # The two lists turn their pages together, and the shorter one runs out first.
+    page = max(lists, key=lambda each: each.num_pages).get_page(request.GET.get("page"))
+    tasks_here, campaigns_here = (
+        list(each.page(page.number)) if page.number <= each.num_pages else [] for each in lists
+    )
+    sides = coverage.of_tasks(tasks_here)
     context = {
         "search": search,
         "page": page,
-        "cards": [(task, coverage.sector_states(task)) for task in page],
-        "campaigns": campaigns.annotate(task_count=Count("tasks")).order_by("-created_at"),
+        "tasks": [(task, sides[task.pk]) for task in tasks_here],
+        "campaigns": _with_progress(campaigns_here),
     }
     return render(request, "home.html", context)
+
+
+def _with_progress(campaigns: Collection[Campaign]) -> list[tuple[Campaign, int, int]]:
+    """Each campaign, how many of its tasks are covered, and how many it has."""
+    tasks = list(Task.objects.filter(campaign__in=campaigns).select_related("current_run"))
+    sides = coverage.of_tasks(tasks)
+    total = Counter(task.campaign_id for task in tasks)
+    covered = Counter(task.campaign_id for task in tasks if sides[task.pk].is_complete)
+    return [(each, covered[each.pk], total[each.pk]) for each in campaigns]
