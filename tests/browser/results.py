@@ -19,11 +19,15 @@ PAINTED = """() => {
 
 
 def send(api, task_id, files):
-    """Uploads `(name, bytes)` pairs and returns the selection that takes them all in."""
+    """Uploads `(name, bytes)` pairs and returns the selection that takes them all in.
+
+    It is made afresh, as otherwise it would depend on how the uploads fell into runs.
+    """
     for name, content in files:
         api.post(
             f"/api/v1/tasks/{task_id}/photos/", files={"file": (name, content)}
         ).raise_for_status()
+    api.post(f"/api/v1/tasks/{task_id}/runs/").raise_for_status()
     return settled(api, task_id)
 
 

@@ -74,13 +74,13 @@ def test_a_fixed_site_week_after_week(server, new_page):
         send(api, task_id, [(f"week{week}-{shot.name}", shot.jpeg) for shot in crowd.shots])
     expect(page.locator("#strip .tile")).to_have_count(3 + 3 + 2)
 
-    expect(page.locator("#this-period")).to_have_text("This week: no photos yet")
+    expect(page.locator("#summary")).to_have_text("This week: 8 sides still missing")
 
     slider = page.locator("#period")
     expect(slider).to_have_attribute("max", "3")
     slider.press("ArrowLeft")
     expect(page.locator("#period-name")).to_have_text("Week of 23 Mar 2026")
-    expect(page.locator("#summary")).to_contain_text("6 sides missing")
+    expect(page.locator("#summary")).to_contain_text("6 sides still missing")
     expect(page.locator("#strip .tile")).to_have_count(2)
     slider.press("Home")
     page.reload()
@@ -99,8 +99,8 @@ def test_a_fixed_site_week_after_week(server, new_page):
     assert len({row["period"] for row in csv.DictReader(io.StringIO(table))}) == 3
 
     page.get_by_role("button", name="Share").click()
-    page.get_by_role("button", name="Approve 8 selected photos").click()
-    expect(page.locator("#approved-count")).to_have_text("8 photos approved")
+    page.get_by_role("button", name="Add 8 selected photos").click()
+    expect(page.locator("#approved-count")).to_have_text("It shows 8 photos")
     page.click("#share-create")
     expect(page.locator("#share-url")).to_be_visible()
     visitor = new_page(PHONE)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from selection.simulation import Flaw, simulate_crowd
 from tests.browser.results import expect_clusters_on_map, expect_picks, publish_by_form
 from tests.chromium import PHONE, serious_faults
-from tests.live import settled, sign_in
+from tests.live import settled, sign_in, wait_for
 
 PHOTOS, BUDGET = 28, 7
 
@@ -28,11 +28,18 @@ def test_from_the_form_through_a_phone_to_the_map(server, new_page, tmp_path):
     phone.set_input_files("#pick-photos", sorted(tmp_path.glob("*.jpg")))
     expect(phone.locator(".verdict", has_text="the limit is 150 m")).to_have_count(1)
 
+    # Each original that follows its preview can start a run. The far one stays on the phone.
+    def originals():
+        rows = api.get(f"/api/v1/tasks/{task_id}/photos/").json()["results"]
+        return sum(each["has_original"] for each in rows)
+
+    wait_for(lambda: originals() == PHOTOS - 1, seconds=240, pause=0.5)
+    selection = settled(api, task_id)
+
     # The requester's page was never reloaded.
     expect(requester.locator("#stages li")).to_contain_text(
         [f"{PHOTOS} received", f"{PHOTOS - 1} meet the terms", "clusters", f"{BUDGET} selected"]
     )
-    selection = settled(api, task_id)
     expect_picks(requester, selection["selected_ids"])
     expect(requester.locator("#map .pin img")).to_have_count(BUDGET)
     expect_clusters_on_map(requester)

@@ -114,8 +114,7 @@ def test_bulk_decisions_are_obeyed_and_undone(open_results, api, task_id):
     assert not set(picks[:3]) & set(after)
     expect_picks(page, after)
     page.get_by_role("button", name="Undo").click()
-    expect(page.locator("#toast")).to_contain_text("Undone")
-    assert {photo["decision"] for photo in photos_of(api, task_id)} == {""}
+    wait_for(lambda: {photo["decision"] for photo in photos_of(api, task_id)} == {""})
 
 
 def test_the_budget_slider_selects_again(open_results, api, task_id):
@@ -151,6 +150,7 @@ def test_the_review_queue_empties_by_correcting_and_deciding(open_results, api, 
     expect(page.locator("#viewer-facts dd").first).to_contain_text("12:30 (UTC+08:00)typed in")
     page.keyboard.press("Escape")
 
+    expect(page.locator("#grid .tile")).to_have_count(1)
     page.click("#grid .tile")
     page.keyboard.press("h")
     expect(page.locator("#viewer-reason")).to_contain_text("Hidden")

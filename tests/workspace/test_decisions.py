@@ -52,6 +52,27 @@ def test_undo_gives_each_photo_back_what_it_had(api, task, photos):
         assert words_on(task) == before
 
 
+def test_overruling_lifts_only_what_holds_each_photo_back(api, task, photos):
+    states = {
+        "far": ("rejected", False, "", "accept"),
+        "east": ("needs_review", True, "", "accept"),
+        "south": ("off_topic", False, "accept", "confirm"),
+        "west": ("selected", True, "", "confirm"),
+        "north": ("selected", False, "confirm", "confirm"),
+    }
+    for name, (outcome, unverified, decision, _) in states.items():
+        photo = task.photos.filter(pk=photos[name])
+        photo.update(outcome=outcome, unverified=unverified, decision=decision)
+    before, ids = words_on(task), [photos[name] for name in states]
+    assert [pk for pk in ids if rows_of(feed_of(api, task))[pk]["is_overruled"]] == ids[-1:]
+    undo = decide(api, task, ids, decision="overrule").json()["undo"]
+    assert [words_on(task)[pk][0] for pk in ids] == [each[-1] for each in states.values()]
+    assert all(rows_of(feed_of(api, task))[pk]["is_overruled"] for pk in ids)
+    for call in undo:
+        decide(api, task, **call)
+    assert words_on(task) == before
+
+
 def test_a_new_reference_replaces_the_old(api, task, photos):
     for side in ("north", "east"):
         decide(api, task, [photos[side]], is_reference=True)

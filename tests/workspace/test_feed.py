@@ -41,6 +41,12 @@ def test_a_cursor_brings_only_what_changed(api, task, photos, monkeypatch):
     assert list(rows_of(feed_of(api, task, cursor))) == [photos["east"]]
 
 
+def test_a_new_budget_shows_before_its_run_ends(api, task, photos):
+    cursor = feed_of(api, task)["cursor"]
+    api.patch(api_url(task), {"budget": 3})
+    assert feed_of(api, task, cursor)["selection"]["budget"] == 3
+
+
 def test_a_row_committed_behind_a_newer_one_is_not_missed(api, task, photos):
     cursor = feed_of(api, task)["cursor"]
     stamp = task.photos.latest("changed_at").changed_at - timedelta(seconds=1)

@@ -50,8 +50,7 @@ function save(budget) {
   const move = ++moves;
   saving = saving.then(async () => {
     if (move !== moves) return;
-    const saved = await attempt(() => api(page.api, { method: "PATCH", body: { budget } }));
-    if (saved) store.selection.budget = saved.budget;
+    await attempt(() => api(page.api, { method: "PATCH", body: { budget } }));
     await refresh({ eager: true });
     isHeld = move !== moves;
     draw();

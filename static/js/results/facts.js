@@ -34,7 +34,7 @@ export function facts(photo, detail, showOnMap) {
     position && ["Side", `${sideOf(photo, store.coverage)}${detail.faces_target ? "" : ", but it points away from the target"}`],
     photo.period && page.period && ["Period", periodName(photo.period, page.period)],
     detail.width_px && ["Size", `${detail.width_px} × ${detail.height_px} ${detail.format?.toUpperCase() ?? ""}`],
-    ["Credit", detail.credit || volunteerNames.get(detail.volunteer) || "None given"],
+    [page.isTeam ? "Sent by" : "Credit", detail.credit || volunteerNames.get(detail.volunteer) || "None given"],
     ["Licence", page.licences[detail.licence]],
   ].filter(Boolean);
   const row = ([term, value, field]) => [

@@ -4,7 +4,7 @@ import { clusterSizes } from "./overview.js";
 import { volunteerNames } from "./people.js";
 import { on, page, store } from "./store.js";
 import { activeFilters, awaitsReview, clearFilters, setView, shown, view, volunteerKey } from "./view.js";
-import { MARKS, OUTCOMES, capital, clusterLetter, counted, number, sideKey, sideName } from "./words.js";
+import { MARKS, OUTCOMES, clusterLetter, counted, number, sideChoices } from "./words.js";
 
 const PANELS = { map: "photos", photos: "photos", review: "photos", charts: "charts", people: "people" };
 const form = document.getElementById("filters");
@@ -29,12 +29,11 @@ function drawTabs() {
 
 function drawChoices() {
   const photos = [...store.photos.values()];
-  const { sectors } = store.coverage;
   const labelled = (table) => Object.entries(table).map(([value, { label }]) => [value, label]);
   const credits = new Map(photos.map((photo) => [volunteerKey(photo), photo.credit]));
   const people = [...credits].filter(([key]) => key).map(([key, credit]) => [key, credit || volunteerNames.get(key) || "No credit"]);
   fillSelect(form.outcome, [["", "All outcomes"], ...labelled(OUTCOMES)]);
-  fillSelect(form.sector, [["", "All sides"], ...sectors.map((each) => [sideKey(each), capital(sideName(each, sectors))]), ["null", "No one side"]]);
+  fillSelect(form.sector, [["", "All sides"], ...sideChoices(store.coverage)]);
   fillSelect(form.cluster, [["", "Any"], ...clusterSizes().map(([cluster]) => [`${cluster}`, clusterLetter(cluster)])]);
   fillSelect(form.volunteer, [["", "Anyone"], ...people.sort((a, b) => a[1].localeCompare(b[1]))]);
   document.getElementById("photo-count").textContent = number(photos.length);

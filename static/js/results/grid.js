@@ -74,7 +74,7 @@ function cell(photo) {
 }
 
 function emptyNote() {
-  if (!store.photos.size) return page.isTeam ? "No photos have arrived yet." : "No photos have been approved yet.";
+  if (!store.photos.size) return page.isTeam ? "No photos have arrived yet." : "No photos have been shared yet.";
   if (view.tab === "review") return "Nothing to review. Photos wait here when a value is unknown or no other photo confirms them.";
   return "No photo passes these filters.";
 }

@@ -2,7 +2,7 @@
 import { api } from "../api.js";
 import { emit, on, page, store } from "./store.js";
 import { view } from "./view.js";
-import { counted, periodName } from "./words.js";
+import { periodName } from "./words.js";
 
 /** Returns a function that fetches `path` anew whenever the results have moved on. */
 export function perRun(path, take) {
@@ -22,12 +22,11 @@ export const timeline = { covered: [], periods: [], state: "loading" };
 
 /** The task's coverage, or that of the period on show. */
 export function coverageOnShow() {
-  const { states } = timeline.periods.find((each) => each.period === view.period) ?? {};
+  const { states, summary } = timeline.periods.find((each) => each.period === view.period) ?? {};
   if (states?.length !== store.coverage.sectors.length) return store.coverage;
-  const missing = states.filter((state) => state === "missing").length;
   return {
     ...store.coverage,
-    summary: `${periodName(view.period, page.period)}: ${missing ? counted(missing, "side") : "no side"} missing`,
+    summary: `${periodName(view.period, page.period)}: ${summary.toLowerCase()}`,
     sectors: store.coverage.sectors.map((sector, index) => ({ ...sector, state: states[index], photos: null })),
   };
 }

@@ -1,5 +1,6 @@
 // The results page. Each part draws itself from the store and the URL when either changes.
-import { page, refresh } from "./store.js";
+import { revealControls } from "../dom.js";
+import { refresh } from "./store.js";
 import "./view.js";
 import "./overview.js";
 import "./filters.js";
@@ -9,6 +10,5 @@ import "./budget.js";
 import "./charts.js";
 import "./viewer.js";
 
+revealControls();
 refresh();
-if (page.canEdit) import("./share.js");
-if (page.period) import("./periods.js");

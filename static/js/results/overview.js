@@ -3,7 +3,7 @@ import { el } from "../dom.js";
 import { on, page, store } from "./store.js";
 import { linkTiles, reconcile, tile, tileState } from "./tiles.js";
 import { currentPicks, setView, shown, toggleFilter, view } from "./view.js";
-import { OUTCOMES, clusterLetter, counted, number, periodStart, sideOf, tint } from "./words.js";
+import { clusterLetter, counted, isUsable, number, periodStart, sideOf, tint } from "./words.js";
 
 const MOST_IN_STRIP = 40;
 const strip = document.getElementById("strip");
@@ -42,7 +42,7 @@ function drawStages() {
 /** Otherwise good photos would seem to leave the sides missing for no reason. */
 function drawSidelessNote() {
   const overhead = photosWhere((photo) => photo.looks === "down").length;
-  const unplaced = photosWhere((photo) => photo.lat == null && photo.sector == null && !OUTCOMES[photo.outcome].leftOut && photo.outcome !== "pending").length;
+  const unplaced = photosWhere((photo) => photo.lat == null && photo.sector == null && isUsable(photo)).length;
   const showNoSide = (count, which) => count && `${counted(count, "photo")} ${which}, which show${count === 1 ? "s" : ""} no side.`;
   const textContent = [showNoSide(overhead, "from straight above"), showNoSide(unplaced, "with no position")].filter(Boolean).join(" ");
   const hasGaps = store.coverage.sectors.some((sector) => sector.state === "missing");
@@ -69,14 +69,10 @@ function pickItem(pick) {
 }
 
 function emptyStrip() {
-  if (!page.isTeam) return "No selected photo has been approved for this page yet.";
+  if (!page.isTeam) return "No selected photo has been shared yet.";
   if (!store.photos.size) return "No photos yet. Invite volunteers or add your own, and the best ones appear here.";
-  const waiting = photosWhere((photo) => photo.outcome === "needs_review");
-  if (!waiting.length) return "Nothing is selected yet. Open a photo to see why it was left out.";
-  if (page.canEdit && store.coverage.radius_m && waiting.some((photo) => photo.lat == null)) {
-    return "Photos with no position cannot be checked against the radius. Place them under Review, or empty the radius under Edit.";
-  }
-  return `Nothing is selected yet: ${counted(waiting.length, "photo")} to look at under Review.`;
+  if (photosWhere((photo) => photo.outcome === "pending").length) return "The photos are being checked.";
+  return "Nothing is selected yet. Open a photo to see why it was left out.";
 }
 
 function drawStrip() {

@@ -4,7 +4,7 @@ import { fillSelect } from "./filters.js";
 import { timeline } from "./history.js";
 import { on, page, pictureUrl, store } from "./store.js";
 import { setView, view } from "./view.js";
-import { capital, counted, periodName, periodStart, sideKey, sideName } from "./words.js";
+import { periodName, periodStart, sideChoices, sideKey } from "./words.js";
 
 const slider = document.getElementById("period");
 const dialog = document.getElementById("compare");
@@ -24,16 +24,6 @@ function drawSlider() {
   document.getElementById("period-name").textContent = slider.ariaValueText;
 }
 
-/** Sides that were covered last month say nothing of what is still wanted now. */
-function drawCurrentPeriod() {
-  const { states } = timeline.periods.find((each) => each.period === timeline.current_period) ?? {};
-  const missing = states?.filter((state) => state === "missing").length;
-  const progress = states ? `${missing ? counted(missing, "side") : "no side"} missing` : "no photos yet";
-  const hidden = !timeline.current_period || !timeline.periods.length || Boolean(view.period);
-  const textContent = `${page.period === "day" ? "Today" : `This ${page.period}`}: ${progress}`;
-  Object.assign(document.getElementById("this-period"), { hidden, textContent });
-}
-
 /** A side's best pick in each period, oldest first. */
 function seriesOf(side) {
   const picks = store.picks.filter((pick) => pick.period && sideKey(pick) === side);
@@ -41,9 +31,7 @@ function seriesOf(side) {
 }
 
 function openComparison() {
-  const { sectors } = store.coverage;
-  const sides = [...sectors.map((each) => [sideKey(each), capital(sideName(each, sectors))]), ["null", "No one side"]];
-  const comparable = sides.filter(([side]) => seriesOf(side).length > 1);
+  const comparable = sideChoices(store.coverage).filter(([side]) => seriesOf(side).length > 1);
   fillSelect(form.side, comparable);
   if (comparable.some(([side]) => side === view.sector)) form.side.value = view.sector;
   chooseSide();
@@ -74,6 +62,3 @@ form.side.addEventListener("change", chooseSide);
 for (const select of [form.before, form.after, form.layout]) select.addEventListener("change", drawComparison);
 form.wipe.addEventListener("input", () => pictures.style.setProperty("--wipe", `${form.wipe.value}%`));
 on("history view", drawSlider);
-on("history view", drawCurrentPeriod);
-drawSlider();
-drawCurrentPeriod();

@@ -6,11 +6,11 @@ import { Dots } from "./dots.js";
 import { coverageOnShow } from "./history.js";
 import { showCard } from "./hover-card.js";
 import { darkMode } from "./paint.js";
-import { PIN_REACH_PX, pinLayer } from "./pins.js";
+import { pinLayer } from "./pins.js";
 import { svg } from "./svg.js";
 import { emit, on, page, store } from "./store.js";
 import { currentPicks, setView, shown, toggleFilter, view } from "./view.js";
-import { OUTCOMES, sideKey } from "./words.js";
+import { isUsable, sideKey } from "./words.js";
 
 const MARGIN_PX = 16;
 
@@ -23,7 +23,7 @@ let ring, hovered, pointed;
 let isSteered = false;
 
 const positionOf = (photo) => positionNear(photo.lat, photo.lon, store.coverage.lon);
-const drawPins = pinLayer(map, { positionOf, onClick: (pick) => setView({ photo: pick.id }) });
+const pins = pinLayer(map, { positionOf, onClick: (pick) => setView({ photo: pick.id }) });
 
 export function drawEdges(edges) {
   dots.update({ edges });
@@ -45,13 +45,13 @@ function draw() {
   ring = drawCoverage(coverageOnShow(), { unreachable: store.unreachable, chosen: view.sector });
   const photos = [...store.photos.values()].filter((photo) => photo.lat != null);
   dots.update({ photos, shown: shown.set, picks: store.picks, nearLon: store.coverage.lon });
-  drawPins(currentPicks().filter((pick) => pick.lat != null && shown.set.has(pick)), [store.coverage.lat, store.coverage.lon]);
+  pins.draw(currentPicks().filter((pick) => pick.lat != null && shown.set.has(pick)), [store.coverage.lat, store.coverage.lon]);
 }
 
 /** Frames the sectors and the usable photos; a photo from far away does not pull the map out. */
 function fit() {
   if (!ring || !container.clientWidth) return;
-  const usable = dots.scene.photos.filter((photo) => !OUTCOMES[photo.outcome].leftOut && photo.outcome !== "pending");
+  const usable = dots.scene.photos.filter(isUsable);
   const overview = document.querySelector(".overview");
   const isBeside = container.clientWidth - overview.offsetWidth > container.clientHeight * 0.8;
   const corner = L.point(isBeside ? [overview.offsetWidth * 0.7, 0] : [0, overview.offsetHeight]);
@@ -60,11 +60,13 @@ function fit() {
   map.invalidateSize({ pan: false });
   // The pins' size is in pixels, so their room is known only once there is a zoom to go by.
   const zoom = map.getBoundsZoom(bounds, false, options.paddingTopLeft.add(options.paddingBottomRight));
+  const reachPx = pins.reachPx();
   for (const pick of usable.filter((photo) => photo.rank)) {
     const foot = map.project(positionOf(pick), zoom);
-    for (const reach of [-PIN_REACH_PX, PIN_REACH_PX]) bounds.extend(map.unproject(foot.add([reach, reach]), zoom));
+    for (const reach of [-reachPx, reachPx]) bounds.extend(map.unproject(foot.add([reach, reach]), zoom));
   }
   map.fitBounds(bounds, options);
+  pins.spread();
 }
 
 function hover(photo) {

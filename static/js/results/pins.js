@@ -5,43 +5,56 @@ import { tint } from "./words.js";
 
 const MOST_PICTURES = 16;
 const MOST_PINS = 100;
-const PICTURE_PX = 52;
-const STALKS_PX = [50, 78, 106];
+const CLEAR_PX = 5;
+const STALKS = [1, 1.5, 2]; // In pictures' widths.
 const TURNS = [0, 0.6, -0.6, 1.2, -1.2, 2, -2, Math.PI];
-const PLACES = STALKS_PX.flatMap((length) => TURNS.map((turn) => ({ length, turn })));
+const PLACES = STALKS.flatMap((stalk) => TURNS.map((turn) => ({ stalk, turn })));
+const KEPT_IN_SIGHT = ".side-label span, .overview, .legend, .leaflet-control";
 
-export const PIN_REACH_PX = STALKS_PX[0] + PICTURE_PX / 2;
+const square = (centre, half) => L.bounds(centre.subtract([half, half]), centre.add([half, half]));
 
-/** Returns a function that draws the given picks around the target. */
 export function pinLayer(map, { positionOf, onClick }) {
   const group = L.layerGroup().addTo(map);
+  const container = map.getContainer();
+  const picturePx = () => parseFloat(getComputedStyle(container).getPropertyValue("--pin"));
   let drawn, centre;
   let pins = [];
 
-  /** Each picture goes away from the target, or to the nearest place that is still free. */
+  function boxesInSight() {
+    const { x, y } = container.getBoundingClientRect();
+    const rectangles = [...container.parentElement.querySelectorAll(KEPT_IN_SIGHT)].map((each) => each.getBoundingClientRect());
+    return rectangles.map((each) => L.bounds([each.left - x, each.top - y], [each.right - x, each.bottom - y]));
+  }
+
+  /** Each picture goes away from the target, or to the nearest place where it hides least. */
   function spread() {
-    const taken = [];
-    const feet = pins.map((marker) => map.project(marker.getLatLng()));
-    const gap = (a, b) => Math.max(Math.abs(a.x - b.x), Math.abs(a.y - b.y));
+    const [size, frame] = [picturePx(), L.bounds([0, 0], map.getSize())];
+    const feet = pins.map((marker) => map.latLngToContainerPoint(marker.getLatLng()));
+    const taken = [...boxesInSight(), ...feet.map((foot) => square(foot, 1))];
     pins.forEach((marker, index) => {
-      const away = feet[index].subtract(map.project(centre));
-      const options = PLACES.map(({ length, turn }) => {
-        const angle = Math.atan2(away.y, away.x) + turn;
-        return { length, angle, at: feet[index].add([length * Math.cos(angle), length * Math.sin(angle)]) };
+      const away = feet[index].subtract(map.latLngToContainerPoint(centre));
+      const options = PLACES.map(({ stalk, turn }) => {
+        const [length, angle] = [stalk * size, Math.atan2(away.y, away.x) + turn];
+        const at = feet[index].add([length * Math.cos(angle), length * Math.sin(angle)]);
+        const room = square(at, size / 2 + CLEAR_PX);
+        const isCutOff = frame.contains(feet[index]) && !frame.contains(room);
+        return { length, angle, at, clashes: taken.filter((box) => box.overlaps(room)).length + isCutOff };
       });
-      const isFree = ({ at }) => taken.every((each) => gap(each, at) > PICTURE_PX + 4) && feet.every((foot) => gap(foot, at) > PICTURE_PX / 2 + 4);
-      const { length, angle, at } = options.find(isFree) ?? options[0];
-      taken.push(at);
+      const { length, angle, at } = options.reduce((best, each) => (each.clashes < best.clashes ? each : best));
+      taken.push(square(at, size / 2));
       marker.getElement().style.setProperty("--stalk", `${length}px`);
       marker.getElement().style.setProperty("--angle", `${angle}rad`);
     });
   }
 
-  map.on("zoomend", spread);
-  return (picks, target) => {
+  function draw(picks, target) {
     const state = [target, ...picks.map((pick) => [pick.id, pick.rank, pick.cluster, pick.lat, pick.lon])].join();
-    if (state === drawn) return;
+    if (state !== drawn) replace(picks);
     [drawn, centre] = [state, target];
+    spread();
+  }
+
+  function replace(picks) {
     group.clearLayers();
     const pictured = picks.length <= MOST_PICTURES;
     const all = (picks.length <= MOST_PINS ? picks : []).map((pick) => {
@@ -50,6 +63,8 @@ export function pinLayer(map, { positionOf, onClick }) {
       return L.marker(positionOf(pick), { icon, keyboard: false, riseOnHover: true }).on("click", () => onClick(pick)).addTo(group);
     });
     pins = pictured ? all : [];
-    spread();
-  };
+  }
+
+  map.on("zoomend", spread);
+  return { draw, spread, reachPx: () => 1.5 * picturePx() };
 }

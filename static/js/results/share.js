@@ -1,6 +1,6 @@
 // The read-only link, and approving the photos that it shows.
 import { api } from "../api.js";
-import { ACTIONS, decide } from "./decisions.js";
+import { OK_TO_SHARE, decide } from "./decisions.js";
 import { on, page, store } from "./store.js";
 import { attempt, toast } from "./toast.js";
 import { counted } from "./words.js";
@@ -23,9 +23,9 @@ function link(method) {
 
 function drawApprovals() {
   const approved = [...store.photos.values()].filter((photo) => photo.is_approved && !photo.is_hidden);
-  document.getElementById("approved-count").textContent = `${counted(approved.length, "photo")} approved`;
+  document.getElementById("approved-count").textContent = `It shows ${counted(approved.length, "photo")}`;
   approve.hidden = !unapprovedPicks().length;
-  approve.textContent = `Approve ${counted(unapprovedPicks().length, "selected photo")}`;
+  approve.textContent = `Add ${counted(unapprovedPicks().length, "selected photo")}`;
 }
 
 for (const button of document.querySelectorAll("[data-open-share]")) {
@@ -35,7 +35,7 @@ for (const button of document.querySelectorAll("[data-open-share]")) {
     link("GET");
   });
 }
-approve.addEventListener("click", () => decide(ACTIONS.find((action) => action.field === "is_approved"), unapprovedPicks()));
+approve.addEventListener("click", () => decide(OK_TO_SHARE, unapprovedPicks()));
 part("create").addEventListener("click", () => link("POST"));
 part("revoke").addEventListener("click", () => link("DELETE"));
 on("data", () => dialog.open && drawApprovals());

@@ -3,15 +3,17 @@ import { el } from "../dom.js";
 
 const SHOWN_MS = 8000;
 const element = document.getElementById("toast");
+const clear = () => element.replaceChildren();
 let timer;
 
+/** One with an action stays until the next click elsewhere, so there is no hurry to undo. */
 export function toast(text, action) {
   // Behind a modal dialog its button could not be pressed.
   ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(element);
   const button = action ? [el("button", { class: "compact", onclick: action.run }, action.label)] : [];
   element.replaceChildren(el("span", {}, text), ...button);
   clearTimeout(timer);
-  timer = setTimeout(() => element.replaceChildren(), SHOWN_MS);
+  if (!action) timer = setTimeout(clear, SHOWN_MS);
 }
 
 /** Runs a change and, if it fails, says why. */
@@ -23,4 +25,5 @@ export async function attempt(change) {
   }
 }
 
+document.addEventListener("pointerdown", ({ target }) => element.contains(target) || clear());
 document.addEventListener("close", () => document.body.append(element), true);

@@ -23,7 +23,7 @@ export const shown = { set: new Set(), sections: [], list: [] };
 export const volunteerKey = (photo) => (page.isTeam ? photo.volunteer : photo.credit);
 export const activeFilters = () => Object.keys(FILTERS).filter((name) => view[name]);
 export const awaitsReview = (photo) =>
-  !photo.decision && !photo.is_hidden && (photo.outcome === "needs_review" || photo.unverified);
+  !photo.is_hidden && !photo.is_overruled && !["pin", "exclude"].includes(photo.decision) && (photo.outcome === "needs_review" || photo.unverified);
 
 /** The picks of the period on show. */
 export const currentPicks = () => store.picks.filter((pick) => !view.period || pick.period === view.period);

@@ -1,7 +1,6 @@
 // One photo at a time, with its reason, driven by the keyboard or by swipes.
 import { el } from "../dom.js";
-import { ACTIONS, decide, drawActions } from "./decisions.js";
-import { openCorrection } from "./corrections.js";
+import { actionsFor, decide, drawActions } from "./decisions.js";
 import { facts } from "./facts.js";
 import { matchedPair } from "./matches.js";
 import { showOnMap } from "./photo-map.js";
@@ -33,7 +32,7 @@ function open() {
   part("next").ariaDisabled = `${at === order.length - 1}`;
   part("title").textContent = photoName(photo, store.coverage);
   part("badges").replaceChildren(...badges(photo));
-  if (page.canEdit) drawActions(part("actions"), () => [current()], act, { withKeys: true });
+  if (page.canEdit) drawActions(part("actions"), [photo], act, { withKeys: true });
   if (!pictured?.startsWith(photo.id)) {
     showAlone(photo);
     described = null;
@@ -107,18 +106,17 @@ function toggleMatches() {
   open();
 }
 
-const KEYS = { ArrowLeft: () => step(-1), ArrowRight: () => step(1), m: toggleMatches };
-if (page.canEdit) {
-  KEYS.c = () => openCorrection([current()]);
-  for (const action of ACTIONS) KEYS[action.key] = (event) => event.repeat || act(action);
-}
+const KEYS = { arrowleft: () => step(-1), arrowright: () => step(1), m: toggleMatches };
 
 document.addEventListener("keydown", (event) => {
-  const run = KEYS[event.key.length === 1 ? event.key.toLowerCase() : event.key];
   const isOnTop = dialog.open && document.querySelectorAll("dialog[open]").length === 1;
-  if (!run || !isOnTop || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!isOnTop || event.ctrlKey || event.metaKey || event.altKey) return;
+  const key = event.key.toLowerCase();
+  const action = page.canEdit && !event.repeat && actionsFor([current()]).find((each) => each.key === key);
+  if (!action && !KEYS[key]) return;
   event.preventDefault();
-  run(event);
+  if (action) act(action);
+  else KEYS[key]();
 });
 dialog.addEventListener("close", () => view.photo && !dialog.open && setView({ photo: "" }));
 part("close").addEventListener("click", () => dialog.close());
@@ -129,4 +127,6 @@ part("picture").addEventListener("pointerdown", ({ clientX }) => (swipeStart = c
 part("picture").addEventListener("pointerup", ({ clientX, pointerType }) => {
   if (pointerType === "touch" && Math.abs(clientX - swipeStart) > SWIPE_PX) step(Math.sign(swipeStart - clientX));
 });
-on("data photo", open);
+on("photo", open);
+// The close event comes a frame late, and news in between must not open the viewer again.
+on("data", () => (dialog.open || !order.length) && open());

@@ -17,13 +17,13 @@ export const OUTCOMES = {
 export const MARKS = {
   pinned: { label: "Pinned", test: (photo) => photo.decision === "pin" },
   excluded: { label: "Excluded", test: (photo) => photo.decision === "exclude" },
-  accepted: { label: "Accepted", test: (photo) => photo.decision === "accept" },
+  overruled: { label: "Use anyway", test: (photo) => photo.is_overruled },
   reference: { label: "Reference", test: (photo) => photo.is_reference },
   hidden: { label: "Hidden", test: (photo) => photo.is_hidden },
   unverified: { label: "Unverified", test: (photo) => photo.unverified },
   mismatch: { label: "Preview differed", test: (photo) => photo.preview_mismatch },
   waiting: { label: "No original yet", test: (photo) => photo.has_original === false },
-  approved: { label: "Approved", test: (photo) => photo.is_approved },
+  approved: { label: "OK to share", test: (photo) => photo.is_approved },
 };
 
 const CLUSTER_COLOURS = 12;
@@ -34,6 +34,7 @@ const HOUR = { hour: "2-digit", minute: "2-digit" };
 export const number = (value) => NUMBERS.format(value);
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const isUsable = (photo) => !OUTCOMES[photo.outcome].leftOut && photo.outcome !== "pending";
 export const marksOf = (photo) => Object.values(MARKS).filter((mark) => mark.test(photo)).map((mark) => mark.label);
 export const clusterLetter = (cluster) => String.fromCharCode(65 + (cluster % 26));
 
@@ -49,6 +50,9 @@ export function sideName(sector, sectors) {
 
 /** Names a sector of a photo or of the coverage, in the URL and in menus. */
 export const sideKey = ({ sector, band }) => (band ? `${sector}.${band}` : `${sector}`);
+
+/** The sides as `[value, label]`, for a menu. */
+export const sideChoices = ({ sectors }) => [...sectors.map((each) => [sideKey(each), capital(sideName(each, sectors))]), ["null", "No one side"]];
 
 /** Where a photo looks from, as a caption. */
 export function sideOf(photo, { sectors }) {
@@ -69,7 +73,7 @@ export function clock(milliseconds, parts = { ...DAY, ...HOUR }) {
 }
 
 export function periodStart(period, unit) {
-  const parts = { hour: { ...DAY, ...HOUR }, month: { month: "long", year: "numeric" } }[unit] ?? DAY;
+  const parts = { hour: { ...DAY, ...HOUR, year: undefined }, month: { month: "long", year: "numeric" } }[unit] ?? DAY;
   return clock(wallClock(period), parts);
 }
 

@@ -7,6 +7,7 @@ from selection.photos import Decision
 from tasks_app.api.photo_serializers import MAX_PHOTOS_AT_ONCE
 from tasks_app.api.task_serializers import STATUSES, CoverageSerializer, StageSerializer
 from tasks_app.models import Photo
+from tasks_app.services.photos.decisions import OVERRULE
 from tasks_app.services.results import insights
 
 Shape = serializers.Serializer[Any]
@@ -121,6 +122,7 @@ class CoverageStepSerializer(Shape):
 
 class PeriodCoverageSerializer(Shape):
     period = serializers.CharField()
+    summary = serializers.CharField()
     states = serializers.ListField(
         child=serializers.CharField(), help_text="In the order of the coverage's `sectors`."
     )
@@ -129,9 +131,6 @@ class PeriodCoverageSerializer(Shape):
 class HistorySerializer(Shape):
     covered = CoverageStepSerializer(many=True)
     periods = PeriodCoverageSerializer(many=True)
-    current_period = serializers.CharField(
-        allow_null=True, help_text="The period that a running time series wants photos for."
-    )
 
 
 class DecisionSerializer(Shape):
@@ -139,10 +138,11 @@ class DecisionSerializer(Shape):
         child=serializers.UUIDField(), min_length=1, max_length=MAX_PHOTOS_AT_ONCE
     )
     decision = serializers.ChoiceField(
-        [(each.value, each.title()) for each in Decision],
+        [(str(each), each.title()) for each in (*Decision, OVERRULE)],
         required=False,
         allow_blank=True,
-        help_text="Blank leaves the photos to the selection again.",
+        help_text="`accept` waives the task's terms, `confirm` the checks of the picture too, and"
+        " `overrule` takes whichever each photo needs. Blank lifts the decision.",
     )
     is_reference = serializers.BooleanField(required=False)
     is_approved = serializers.BooleanField(required=False)

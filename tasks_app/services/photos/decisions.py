@@ -9,17 +9,26 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Count, Q
 
-from selection.results import Outcome
+from selection.photos import Decision
+from selection.results import USABLE_OUTCOMES, Outcome
 from tasks_app import access
 from tasks_app.errors import Refusal
-from tasks_app.models import Participation, Task, Volunteer
+from tasks_app.models import Task, Volunteer
 from tasks_app.services.photos import records
+
+# Not stored: it becomes the least decision that lifts what now holds each photo back.
+OVERRULE = "overrule"
+PICTURE_IN_DOUBT = Q(outcome__in=[Outcome.OFF_TOPIC, Outcome.LOW_QUALITY]) | Q(
+    outcome__in=USABLE_OUTCOMES, unverified=True
+)
 
 
 @transaction.atomic
 def decide(task: Task, ids: Collection[UUID], values: dict[str, Any]) -> list[dict[str, Any]]:
     """Returns the calls that take it back: the photos' ids, grouped by what they had before."""
     photos = task.photos.filter(pk__in=ids)
+    if values.get("decision") == OVERRULE:
+        return _overrule(task, set(ids), values)
     before = list(photos.values_list("pk", *values))
     if len(before) != len(set(ids)):
         message = "Some of those photos are no longer in this task; nothing was changed."
@@ -42,15 +51,25 @@ def decide(task: Task, ids: Collection[UUID], values: dict[str, Any]) -> list[di
     return undo
 
 
+def _overrule(task: Task, ids: set[UUID], values: dict[str, Any]) -> list[dict[str, Any]]:
+    doubted = task.photos.filter(PICTURE_IN_DOUBT | Q(decision=Decision.CONFIRM), pk__in=ids)
+    to_confirm = set(doubted.values_list("pk", flat=True))
+    undo = []
+    for decision, some in [(Decision.CONFIRM, to_confirm), (Decision.ACCEPT, ids - to_confirm)]:
+        if some:
+            undo += decide(task, some, values | {"decision": decision})
+    return undo
+
+
 def volunteers_of(task: Task) -> list[dict[str, Any]]:
     """Those who joined this task or have a photo in it, the busiest first."""
     tallies = task.photos.values_list("volunteer").annotate(
         photos=Count("*"), selected=Count("pk", filter=Q(outcome=Outcome.SELECTED))
     )
     counts = {volunteer: (photos, selected) for volunteer, photos, selected in tallies}
-    through_campaign = Q(campaign=task.campaign_id) if task.campaign_id else Q()
-    joined = Participation.objects.filter(Q(task=task) | through_campaign)
-    blocked = dict(joined.order_by("is_blocked").values_list("volunteer", "is_blocked"))
+    blocked = dict(
+        access.joined(task).order_by("is_blocked").values_list("volunteer", "is_blocked")
+    )
     people = Volunteer.objects.filter(
         Q(pk__in=task.photos.values("volunteer"))
         | Q(pk__in=task.participations.values("volunteer"))

@@ -81,7 +81,7 @@ def of_tasks(tasks: Collection[Task]) -> dict[UUID, Coverage]:
     now = PhotoRecord(taken_at=timezone.now())
     periods = {pk: period_of(now, specs[pk]) for pk in running}
     photos = Photo.objects.filter(task__in=periods, period__in=set(periods.values()))
-    placed = placements_by_period(photos)
+    placed = _placements_by_period(photos)
 
     def coverage(task: Task, spec: TaskSpec) -> Coverage:
         if period := periods.get(task.pk):
@@ -98,7 +98,7 @@ def showing_a_side(photos: QuerySet[Photo]) -> QuerySet[Photo]:
     )
 
 
-def placements_by_period(photos: QuerySet[Photo]) -> Placements:
+def _placements_by_period(photos: QuerySet[Photo]) -> Placements:
     """What `sectors.coverage` takes, for each task and period."""
     groups = showing_a_side(photos).values_list("task", "period", "sector", "band", "unverified")
     placed: Placements = defaultdict(list)

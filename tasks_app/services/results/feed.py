@@ -9,8 +9,10 @@ from django.db.models import BooleanField, Case, Count, ExpressionWrapper, F, Ma
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from selection.photos import Decision
 from selection.sectors import STEEP_PITCH_DEG, sector_at
 from tasks_app.models import Run, Task
+from tasks_app.services.photos.decisions import PICTURE_IN_DOUBT
 from tasks_app.services.results import coverage
 from tasks_app.services.results.audiences import Audience
 from tasks_app.services.runs import scheduling
@@ -37,6 +39,7 @@ TEAM_COLUMNS = (
     "file",
     "volunteer",
     "decision",
+    "is_overruled",
     "is_reference",
     "is_approved",
     "is_hidden",
@@ -46,6 +49,10 @@ TEAM_COLUMNS = (
 DERIVED_COLUMNS: dict[str, Any] = {
     "has_picture": ExpressionWrapper(Q(is_ready=True, error=""), BooleanField()),
     "has_original": ExpressionWrapper(~Q(original=""), BooleanField()),
+    "is_overruled": ExpressionWrapper(
+        Q(decision=Decision.CONFIRM) | Q(~PICTURE_IN_DOUBT, decision=Decision.ACCEPT),
+        BooleanField(),
+    ),
     # For these two a heading says nothing, so the map draws no wedge.
     "looks": Case(
         When(fov_deg__gte=360, then=Value("around")),
@@ -82,7 +89,9 @@ def read(audience: Audience, since: Cursor | None) -> dict[str, Any]:
     task = scheduling.refreshed(audience.task)
     total, latest = audience.photos.aggregate(total=Count("*"), at=Max("changed_at")).values()
     unreachable = _unreachable(task) if audience.is_team else []
-    state = (total, latest, task.settled_revision, task.current_run_id, unreachable)
+    sides = coverage.of_task(task)
+    revisions = (task.revision, task.settled_revision, task.current_run_id)
+    state = (total, latest, revisions, sides.period, unreachable)
     cursor = Cursor(
         min(latest or EPOCH, timezone.now() - LATE_COMMIT),
         salted_hmac("results", repr(state)).hexdigest()[:16],
@@ -94,7 +103,7 @@ def read(audience: Audience, since: Cursor | None) -> dict[str, Any]:
         return answer | {"cursor": str(since)} if status == "updating" else answer
     return answer | {
         "selection": _selection(task, audience),
-        "coverage": coverage.describe(task),
+        "coverage": sides.drawn(),
         "unreachable": unreachable,
         "photos": _rows(audience, since),
     }

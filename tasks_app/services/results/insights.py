@@ -1,23 +1,22 @@
 """What lies behind a selection: its matches, how coverage grew, and reasons fit for outsiders."""
 
 from collections import defaultdict
+from dataclasses import asdict
 from datetime import datetime
 from math import ceil
 from typing import Any
 
 from django.db.models import Min
 from django.db.models.functions import Coalesce
-from django.utils import timezone
 
 from selection import sectors
 from selection.imaging import UnreadablePhoto
-from selection.periods import period_of
 from selection.photos import Decision
-from selection.records import PhotoRecord
 from selection.results import USABLE_OUTCOMES, Outcome
 from tasks_app.models import Photo
 from tasks_app.services.photos.verdicts import reason_for_volunteer, verdict_of
 from tasks_app.services.results.audiences import Audience
+from tasks_app.services.results.coverage import Coverage
 from tasks_app.services.runs import indexes
 
 EDGES_DRAWN = 4000  # More than this is a solid blot on any screen.
@@ -64,18 +63,13 @@ def coverage_history(audience: Audience) -> dict[str, Any]:
             by_period[period].append((sectors.Placement(sector, band), not unverified))
         if sector is not None and not unverified:
             firsts.setdefault((band, sector), first.astimezone(zone))
-    now = timezone.now()
-    is_running = not audience.task.is_closed and (spec.starts_at or now) <= now <= (
-        spec.ends_at or now
-    )
-    return {
-        "current_period": period_of(PhotoRecord(taken_at=now), spec) if is_running else None,
-        "covered": [{"at": at, "sides": count} for count, at in enumerate(firsts.values(), 1)],
-        "periods": [
-            {"period": period, "states": [each.state for each in sectors.coverage(placed, spec)]}
-            for period, placed in sorted(by_period.items())
-        ],
-    }
+    periods = []
+    for period, placed in sorted(by_period.items()):
+        found = Coverage(spec, [asdict(each) for each in sectors.coverage(placed, spec)])
+        states = [each["state"] for each in found.states]
+        periods.append({"period": period, "summary": found.summary, "states": states})
+    covered = [{"at": at, "sides": count} for count, at in enumerate(firsts.values(), 1)]
+    return {"covered": covered, "periods": periods}
 
 
 def public_reason(photo: Photo, audience: Audience) -> str:
