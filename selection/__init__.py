@@ -4,7 +4,9 @@
 >>> select_folder("photos", budget=8).selected  # doctest: +SKIP
 """
 
+from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from selection.photos import Cache
@@ -23,10 +25,9 @@ def select_folder(
 ) -> Selection:
     """Runs all three stages. `settings` are fields of a task, and override those of `task`."""
     # Imported here so that reading a task does not load OpenCV.
-    from dataclasses import replace
-    from pathlib import Path
-
     from selection.folder import load_folder
+    from selection.metadata.zones import task_zone
     from selection.pipeline import select
 
-    return select(load_folder(Path(folder)), replace(task or TaskSpec(), **settings), cache=cache)
+    task = replace(task or TaskSpec(), **settings)
+    return select(load_folder(Path(folder), zone=task_zone(task), cache=cache), task, cache=cache)

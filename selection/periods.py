@@ -3,7 +3,7 @@
 from datetime import timedelta
 from functools import lru_cache
 
-from selection.metadata.clock import zone_at
+from selection.metadata.zones import zone_at
 from selection.records import PhotoRecord
 from selection.task import Period, Purpose, TaskSpec
 

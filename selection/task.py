@@ -53,7 +53,7 @@ class TaskError(ValueError):
 
 @dataclass(frozen=True, slots=True)
 class TaskSpec:
-    """A constraint that is `None` or empty is not applied."""
+    """A constraint that is `None` or empty is not applied. Values may come in their JSON forms."""
 
     formats: tuple[str, ...] = ()
     lat: float | None = None
@@ -78,18 +78,20 @@ class TaskSpec:
         for name, limits in NUMBER_RANGES.items():
             if (value := getattr(self, name)) is not None:
                 _check_number(name, value, *limits)
-        for name in self.formats:
-            _check_choice("formats", name, FORMATS)
-        _check_choice("method", self.method, METHOD_NAMES)
-        _check_choice("purpose", self.purpose, tuple(Purpose))
-        _check_choice("period", self.period, tuple(Period))
+        parsed = {
+            "formats": _formats(self.formats),
+            "method": _choice("method", self.method, METHOD_NAMES),
+            "purpose": _choice("purpose", self.purpose, tuple(Purpose)),
+            "period": _choice("period", self.period, tuple(Period)),
+            "starts_at": _moment("starts_at", self.starts_at),
+            "ends_at": _moment("ends_at", self.ends_at),
+        }
+        for name, value in parsed.items():
+            object.__setattr__(self, name, value)
         if not isinstance(self.method_options, Mapping):
             raise TaskError("method_options", 'must be names with numbers, like {"tau": 0.5}')
         for value in self.method_options.values():
             _check_number("method_options", value, 0, 1e9, False)
-        for name in ("starts_at", "ends_at"):
-            if (moment := getattr(self, name)) is not None and moment.tzinfo is None:
-                raise TaskError(name, "needs a UTC offset, like 2026-03-14T10:00:00+08:00")
         self._check_combinations()
 
     def _check_combinations(self) -> None:
@@ -125,35 +127,33 @@ class TaskSpec:
     def from_json(cls, values: Mapping[str, Any]) -> Self:
         """Other keys are passed over, so a task saved from the API is a valid task file."""
         given = {name: values[name] for name in TASK_FIELDS if values.get(name) not in (None, "")}
-        if "formats" in given:
-            given["formats"] = normalise_formats(given["formats"])
-        for name in given.keys() & {"starts_at", "ends_at"}:
-            given[name] = _parse_moment(name, given[name])
-        for name, choices in (("purpose", Purpose), ("period", Period)):
-            if name in given:
-                _check_choice(name, given[name], tuple(choices))
-                given[name] = choices(given[name])
         return cls(**given)
 
 
 TASK_FIELDS = tuple(each.name for each in fields(TaskSpec))
 
 
-def normalise_formats(names: object) -> tuple[str, ...]:
+def _formats(names: object) -> tuple[str, ...]:
     """Accepts the spellings people use: `.JPG` is `jpeg`."""
     if isinstance(names, str):
         names = names.replace(",", " ").split()
     if not isinstance(names, list | tuple):
         raise TaskError("formats", 'must be a list, like ["jpeg", "heic"]')
     bare = (str(name).strip().lower().removeprefix(".") for name in names)
-    return tuple(dict.fromkeys(FORMAT_ALIASES.get(name, name) for name in bare))
+    known = (_choice("formats", FORMAT_ALIASES.get(name, name), FORMATS) for name in bare)
+    return tuple(dict.fromkeys(known))
 
 
-def _parse_moment(name: str, value: object) -> datetime:
+def _moment(name: str, value: object) -> datetime | None:
+    if value is None:
+        return None
     try:
-        return value if isinstance(value, datetime) else datetime.fromisoformat(str(value))
+        moment = value if isinstance(value, datetime) else datetime.fromisoformat(str(value))
     except ValueError:
         raise TaskError(name, f"{value!r} is not a time like 2026-03-14T10:00:00+08:00") from None
+    if moment.tzinfo is None:
+        raise TaskError(name, "needs a UTC offset, like 2026-03-14T10:00:00+08:00")
+    return moment
 
 
 def _check_number(name: str, value: object, low: float, high: float, whole: bool) -> None:
@@ -163,6 +163,7 @@ def _check_number(name: str, value: object, low: float, high: float, whole: bool
         raise TaskError(name, f"must be between {low:,.0f} and {high:,.0f}, not {value}")
 
 
-def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
+def _choice(name: str, value: object, choices: tuple[str, ...]) -> str:
     if value not in choices:
         raise TaskError(name, f"{value!r} is not one of {', '.join(choices)}")
+    return choices[choices.index(value)]
