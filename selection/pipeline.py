@@ -89,36 +89,22 @@ def run_visual(
     references = [
         each
         for each in photos
-        if each.is_reference and not each.record.error and each.decision is not Decision.EXCLUDE
+        if each.is_reference and not each.record.error and each.decision != Decision.EXCLUDE
     ]
     unreadable = index.load([*passed, *references], progress)
     for photo_id, cause in unreadable.items():
         left_out[photo_id] = LeftOut(Outcome.UNREADABLE, cause)
 
-    doubtful = set()
-    for photo in passed:
-        verdict = verdicts[photo.id]
-        if photo.id in left_out or photo.decision:
-            continue
-        if task.purpose is Purpose.TIME_SERIES and photo.record.taken_at is None:
-            reason = "The photo does not say when it was taken, so it belongs to no period"
-            left_out[photo.id] = LeftOut(Outcome.NEEDS_REVIEW, reason)
-        elif not verdict.unknown:
-            continue
-        # Only the default method can vouch for a photo's place through its matches.
-        elif task.method == "triselect" and all(
-            each.check == "distance" for each in verdict.unknown
-        ):
-            doubtful.add(photo.id)
-        else:
-            left_out[photo.id] = LeftOut(Outcome.NEEDS_REVIEW, verdict.reason)
+    undecided = [each for each in passed if each.id not in left_out and not each.decision]
+    held, doubtful = _unknowns(undecided, task, verdicts)
+    left_out |= held
 
     eligible = [photo for photo in passed if photo.id not in left_out]
     references = [each for each in references if each.id not in unreadable]
     pool = Pool(eligible, task, viewpoints, index, previous, progress, doubtful, references)
     try:
         choice = load_method(task.method)(pool) if eligible else Choice([])
-    except UnreadablePhoto:
+    except UnreadablePhoto:  # A photo's file and features were lost since it was last seen.
         if not index.load([*eligible, *references]):
             raise
         return run_visual(photos, task, verdicts, viewpoints, index, previous=previous)
@@ -150,16 +136,34 @@ def _by_content(photos: Iterable[Photo]) -> list[Photo]:
 def _stopped(photo: Photo, verdict: Verdict) -> LeftOut | None:
     if photo.record.error:
         return LeftOut(Outcome.UNREADABLE, photo.record.error)
-    if photo.decision is Decision.EXCLUDE:
+    if photo.decision == Decision.EXCLUDE:
         return LeftOut(Outcome.REJECTED, "Excluded by the requester")
     if photo.decision is None and verdict.failed:
         return LeftOut(Outcome.REJECTED, verdict.reason)
     return None
 
 
+def _unknowns(
+    photos: Sequence[Photo], task: TaskSpec, verdicts: Mapping[str, Verdict]
+) -> tuple[dict[str, LeftOut], set[str]]:
+    """The photos that need review, and those that a match may yet place."""
+    held, doubtful = {}, set()
+    for photo in photos:
+        verdict = verdicts[photo.id]
+        unknown = {each.check for each in verdict.unknown}
+        if task.purpose is Purpose.TIME_SERIES and photo.record.taken_at is None:
+            reason = "The photo does not say when it was taken, so it belongs to no period"
+            held[photo.id] = LeftOut(Outcome.NEEDS_REVIEW, reason)
+        elif unknown == {"distance"} and task.method == "triselect":
+            doubtful.add(photo.id)
+        elif unknown:
+            held[photo.id] = LeftOut(Outcome.NEEDS_REVIEW, verdict.reason)
+    return held, doubtful
+
+
 def _within_budget(choice: Choice, eligible: Sequence[Photo], task: TaskSpec) -> list[str]:
     """Pins come first, and stay even when there are more of them than the budget."""
-    pins = [photo.id for photo in eligible if photo.decision is Decision.PIN]
+    pins = [photo.id for photo in eligible if photo.decision == Decision.PIN]
     ranked = list(dict.fromkeys([*pins, *choice.picks]))
     return ranked[: task.budget and max(task.budget, len(pins))]
 
@@ -178,7 +182,7 @@ def _results(
     results = []
     for photo in photos:
         if photo.id in picked:
-            pinned = photo.decision is Decision.PIN
+            pinned = photo.decision == Decision.PIN
             reason = choice.reasons.get(photo.id, "Selected")
             why = LeftOut(Outcome.SELECTED, "Pinned by the requester" if pinned else reason)
         else:

@@ -58,6 +58,10 @@ def judge(record: PhotoRecord, task: TaskSpec) -> Verdict:
     return Verdict(tuple(finding for check in checks if (finding := check(record, task))))
 
 
+def height_of(record: PhotoRecord) -> float:
+    return HAND_HEIGHT_M if record.height_m is None else record.height_m
+
+
 def _failed(check: str, template: str, **values: object) -> Finding:
     return Finding(check, Status.FAILED, Message(template, values))
 
@@ -115,7 +119,7 @@ def _height(record: PhotoRecord, task: TaskSpec) -> Finding | None:
     low, high = task.min_height_m, task.max_height_m
     if low is None and high is None:
         return None
-    height_m = HAND_HEIGHT_M if record.height_m is None else record.height_m
+    height_m = height_of(record)
     if low is not None and height_m < low:
         text = gettext_noop("Taken %(height)s above the ground; the lowest allowed is %(limit)s")
         limit = low

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from selection.geo import bearing_and_distance, turn_deg
-from selection.prefilter import HAND_HEIGHT_M
+from selection.prefilter import height_of
 from selection.records import PhotoRecord
 from selection.task import TaskSpec
 from selection.wording import gettext_noop
@@ -76,19 +76,20 @@ def band_limits_m(band: int, task: TaskSpec) -> tuple[float, float] | None:
     return low + band * step, low + (band + 1) * step
 
 
+def heading_of(record: PhotoRecord) -> float | None:
+    """The compass reading, unless the camera looks down, up or every way."""
+    return None if _is_steep(record) or record.looks_every_way else record.heading_deg
+
+
 def place(record: PhotoRecord, task: TaskSpec) -> Placement:
     band = _band(record, task)
     if task.target is None or record.position is None:
         return Placement(band=band)
     bearing_deg, distance_m = bearing_and_distance(task.target, record.position)
-    steep = record.pitch_deg is not None and abs(record.pitch_deg) > STEEP_PITCH_DEG
-    if distance_m <= (record.accuracy_m or TYPICAL_GPS_ERROR_M):
+    on_target = distance_m <= (record.accuracy_m or TYPICAL_GPS_ERROR_M)
+    if on_target or (_is_steep(record) and not record.looks_every_way):
         return Placement(band=band)
-    if record.looks_every_way:
-        return Placement(sector_at(bearing_deg, task), band)
-    if steep:
-        return Placement(band=band)
-    heading_deg = record.heading_deg
+    heading_deg = heading_of(record)
     away = heading_deg is not None and turn_deg(heading_deg, bearing_deg + 180) > AWAY_DEG
     return Placement(sector_at(bearing_deg, task), band, away)
 
@@ -109,10 +110,13 @@ def coverage(usable: Iterable[tuple[Placement, bool]], task: TaskSpec) -> list[S
     return rings
 
 
+def _is_steep(record: PhotoRecord) -> bool:
+    return abs(record.pitch_deg or 0) > STEEP_PITCH_DEG
+
+
 def _band(record: PhotoRecord, task: TaskSpec) -> int:
     limits = band_limits_m(0, task)
     if task.height_bands == 1 or limits is None:
         return 0
     low, high = limits
-    height_m = HAND_HEIGHT_M if record.height_m is None else record.height_m
-    return min(max(int((height_m - low) // (high - low)), 0), task.height_bands - 1)
+    return min(max(int((height_of(record) - low) // (high - low)), 0), task.height_bands - 1)

@@ -13,7 +13,7 @@ from selection import geo
 from selection.photos import Photo
 from selection.records import PhotoRecord
 from selection.results import Viewpoints
-from selection.sectors import STEEP_PITCH_DEG, TYPICAL_GPS_ERROR_M
+from selection.sectors import TYPICAL_GPS_ERROR_M, heading_of
 from selection.task import TaskSpec
 from selection.threads import keep_blas_to_one_thread
 
@@ -64,8 +64,8 @@ def viewpoint_features(records: Sequence[PhotoRecord], task: TaskSpec) -> Floats
 
 
 def _readings(records: Sequence[PhotoRecord]) -> Floats:
-    """(n, 3) latitude, longitude and heading."""
-    rows = ((record.lat, record.lon, _heading_deg(record)) for record in records)
+    """(n, 3) latitude, longitude and heading, which is NaN when unknown."""
+    rows = ((record.lat, record.lon, heading_of(record)) for record in records)
     return np.fromiter(rows, np.dtype((np.float64, 3)), len(records))
 
 
@@ -113,13 +113,6 @@ def spectral_clusters(features: Floats) -> tuple[Labels, dict[int, float]]:
         embedded = step @ (vectors[:, :k] / values[:k]) / step.sum(axis=1, keepdims=True)
         blocks.append(_nearest(embedded, centres[k]))
     return np.concatenate(blocks), silhouette
-
-
-def _heading_deg(record: PhotoRecord) -> float:
-    steep = abs(record.pitch_deg or 0) > STEEP_PITCH_DEG
-    if record.heading_deg is None or steep or record.looks_every_way:
-        return np.nan
-    return record.heading_deg
 
 
 def _pull_in_strays(offsets: Floats) -> Floats:

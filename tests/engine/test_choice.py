@@ -5,17 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image, ImageFilter
+from PIL import ExifTags, Image, ImageFilter
 
 from selection import select_folder
+from selection.methods.triselect import screening
+from selection.photos import Decision
 from selection.pipeline import select
 from selection.results import USABLE_OUTCOMES, Outcome
 from selection.sectors import SectorState
 from selection.simulation import Flaw
 from selection.task import TaskSpec
+from selection.visual import VisualIndex
 from tests.engine_photos import (
     SIZE,
     building,
+    changed,
     crowd,
     photo,
     results,
@@ -206,15 +210,34 @@ def test_a_burst_of_one_stranger_does_not_vouch_for_itself(shots):
     assert {found[each.id].outcome for each in burst} == {Outcome.OFF_TOPIC}
 
 
-def test_a_few_views_of_something_else_from_among_the_crowd_are_not_picked():
-    other = [
-        photo(f"other-{n}", stranger(1).crop((110 * n, 0, 110 * n + 240, 360)), 140 + 20 * n)
-        for n in range(3)
-    ]
-    found = results(run([*other, *ring(range(90, 271, 10))], task_at(budget=6)))
-    assert {(found[each.id].outcome, found[each.id].unverified) for each in other} == {
-        (Outcome.OVER_BUDGET, True)
-    }
+def three_views(image, bearing_deg):
+    crops = (image.crop((110 * n, 0, 110 * n + 240, 360)) for n in range(3))
+    return [photo(f"other-{n}", each, bearing_deg + 20 * n) for n, each in enumerate(crops)]
+
+
+@pytest.mark.parametrize("bearing_deg", [140, 340])
+def test_a_few_views_of_something_else_are_left_for_a_person_to_check(bearing_deg):
+    photos = [*three_views(stranger(1), bearing_deg), *ring(range(90, 271, 10))]
+    others = run(photos, task_at()).photos[:3]
+    assert {(each.outcome, each.unverified) for each in others} == {(Outcome.OFF_TOPIC, True)}
+
+
+def test_a_few_views_from_among_the_crowd_are_unverified_however_alike_they_look(monkeypatch):
+    monkeypatch.setattr(screening, "ALIKE", 0)
+    photos = [*three_views(stranger(1), 140), *ring(range(90, 271, 10))]
+    others = run(photos, task_at(budget=6), VisualIndex()).photos[:3]
+    assert {(each.outcome, each.unverified) for each in others} == {(Outcome.OVER_BUDGET, True)}
+
+
+def test_confirming_one_view_vouches_for_those_that_match_it():
+    photos = [*three_views(stranger(1), 340), *ring(range(90, 271, 10))]
+    others = run(changed(photos, {"other-0"}, decision=Decision.CONFIRM), task_at()).photos[:3]
+    assert all(each.outcome in USABLE_OUTCOMES for each in others)
+
+
+def test_photos_from_the_ground_need_not_look_like_those_from_the_air():
+    photos = [*three_views(stranger(1), 340), *ring(range(90, 271, 10), height_m=40)]
+    assert "other-0" in run(photos, task_at()).picks
 
 
 def test_a_photo_with_no_position_is_placed_by_its_match_or_needs_review():
@@ -277,3 +300,16 @@ def test_the_library_selects_from_a_folder(tmp_path):
     for bearing_deg in (150, 160, 170):
         building(bearing_deg).save(tmp_path / f"{bearing_deg}.jpg")
     assert select_folder(str(tmp_path), budget=1).selected == ["160.jpg"]
+
+
+def test_the_library_takes_settings_as_text_and_reads_a_bare_clock_in_the_tasks_zone(tmp_path):
+    for day in (1, 2):
+        exif = Image.Exif()
+        exif[ExifTags.IFD.Exif] = {ExifTags.Base.DateTimeOriginal: f"2026:03:0{day} 23:00:00"}
+        retake(building(160), day).save(tmp_path / f"{day}.jpg", exif=exif)
+    settings = {"formats": ["JPG"], "ends_at": "2026-03-03T00:00+08:00"}
+    selection = select_folder(tmp_path, purpose="time-series", period="day", **settings)
+    assert [(each.outcome, each.period) for each in selection.photos] == [
+        (Outcome.SELECTED, "2026-03-01"),
+        (Outcome.SELECTED, "2026-03-02"),
+    ]

@@ -83,7 +83,7 @@ def _gather(pool: Pool) -> Evidence:
     records = [each.record for each in photos]
     competes = np.array([each.id in competing for each in photos])
     doubtful = np.array([each.id in pool.doubtful for each in photos])
-    pinned = np.array([each.decision is Decision.PIN for each in photos]) & competes
+    pinned = np.array([each.decision == Decision.PIN for each in photos]) & competes
     summaries = pool.index.summaries(photos)
     standpoints = Standpoints.of(records, competes & ~doubtful, pool.task)
     graph = build_graph(pool, photos, summaries, standpoints)
@@ -100,7 +100,7 @@ def _gather(pool: Pool) -> Evidence:
         summaries,
         standpoints,
         points_away=np.array([spot.points_away for spot in own]),
-        confirmed=pinned | (competes & [each.decision is Decision.CONFIRM for each in photos]),
+        confirmed=pinned | (competes & [each.decision == Decision.CONFIRM for each in photos]),
         is_reference=np.array([each.id in references for each in photos]),
         periods=np.unique([each or "" for each in periods], return_inverse=True)[1],
     )

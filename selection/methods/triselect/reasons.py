@@ -46,14 +46,10 @@ def why_passed_over(evidence: Evidence, cover: Cover, picks: Sequence[int]) -> d
     pick_of = np.full(evidence.graph.size, -1)
     pick_of[view_of[picks]] = picks
     links = np.flatnonzero(pick_of[objective.link_sources] >= 0)
-    targets = objective.link_targets[links]
-    overlaps = (objective.link_shown[links] * objective.weights[targets]).sum(1)
-    nearest = dict(
-        zip(
-            *(end[overlaps.argsort()].tolist() for end in (targets, objective.link_sources[links])),
-            strict=True,
-        )
-    )
+    sources, targets = objective.link_sources[links], objective.link_targets[links]
+    order = (objective.link_shown[links] * objective.weights[targets]).sum(1).argsort()
+    # The last link into a view wins, and that is from the pick that shows most of it.
+    nearest = dict(zip(targets[order].tolist(), sources[order].tolist(), strict=True))
 
     by_view = {}
     for view, source in nearest.items():

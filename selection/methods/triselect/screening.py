@@ -105,20 +105,20 @@ def screen(
     blame(blank, BLANK)
     blame(blurred, BLURRED)
     blame(~anchors & points_away, POINTS_AWAY)
-    intruding, alike = np.zeros_like(sound), np.ones(len(sound))
+    intruding = np.zeros_like(sound)
     if not has_reference and not _dominates(graph, anchors, sound):
-        return Screening(faults, verified | confirmed, intruding, alike, components)
+        return Screening(faults, verified | confirmed, intruding, np.ones(len(sound)), components)
 
     # A drone over the site shows the site, though water and treetops match nothing.
     aerial = standpoints.places_m[:, 2] >= AERIAL_M
-    unmatched = ~anchors if has_reference else ~anchors & ~aerial
     # Snow or scaffolding can make a whole period match nothing else.
-    strays = unmatched & np.isin(periods, periods[anchors])
+    strays = ~anchors & np.isin(periods, periods[anchors])
     unplaced = ~(standpoints.placed & standpoints.placed[anchors].any())
     if has_reference:
         near = _near_verified(graph, standpoints, strays, anchors, ERRORS_FROM_VERIFIED)
         blame(near | (strays & unplaced), UNLIKE_REFERENCE)
     else:
+        strays &= ~aerial
         close_knit = _is_close_knit(graph, live, anchors)
         errors = ERRORS_FROM_VERIFIED if close_knit else ERRORS_FROM_SPARSE
         blame(_near_verified(graph, standpoints, strays, anchors, errors), UNLIKE_NEIGHBOURS)
@@ -126,12 +126,12 @@ def screen(
         if close_knit:
             intruding = _intruders(graph, standpoints, anchors, components) & ~confirmed
 
-    # What is left is the only photo of its side, or a stranger where no one else stood.
-    if len(lone := np.setdiff1d(np.flatnonzero(unmatched & ~confirmed), list(faults))):
-        _, firsts = np.unique(graph.view_of[anchors], return_index=True)
-        examples = np.flatnonzero(anchors)[firsts[:LIKENESS_EXAMPLES]]
-        alike[lone] = likeness(summaries[lone], summaries[examples])
-        blame(alike < ALIKE, UNLIKE_SUBJECT)
+    # What is left stands apart: the only photos of a side, or strangers where no one else stood.
+    left = sound & ~aerial
+    left[list(faults)] = False
+    alike = _likeness_to_subject(graph, summaries, components, left, anchors & ~aerial)
+    vouched = np.isin(component_of, component_of[confirmed | is_reference | aerial])
+    blame((alike < ALIKE) & left & ~vouched, UNLIKE_SUBJECT)
     return Screening(faults, (verified & ~intruding) | confirmed, intruding, alike, components)
 
 
@@ -185,13 +185,38 @@ def _is_close_knit(graph: MatchGraph, live: Flags, subject: Flags) -> bool:
     return bool(np.median(degrees) >= 4 or np.median(support) >= 0.4)
 
 
+def _in_minor_groups(graph: MatchGraph, subject: Flags, components: Indices) -> Flags:
+    views = np.bincount(components[np.unique(graph.view_of[subject])], None, graph.size)
+    return np.asarray(subject & (views < MINOR_SHARE * views.max())[components[graph.view_of]])
+
+
+def _likeness_to_subject(
+    graph: MatchGraph, summaries: Rows, components: Indices, asked: Flags, subject: Flags
+) -> Numbers:
+    """For each photo, its group's mean likeness to the subject's main groups; 1 if not asked."""
+
+    def one_of_each_view(photos: Flags) -> Indices:
+        return np.flatnonzero(photos)[np.unique(graph.view_of[photos], return_index=True)[1]]
+
+    main = subject & ~_in_minor_groups(graph, subject, components)
+    examples, others = one_of_each_view(main)[:LIKENESS_EXAMPLES], one_of_each_view(asked & ~main)
+    if not len(examples) or not len(others):
+        return np.ones(len(asked))
+    component_of, scores = (
+        components[graph.view_of],
+        likeness(summaries[others], summaries[examples]),
+    )
+    totals, counts = (
+        np.bincount(component_of[others], each, graph.size) for each in (scores, None)
+    )
+    return np.where(counts > 0, totals / np.maximum(counts, 1), 1)[component_of]
+
+
 def _intruders(
     graph: MatchGraph, photos: Standpoints, subject: Flags, components: Indices
 ) -> Flags:
     """Small groups shot from where the main one was: close-ups, night shots, or something else."""
-    views = np.bincount(components[np.unique(graph.view_of[subject])], None, graph.size)
-    component_of = components[graph.view_of]
-    minor = subject & (views < MINOR_SHARE * views.max())[component_of]
+    component_of, minor = components[graph.view_of], _in_minor_groups(graph, subject, components)
     near = _near_verified(graph, photos, minor, subject & ~minor, ERRORS_FROM_VERIFIED)
     mostly_near = np.bincount(component_of, near) > np.bincount(component_of, minor) / 2
     return np.asarray(mostly_near[component_of])

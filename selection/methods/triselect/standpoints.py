@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from selection import geo
-from selection.prefilter import HAND_HEIGHT_M
+from selection.prefilter import height_of
 from selection.records import PhotoRecord
-from selection.sectors import STEEP_PITCH_DEG, TYPICAL_GPS_ERROR_M
+from selection.sectors import TYPICAL_GPS_ERROR_M, heading_of
 from selection.task import TaskSpec
 
 Numbers = NDArray[Any]
@@ -38,11 +38,9 @@ class Standpoints:
             (
                 each.lat,
                 each.lon,
-                HAND_HEIGHT_M if each.height_m is None else each.height_m,
+                height_of(each),
                 max(each.accuracy_m or 0, TYPICAL_GPS_ERROR_M),
-                None
-                if abs(each.pitch_deg or 0) > STEEP_PITCH_DEG or each.looks_every_way
-                else each.heading_deg,
+                heading_of(each),
             )
             for each in records
         ]
