@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from selection.sectors import SectorCoverage
+if TYPE_CHECKING:  # It loads NumPy, which naming an outcome does not need.
+    from selection.sectors import SectorCoverage
 
 
 class Outcome(StrEnum):
@@ -65,7 +66,7 @@ class Selection:
     picks: list[str]
     photos: list[PhotoResult]
     stages: list[StageReport]
-    coverage: list[SectorCoverage] = field(default_factory=list)
+    coverage: list["SectorCoverage"] = field(default_factory=list)
     silhouette: dict[int, float] = field(default_factory=dict)
     budget_curve: list[float] = field(default_factory=list)
 

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 from selection.photos import Photo
 from selection.results import Outcome, Viewpoints
-from selection.sectors import Placement
 from selection.task import TaskSpec
 
 if TYPE_CHECKING:
+    from selection.sectors import Placement
     from selection.visual import VisualIndex
 
 Progress = Callable[[str, int, int], None]  # What is being done, how many are done, of how many.
@@ -69,9 +69,9 @@ class Choice:
     picks: Sequence[str]
     left_out: Mapping[str, LeftOut] = field(default_factory=dict)
     reasons: Mapping[str, str] = field(default_factory=dict)  # Why a pick was picked.
-    unverified: Set[str] = frozenset()
+    unverified: Set[str] = frozenset()  # Usable or not, a person should check these.
     placed_by: Mapping[str, str] = field(default_factory=dict)
-    placements: Mapping[str, Placement] = field(default_factory=dict)  # Where already worked out.
+    placements: Mapping[str, "Placement"] = field(default_factory=dict)  # If already worked out.
     budget_curve: Sequence[float] = ()
 
 

@@ -138,6 +138,10 @@ def test_any_mix_gives_a_consistent_result(seed):
         assert (each.replaced_by in picks) == (each.outcome is Outcome.REDUNDANT)
 
 
-def test_reading_a_task_loads_no_heavy_library():
-    code = "import sys, selection.pipeline; sys.exit(bool({'cv2', 'scipy'} & set(sys.modules)))"
+@pytest.mark.parametrize(
+    ("module", "heavy"),
+    [("selection.methods", {"numpy"}), ("selection.pipeline", {"cv2", "scipy"})],
+)
+def test_heavy_libraries_load_only_when_needed(module, heavy):
+    code = f"import sys, {module}; sys.exit(bool({heavy} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
