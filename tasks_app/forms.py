@@ -104,6 +104,9 @@ class TaskForm(forms.ModelForm[Task]):
                 self.initial[name] = moment.astimezone(self.instance.zone).replace(tzinfo=None)
             if moment := self.initial.get(name):
                 self._exact_times[name], self.initial[name] = moment, moment.replace(tzinfo=None)
+        for name, value in self.initial.items():
+            if isinstance(value, float) and value.is_integer():
+                self.initial[name] = int(value)
         for name, field in self.fields.items():
             if self.instance._meta.get_field(name).has_default():  # type: ignore[union-attr]
                 field.required = False

@@ -8,7 +8,7 @@ addEventListener("error", ({ target }) => {
 
 document.addEventListener("click", async (event) => {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
-    if (!menu.contains(event.target)) menu.open = false;
+    if (!menu.contains(event.target) || event.target.closest("button")) menu.open = false;
   }
   const button = event.target.closest("[data-confirm], [data-copy], [data-print]");
   if (!button) return;

@@ -1,6 +1,6 @@
 // Draws the task's radius and sectors while the requester types or clicks.
 import { api } from "./api.js";
-import { revealControls } from "./dom.js";
+import { pageData, revealControls } from "./dom.js";
 import { createMap, sectorLayer } from "./map.js";
 
 const SHAPING_FIELDS = [
@@ -58,5 +58,7 @@ map.on("locationfound", (event) => place(event.latlng, "ring"));
 map.on("locationerror", () => (note.textContent = "Your position is not available. Click the map instead."));
 
 form.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+// The next place is likely to lie near the last one.
+if (pageData("near")) map.setView(pageData("near"), 15, { animate: false });
 revealControls();
 redraw({ fit: "ring" });

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
+from selection.task import TASK_FIELDS
 from tasks_app import access
 from tasks_app.identity import actor_of
 from tasks_app.models import Campaign, Task
@@ -49,7 +50,8 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def _with_progress(campaigns: Collection[Campaign]) -> list[tuple[Campaign, int, int]]:
     """Each campaign, how many of its tasks are covered, and how many it has."""
-    tasks = list(Task.objects.filter(campaign__in=campaigns).select_related("current_run"))
+    rows = Task.objects.filter(campaign__in=campaigns).select_related("current_run")
+    tasks = list(rows.only(*TASK_FIELDS, "timezone", "campaign", "current_run__coverage"))
     sides = coverage.of_tasks(tasks)
     total = Counter(task.campaign_id for task in tasks)
     covered = Counter(task.campaign_id for task in tasks if sides[task.pk].is_complete)

@@ -29,7 +29,9 @@ def new_task(request: HttpRequest) -> HttpResponse:
     form = TaskForm(request.POST or None, initial=initial)
     if task := form.submit(actor, campaign=campaign):
         return redirect(campaign) if campaign else redirect("task-invite", task.pk)
-    return render(request, "tasks/form.html", {"form": form, "campaign": campaign})
+    earlier = campaign.tasks.all() if campaign else access.team_tasks(actor)
+    near = earlier.filter(is_simulated=False).values_list("lat", "lon").first()
+    return render(request, "tasks/form.html", {"form": form, "campaign": campaign, "near": near})
 
 
 @login_required

@@ -100,7 +100,7 @@ def test_a_fixed_site_week_after_week(server, new_page):
 
     page.get_by_role("button", name="Share").click()
     page.get_by_role("button", name="Add 8 selected photos").click()
-    expect(page.locator("#approved-count")).to_have_text("It shows 8 photos")
+    expect(page.locator("#approved-count")).to_have_text("The link shows 8 photos")
     page.click("#share-create")
     expect(page.locator("#share-url")).to_be_visible()
     visitor = new_page(PHONE)

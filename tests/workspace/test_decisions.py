@@ -65,6 +65,7 @@ def test_overruling_lifts_only_what_holds_each_photo_back(api, task, photos):
         photo.update(outcome=outcome, unverified=unverified, decision=decision)
     before, ids = words_on(task), [photos[name] for name in states]
     assert [pk for pk in ids if rows_of(feed_of(api, task))[pk]["is_overruled"]] == ids[-1:]
+    assert [pk for pk in ids if rows_of(feed_of(api, task))[pk]["awaits_review"]] == ids[1:4:2]
     undo = decide(api, task, ids, decision="overrule").json()["undo"]
     assert [words_on(task)[pk][0] for pk in ids] == [each[-1] for each in states.values()]
     assert all(rows_of(feed_of(api, task))[pk]["is_overruled"] for pk in ids)

@@ -3,7 +3,7 @@ import { el } from "../dom.js";
 import { clusterSizes } from "./overview.js";
 import { volunteerNames } from "./people.js";
 import { on, page, store } from "./store.js";
-import { activeFilters, awaitsReview, clearFilters, setView, shown, view, volunteerKey } from "./view.js";
+import { activeFilters, clearFilters, setView, shown, view, volunteerKey } from "./view.js";
 import { MARKS, OUTCOMES, clusterLetter, counted, number, sideChoices } from "./words.js";
 
 const PANELS = { map: "photos", photos: "photos", review: "photos", charts: "charts", people: "people" };
@@ -39,7 +39,7 @@ function drawChoices() {
   document.getElementById("photo-count").textContent = number(photos.length);
   if (!page.isTeam) return;
   fillSelect(form.mark, [["", "Anything"], ...labelled(MARKS)]);
-  const waiting = photos.filter(awaitsReview).length;
+  const waiting = photos.filter((photo) => photo.awaits_review).length;
   document.getElementById("review-count").textContent = waiting ? number(waiting) : "";
 }
 

@@ -23,7 +23,7 @@ function link(method) {
 
 function drawApprovals() {
   const approved = [...store.photos.values()].filter((photo) => photo.is_approved && !photo.is_hidden);
-  document.getElementById("approved-count").textContent = `It shows ${counted(approved.length, "photo")}`;
+  document.getElementById("approved-count").textContent = `The link shows ${counted(approved.length, "photo")}`;
   approve.hidden = !unapprovedPicks().length;
   approve.textContent = `Add ${counted(unapprovedPicks().length, "selected photo")}`;
 }

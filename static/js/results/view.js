@@ -22,8 +22,6 @@ export const shown = { set: new Set(), sections: [], list: [] };
 
 export const volunteerKey = (photo) => (page.isTeam ? photo.volunteer : photo.credit);
 export const activeFilters = () => Object.keys(FILTERS).filter((name) => view[name]);
-export const awaitsReview = (photo) =>
-  !photo.is_hidden && !photo.is_overruled && !["pin", "exclude"].includes(photo.decision) && (photo.outcome === "needs_review" || photo.unverified);
 
 /** The picks of the period on show. */
 export const currentPicks = () => store.picks.filter((pick) => !view.period || pick.period === view.period);
@@ -53,7 +51,7 @@ function sift() {
   const byOutcome = new Map(Object.keys(OUTCOMES).map((outcome) => [outcome, []]));
   for (const photo of store.photos.values()) {
     const passes = filters.every((name) => FILTERS[name](photo, view[name]));
-    if (passes && (view.tab !== "review" || awaitsReview(photo))) byOutcome.get(photo.outcome).push(photo);
+    if (passes && (view.tab !== "review" || photo.awaits_review)) byOutcome.get(photo.outcome).push(photo);
   }
   shown.sections = [...byOutcome]
     .filter(([, photos]) => photos.length)

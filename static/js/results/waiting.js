@@ -1,11 +1,11 @@
 // When most photos wait for a value that the task checks, one press lets them all in.
 import { USE_ANYWAY, decide } from "./decisions.js";
 import { on, store } from "./store.js";
-import { awaitsReview, clearFilters } from "./view.js";
+import { clearFilters } from "./view.js";
 import { counted, isUsable } from "./words.js";
 
 const part = (name) => document.getElementById(`waiting-${name}`);
-const waiting = () => [...store.photos.values()].filter((photo) => photo.outcome === "needs_review" && awaitsReview(photo));
+const waiting = () => [...store.photos.values()].filter((photo) => photo.outcome === "needs_review" && photo.awaits_review);
 
 function draw() {
   const photos = waiting();

@@ -18,8 +18,13 @@ from tasks_app.services.photos import records
 
 # Not stored: it becomes the least decision that lifts what now holds each photo back.
 OVERRULE = "overrule"
-PICTURE_IN_DOUBT = Q(outcome__in=[Outcome.OFF_TOPIC, Outcome.LOW_QUALITY]) | Q(
-    outcome__in=USABLE_OUTCOMES, unverified=True
+_UNVERIFIED = Q(outcome__in=USABLE_OUTCOMES, unverified=True)
+_PICTURE_IN_DOUBT = _UNVERIFIED | Q(outcome__in=[Outcome.OFF_TOPIC, Outcome.LOW_QUALITY])
+IS_OVERRULED = Q(decision=Decision.CONFIRM) | Q(~_PICTURE_IN_DOUBT, decision=Decision.ACCEPT)
+AWAITS_REVIEW = Q(
+    Q(outcome=Outcome.NEEDS_REVIEW) | Q(unverified=True),
+    Q(decision="") | Q(_PICTURE_IN_DOUBT, decision=Decision.ACCEPT),
+    is_hidden=False,
 )
 
 
@@ -52,7 +57,7 @@ def decide(task: Task, ids: Collection[UUID], values: dict[str, Any]) -> list[di
 
 
 def _overrule(task: Task, ids: set[UUID], values: dict[str, Any]) -> list[dict[str, Any]]:
-    doubted = task.photos.filter(PICTURE_IN_DOUBT | Q(decision=Decision.CONFIRM), pk__in=ids)
+    doubted = task.photos.filter(_PICTURE_IN_DOUBT | Q(decision=Decision.CONFIRM), pk__in=ids)
     to_confirm = set(doubted.values_list("pk", flat=True))
     undo = []
     for decision, some in [(Decision.CONFIRM, to_confirm), (Decision.ACCEPT, ids - to_confirm)]:

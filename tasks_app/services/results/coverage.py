@@ -113,10 +113,6 @@ def standoff_m(spec: TaskSpec) -> float:
     return min(max(wanted, spec.min_distance_m or 0), spec.radius_m or wanted)
 
 
-def sector_states(task: Task) -> list[dict[str, Any]]:
-    return _latest_states(task, task.spec())
-
-
 def _latest_states(task: Task, spec: TaskSpec) -> list[dict[str, Any]]:
     """The latest run's coverage; every sector is missing until a run has seen this layout."""
     run = task.current_run
@@ -160,14 +156,6 @@ def layout(spec: TaskSpec) -> dict[str, Any]:
             for sector in range(sectors.sector_count(spec))
         ],
     }
-
-
-def describe(task: Task) -> dict[str, Any]:
-    return of_task(task).drawn()
-
-
-def with_layout(spec: TaskSpec, states: list[dict[str, Any]]) -> dict[str, Any]:
-    return Coverage(spec, states).drawn()
 
 
 def _sector(

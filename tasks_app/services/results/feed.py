@@ -9,10 +9,9 @@ from django.db.models import BooleanField, Case, Count, ExpressionWrapper, F, Ma
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from selection.photos import Decision
 from selection.sectors import STEEP_PITCH_DEG, sector_at
 from tasks_app.models import Run, Task
-from tasks_app.services.photos.decisions import PICTURE_IN_DOUBT
+from tasks_app.services.photos.decisions import AWAITS_REVIEW, IS_OVERRULED
 from tasks_app.services.results import coverage
 from tasks_app.services.results.audiences import Audience
 from tasks_app.services.runs import scheduling
@@ -40,6 +39,7 @@ TEAM_COLUMNS = (
     "volunteer",
     "decision",
     "is_overruled",
+    "awaits_review",
     "is_reference",
     "is_approved",
     "is_hidden",
@@ -49,10 +49,8 @@ TEAM_COLUMNS = (
 DERIVED_COLUMNS: dict[str, Any] = {
     "has_picture": ExpressionWrapper(Q(is_ready=True, error=""), BooleanField()),
     "has_original": ExpressionWrapper(~Q(original=""), BooleanField()),
-    "is_overruled": ExpressionWrapper(
-        Q(decision=Decision.CONFIRM) | Q(~PICTURE_IN_DOUBT, decision=Decision.ACCEPT),
-        BooleanField(),
-    ),
+    "is_overruled": ExpressionWrapper(IS_OVERRULED, BooleanField()),
+    "awaits_review": ExpressionWrapper(AWAITS_REVIEW, BooleanField()),
     # For these two a heading says nothing, so the map draws no wedge.
     "looks": Case(
         When(fov_deg__gte=360, then=Value("around")),
