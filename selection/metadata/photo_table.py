@@ -85,6 +85,8 @@ class _Names:
         return PurePosixPath(unicodedata.normalize("NFC", path).casefold().replace("\\", "/")).parts
 
     def find(self, path: str) -> int:
+        if not path:
+            raise ValueError("the photo's name is missing")
         if path in self._paths:
             return self._paths[path]
         parts = self._parts(path)[-50:]

@@ -66,6 +66,6 @@ def check_size(method: str, photos: int) -> None:
     if photos > (limit := MAX_PHOTOS.get(method, photos)):
         raise TaskError(
             "method",
-            f"{method} can compare all pairs and takes at most {limit:,} photos, not {photos:,}; "
-            "the triselect method has no limit",
+            f"the {method} method takes at most {limit:,} photos, not {photos:,}. "
+            "Change to the default method, triselect, which has no limit",
         )

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 from pathlib import Path
 
@@ -22,6 +23,11 @@ def test_runs_every_method_and_writes_one_self_contained_page(triselect):
     for method in ("triselect", "ptree"):
         alone = triselect("select", *ON_THE_CROWD, "--method", method, "--json", "-")
         assert json.loads(alone.stdout)["photos"] == results[method]["photos"]
+
+
+def test_a_read_only_folder_is_named_before_the_work(triselect, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)
+    assert "read-only" in triselect("compare", "photos", exit_code=2).stderr
 
 
 def test_with_no_budget_the_first_method_sets_it(triselect):

@@ -70,6 +70,7 @@ def test_every_form_gives_the_same_record(form):
         ("file,lat,lon\na/1.jpg,48.2,", "Row 2: the longitude is missing"),
         ("file,lat,lon\na/1.jpg,48.2 16.37,1", "Row 2: .* not a latitude"),
         ("file,height\n1.jpg,3", "Row 2: 2 photos"),
+        ("file,height\n,3", "Row 2: .* name is missing"),
         ("file,height\nc.jpg,3", "Row 2: .* no photo named"),
         ("file,height\na/1.jpg,3\na/1.jpg,4", "Row 3: row 2 gives other"),
         ("file;height\na/1.jpg;1,234", "Row 2: .* 1234 or 1.234"),

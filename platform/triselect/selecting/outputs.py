@@ -28,6 +28,8 @@ def check_outputs(request: Request, *paths: Path | None) -> None:
         if path.is_file() and (any(map(path.samefile, inputs)) or _is_binary(path)):
             raise BadInput(f"{path} is an input or holds no text, and will not be overwritten")
         path.parent.mkdir(parents=True, exist_ok=True)
+        if not (path == STANDARD_OUTPUT or path.exists() or os.access(path.parent, os.W_OK)):
+            raise BadInput(f"{path} cannot be made: the folder is read-only")
 
 
 def _is_binary(path: Path) -> bool:
