@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote
 
 from django.http import Http404, StreamingHttpResponse
-from django.utils.http import content_disposition_header
+from django.utils.text import slugify
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -14,7 +15,7 @@ from rest_framework.request import Request
 from tasks_app.access import Role
 from tasks_app.api.base import validated
 from tasks_app.api.photos import FileView
-from tasks_app.exports import archive, odm, tables
+from tasks_app.exports import archive, names, odm, tables
 from tasks_app.exports.contents import COLUMNS, Export, Which
 
 CSV, GEOJSON = "text/csv; charset=utf-8", "application/geo+json"
@@ -73,9 +74,14 @@ class Download(FileView):
             raise Http404(f"The kinds of export are {', '.join(KINDS)}.")
         which = Which(validated(ExportQuerySerializer, request.query_params)["photos"])
         export, form = Export(scope, which), KINDS[kind]
-        name = form.file_name.format(title=export.safe_title, which=which)
+        title = names.safe_stem(scope.title, "photos")
+        # Browsers take the second name. `curl -OJ` reads only the first, which has to be ASCII.
+        plain, exact = (
+            form.file_name.format(title=each, which=which)
+            for each in (title if title.isascii() else slugify(title) or scope.pk, quote(title))
+        )
         headers = {
-            "Content-Disposition": content_disposition_header(True, name),
+            "Content-Disposition": f"attachment; filename=\"{plain}\"; filename*=utf-8''{exact}",
             "Cache-Control": "private, no-store",
         }
         return StreamingHttpResponse(form.write(export), form.content_type, headers=headers)

@@ -96,10 +96,6 @@ class Export:
         self.scope, self.which = scope, which
         self.lost: set[str] = set()  # The ids of photos whose files could not be opened.
 
-    @property
-    def safe_title(self) -> str:
-        return names.safe_stem(self.scope.title, "photos")
-
     @cached_property
     def tasks(self) -> list[TaskProgress]:
         if isinstance(self.scope, Campaign):

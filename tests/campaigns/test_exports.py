@@ -19,7 +19,7 @@ from tasks_app.spreadsheet_text import as_text, from_text
 from tests.campaigns.builders import cover_now, send, shoot, task_at
 from tests.needs import program
 from tests.photo_files import photo_bytes
-from tests.web import TARGET, api_url, photo_at, run_jobs
+from tests.web import TARGET, api_url, make_task, photo_at, run_jobs
 
 SPOT = {"lat": 34.2462, "lon": 108.9041}
 
@@ -224,6 +224,13 @@ def test_gdal_reads_the_geojson(api, campaign, volunteer, tmp_path):
     assert (read.returncode, read.stderr) == (0, "")
     for expected in ("Feature Count: 2", "task_reference (String) = 007", f"POINT ({TARGET[1]} "):
         assert expected in read.stdout
+
+
+def test_a_download_has_a_plain_name_beside_its_own(api, owner):
+    response = api.get(api_url(make_task(owner, title='École "3"'), "export/csv/"))
+    assert response.headers["Content-Disposition"] == (
+        "attachment; filename=\"ecole_3-selected.csv\"; filename*=utf-8''%C3%89cole_3-selected.csv"
+    )
 
 
 def test_an_empty_export_is_still_well_formed(api, campaign):
