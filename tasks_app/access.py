@@ -55,13 +55,7 @@ def role_in(actor: Actor, scope: Scope) -> Role:
 
 
 def require(actor: Actor, scope: Scope, needed: Role) -> Role:
-    """An outsider gets a 404, so that they cannot tell what exists."""
-    role = role_in(actor, scope)
-    if role is Role.NONE:
-        raise Http404
-    if role < needed:
-        raise PermissionDenied
-    return role
+    return _at_least(needed, role_in(actor, scope))
 
 
 def get_task(actor: Actor, task_id: UUID | str, needed: Role) -> Task:
@@ -154,11 +148,7 @@ def photo_role(actor: Actor, photo: Photo) -> Role:
 def get_photo(actor: Actor, photo_id: UUID | str, needed: Role) -> Photo:
     photos = Photo.objects.select_related("task", "campaign", "volunteer")
     photo = get_object_or_404(photos, pk=photo_id)
-    role = photo_role(actor, photo)
-    if role is Role.NONE:
-        raise Http404
-    if role < needed:
-        raise PermissionDenied
+    _at_least(needed, photo_role(actor, photo))
     return photo
 
 
@@ -207,6 +197,15 @@ def publishes_photos(task: Task) -> bool:
 def approved_photos(task: Task) -> QuerySet[Photo]:
     """All that a shared or public page may show."""
     return task.photos.filter(is_approved=True, is_hidden=False)
+
+
+def _at_least(needed: Role, role: Role) -> Role:
+    """An outsider gets a 404, so that they cannot tell what exists."""
+    if role is Role.NONE:
+        raise Http404
+    if role < needed:
+        raise PermissionDenied
+    return role
 
 
 def _require_already_in(actor: Actor, scope: Scope) -> None:
