@@ -52,7 +52,9 @@ def _report(request: HttpRequest, scope: Scope) -> HttpResponse:
     for photo in [] if is_brief else export.rows():
         photos[photo["task_id"]].append(_in_words(photo))
     outcomes, sections = {} if is_brief else _outcome_counts(scope), []
-    for number, each in enumerate(export.tasks, 1):
+    # By name, so that the plan's numbers run as the requester's own ids do.
+    tasks = sorted(export.tasks, key=lambda each: progress.name_order(each.task))
+    for number, each in enumerate(tasks, 1):
         section: dict[str, Any] = {"number": number, "progress": each}
         if not is_campaign or (each.photos and not is_brief):
             section |= _details(each, photos[str(each.task.pk)], outcomes[each.task.pk])
@@ -63,14 +65,14 @@ def _report(request: HttpRequest, scope: Scope) -> HttpResponse:
         "lists_all": export.which is Which.ALL,
         "is_brief": is_brief,
         "made_at": clock(timezone.now()),
-        "is_lazy": sum(each.selected for each in export.tasks) > MAX_EAGER_PICTURES,
-        "is_simulated": any(each.task.is_simulated for each in export.tasks),
+        "is_lazy": sum(each.selected for each in tasks) > MAX_EAGER_PICTURES,
+        "is_simulated": any(each.task.is_simulated for each in tasks),
     }
     if not isinstance(scope, Campaign):
         return render(request, "report/task.html", context | {"section": sections[0]})
     context |= {
-        "totals": progress.totals(scope, export.tasks),
-        "plan": export.tasks and plan.campaign_plan(export.tasks),
+        "totals": progress.totals(scope, tasks),
+        "plan": tasks and plan.campaign_plan(tasks),
         "unsorted": photos[None],
     }
     return render(request, "report/campaign.html", context)

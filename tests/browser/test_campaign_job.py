@@ -108,9 +108,9 @@ def test_forty_buildings(server, new_page):
     chooser.value.set_files({"name": "east.jpg", "mimeType": "image/jpeg", "buffer": from_phone})
 
     expect(page.locator("#headline")).to_have_text("1 of 40 tasks covered")
-    expect(rows.filter(has_text=MARKUP)).to_contain_text("24 photos, 4 selected")
+    expect(rows.filter(has_text=MARKUP)).to_contain_text("4 of 24 selected")
     for key in ("002", "007"):
-        expect(rows.filter(has_text=key)).to_contain_text("1 photo, 1 selected")
+        expect(rows.filter(has_text=key)).to_contain_text("1 of 1 selected")
     expect(page.locator(".task-pin")).to_have_count(40)
     expect(rows.filter(has_text="002").get_by_role("link", name="1 to review")).to_be_visible()
     assert serious_faults(page) == []
@@ -126,10 +126,15 @@ def test_forty_buildings(server, new_page):
     page.get_by_role("button", name="Move 1 photo").click()
     expect(page.locator("#nothing")).to_contain_text("No photo is waiting")
     tab(page, "Board")
-    expect(rows.filter(has_text="003")).to_contain_text("1 photo, 1 selected")
-    expect(rows.filter(has_text="Updating")).to_have_count(0)
-    everything = f"/api/v1{httpx.URL(page.url).path}export/csv/?photos=all"
-    wait_for(lambda: "not arrived" not in api.get(everything).text)
+    expect(rows.filter(has_text="003")).to_contain_text("1 of 1 selected")
+    # The phone's original follows its preview, and starts one more run.
+    campaign = f"/api/v1{httpx.URL(page.url).path}"
+    wait_for(lambda: "not arrived" not in api.get(f"{campaign}export/csv/?photos=all").text)
+    wait_for(
+        lambda: (
+            not any(each["updating"] for each in api.get(f"{campaign}progress/").json()["tasks"])
+        )
+    )
 
     archive = zipfile.ZipFile(io.BytesIO(download(page, "ZIP of selected photos")))
     listed = json.loads(archive.read("manifest.json"))["photos"]

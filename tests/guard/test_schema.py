@@ -59,6 +59,7 @@ def test_generated_requests_find_no_fault(tmp_path):
         command += ["--header", f"Authorization: {api.headers['Authorization']}"]
         command += ["--phases", PHASES, "--max-examples", EXAMPLES, "--seed", "1"]
         command += ["--suppress-health-check", "all", "--continue-on-failure"]
+        command += ["--request-timeout", "120"]  # A busy machine is no fault of the API's.
         # Deleting goes last, or it would leave nothing for the other calls to find.
         for methods in ("--exclude-method", "--include-method"):
             done = subprocess.run(

@@ -114,7 +114,7 @@ function newRow(task) {
 
 function describe(task) {
   const badge = (shown, text, tone = "") => shown && [" ", el("span", { class: `badge ${tone}` }, text)];
-  const counts = `${counted(task.photos, "photo")}, ${task.selected} selected`;
+  const counts = el("span", { class: "counts" }, `${task.selected} of ${task.photos.toLocaleString("en")} selected`);
   const reference = task.reference && task.reference !== task.title && el("span", { class: "reference" }, `${task.reference} `);
   return el(
     "div",
@@ -124,7 +124,7 @@ function describe(task) {
     badge(task.updating, "Updating"),
     badge(task.failed, "Selection failed", "bad"),
     task.to_review > 0 && [" ", el("a", { class: "badge warn", href: `/tasks/${task.id}/?tab=review` }, `${task.to_review.toLocaleString("en")} to review`)],
-    el("p", { class: "muted small" }, task.photos ? `${task.summary} · ${counts}` : "No photos yet"),
+    el("p", { class: "muted small" }, task.photos ? [`${task.summary} · `, counts] : "No photos yet"),
   );
 }
 

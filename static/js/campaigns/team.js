@@ -6,8 +6,12 @@ import { attempt, byId, campaign } from "./shared.js";
 const roleName = Object.fromEntries(campaign.roles);
 const roleOptions = (chosen) => campaign.roles.map(([value, label]) => el("option", { value, selected: value === chosen }, label));
 
+let latest;
+
 async function refresh() {
-  const team = await api(`${campaign.api}team/`);
+  const asked = (latest = api(`${campaign.api}team/`));
+  const team = await asked;
+  if (asked !== latest) return; // An older answer must not undo a newer one.
   byId("teammates").replaceChildren(...team.teammates.map(teammate));
   byId("invitations")?.replaceChildren(...team.invitations.map(invitation));
 }
@@ -22,7 +26,10 @@ function change(method, path, body, then = refresh) {
 function teammate({ user, username, role }) {
   const isMe = user === campaign.user;
   const isFounder = user === campaign.founder;
-  const setRole = ({ target }) => change("POST", "team/", { username, role: target.value }, isMe ? () => location.reload() : refresh);
+  const setRole = async ({ target }) => {
+    await change("POST", "team/", { username, role: target.value }, isMe ? () => location.reload() : refresh);
+    target.value = role; // Still on the page only if the change was not saved.
+  };
   const remove = () => {
     if (!isMe) change("DELETE", `team/${user}/`);
     else if (confirm("Leave this campaign's team?")) change("DELETE", `team/${user}/`, null, () => location.assign("/"));

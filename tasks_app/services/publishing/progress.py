@@ -5,19 +5,18 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 
 from selection import sectors
-from selection.results import Outcome
 from selection.sectors import SectorState
 from tasks_app.models import Campaign, Photo, Task
+from tasks_app.services.photos.decisions import AWAITS_REVIEW
 from tasks_app.services.publishing import tray
 from tasks_app.services.results import coverage
 from tasks_app.services.results.coverage import Coverage
 from tasks_app.services.runs import scheduling
 
 _UNUSED_RUN_FIELDS = ("settings", "stages", "counts", "silhouette", "budget_curve")
-_AWAITS_REVIEW = Q(decision="") & (Q(outcome=Outcome.NEEDS_REVIEW) | Q(unverified=True))
 
 
 class Stage(StrEnum):
@@ -66,12 +65,12 @@ def of_tasks(tasks: QuerySet[Task]) -> list[TaskProgress]:
     """The most urgent first, and then by reference and title."""
     photos = Photo.objects.filter(task__in=tasks, is_hidden=False)
     tallies = photos.values_list("task").annotate(
-        photos=Count("pk"), to_review=Count("pk", filter=_AWAITS_REVIEW)
+        photos=Count("pk"), to_review=Count("pk", filter=AWAITS_REVIEW)
     )
     counts = {task_id: tally for task_id, *tally in tallies}
     tasks = scheduling.with_backlog(tasks).select_related("current_run")
     tasks = tasks.defer(*(f"current_run__{name}" for name in _UNUSED_RUN_FIELDS))
-    listed = sorted(tasks.order_by("pk"), key=_place_in_list)
+    listed = sorted(tasks.order_by("pk"), key=lambda task: (-task.priority, name_order(task)))
     coverages = coverage.of_tasks(listed)
     return [TaskProgress(task, coverages[task.pk], *counts.get(task.pk, ())) for task in listed]
 
@@ -81,10 +80,9 @@ def task_name(task: Task) -> str:
     return task.title if task.reference in ("", task.title) else f"{task.reference} {task.title}"
 
 
-def _place_in_list(task: Task) -> tuple[int, str]:
+def name_order(task: Task) -> str:
     """House 2 comes before house 10."""
-    name = task_name(task).casefold()
-    return -task.priority, re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), task_name(task).casefold())
 
 
 def totals(campaign: Campaign, rows: list[TaskProgress]) -> dict[str, int]:
