@@ -16,6 +16,7 @@ let request;
 /** `tidy` puts the place that the server read, perhaps from a link, back in the two boxes. */
 async function redraw({ fit, tidy }) {
   request?.abort();
+  document.getElementById("id_lat_error")?.remove();
   if (!form.lat.value && !form.lon.value) return;
   request = new AbortController();
   const given = SHAPING_FIELDS.map((name) => [name, form[name].value]).filter(([, value]) => value);
@@ -61,4 +62,4 @@ form.addEventListener("invalid", ({ target }) => target.closest("details")?.setA
 // The next place is likely to lie near the last one.
 if (pageData("near")) map.setView(pageData("near"), 15, { animate: false });
 revealControls();
-redraw({ fit: "ring" });
+if (!form.lat.ariaInvalid) redraw({ fit: "ring" });

@@ -34,13 +34,17 @@ def task_url(server, api):
 @contextmanager
 def while_loading(page, url, script):
     """Opens `url`, and holds `script` back until the block ends."""
-    held = []
-    page.route(f"**/{script}", lambda route: held.append(route))
-    page.goto(url, wait_until="commit")
+    held, is_holding = [], True
+    page.route(
+        f"**/{script}", lambda route: held.append(route) if is_holding else route.continue_()
+    )
+    with page.expect_request(f"**/{script}"):
+        page.goto(url, wait_until="commit")
     yield
-    page.unroute(f"**/{script}")  # This lets the held request go on.
+    is_holding = False
+    for route in held:
+        route.continue_()
     page.wait_for_load_state()
-    assert held
 
 
 def test_the_first_pages_have_no_serious_fault(server, page, new_page, task_url):

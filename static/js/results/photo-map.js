@@ -113,7 +113,7 @@ map.on("click", () => pointed && setView({ photo: pointed.id }));
 for (const name of ["pointerdown", "wheel", "keydown"]) {
   container.addEventListener(name, () => (isSteered = true), { passive: true, capture: true });
 }
-map.on("movestart", () => emit("focus", (hovered = null)));
+map.on("dragstart zoomstart", () => emit("focus", (hovered = null)));
 map.on("resize", () => isSteered || fit());
 new ResizeObserver(() => isSteered || fit()).observe(document.querySelector(".overview"));
 darkMode.addEventListener("change", () => dots.redraw());

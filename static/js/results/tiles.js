@@ -2,7 +2,7 @@
 import { el } from "../dom.js";
 import { emit, on, pictureUrl, store } from "./store.js";
 import { setView } from "./view.js";
-import { MARKS, OUTCOMES, clusterLetter, marksOf, photoName, tint } from "./words.js";
+import { OUTCOMES, clusterLetter, marksOf, photoName, tint } from "./words.js";
 
 export function thumbnail(photo) {
   if (photo.has_picture) return el("img", { src: pictureUrl(photo), alt: "", loading: "lazy", draggable: "false" });
@@ -11,20 +11,21 @@ export function thumbnail(photo) {
 
 export function tile(photo) {
   const [name, marks] = [photoName(photo, store.coverage), marksOf(photo)];
-  const label = [name, OUTCOMES[photo.outcome].label, ...marks].join(", ");
+  const label = [name, OUTCOMES[photo.outcome].label, ...marks.map((mark) => mark.label)].join(", ");
+  const tag = marks.map((mark) => mark.tag ?? mark.label).find(Boolean);
   return el(
     "button",
     { class: `tile ${tint(photo.cluster)}`, "data-photo": photo.id, "aria-label": label },
     thumbnail(photo),
     photo.rank && el("b", { class: "rank" }, `${photo.rank}`),
     photo.cluster != null && el("span", { class: "tag cluster" }, clusterLetter(photo.cluster)),
-    marks.length > 0 && el("span", { class: "tag mark" }, marks[0] === MARKS.approved.label ? "✓" : marks[0]),
+    tag && el("span", { class: "tag mark" }, tag),
   );
 }
 
 /** All that a tile shows, so that one which has not changed is left in place. */
 export function tileState(photo) {
-  return [photo.id, photo.outcome, photo.rank, photo.cluster, photo.sector, photo.band, photo.period, photo.has_picture, ...marksOf(photo)].join();
+  return [photo.id, photo.outcome, photo.rank, photo.cluster, photo.sector, photo.band, photo.period, photo.has_picture, ...marksOf(photo).map((mark) => mark.label)].join();
 }
 
 /** Puts `items` in `parent`, reusing each child whose key is the same, so focus and pictures stay. */

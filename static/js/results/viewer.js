@@ -47,7 +47,7 @@ function badges(photo) {
   return [
     el("span", { class: `badge ${tone}` }, photo.rank ? `${label}, no. ${photo.rank}` : label),
     photo.cluster != null && el("span", { class: `badge chip ${tint(photo.cluster)}` }, `Cluster ${clusterLetter(photo.cluster)}`),
-    ...marksOf(photo).map((mark) => el("span", { class: "badge" }, mark)),
+    ...marksOf(photo).map((mark) => el("span", { class: "badge" }, mark.label)),
   ].filter(Boolean);
 }
 

@@ -13,17 +13,17 @@ export const OUTCOMES = {
   unreadable: { label: "Unreadable", tone: "bad", leftOut: true },
 };
 
-/** What can be true of a photo beside its outcome. */
+/** What can be true of a photo beside its outcome. A tile shows `tag`, or else the label. */
 export const MARKS = {
   pinned: { label: "Pinned", test: (photo) => photo.decision === "pin" },
   excluded: { label: "Excluded", test: (photo) => photo.decision === "exclude" },
-  overruled: { label: "Use anyway", test: (photo) => photo.is_overruled },
+  overruled: { label: "Used anyway", tag: "", test: (photo) => photo.is_overruled },
   reference: { label: "Reference", test: (photo) => photo.is_reference },
   hidden: { label: "Hidden", test: (photo) => photo.is_hidden },
   unverified: { label: "Unverified", test: (photo) => photo.unverified },
   mismatch: { label: "Preview differed", test: (photo) => photo.preview_mismatch },
   waiting: { label: "No original yet", test: (photo) => photo.has_original === false },
-  approved: { label: "OK to share", test: (photo) => photo.is_approved },
+  approved: { label: "OK to share", tag: "✓", test: (photo) => photo.is_approved },
 };
 
 const CLUSTER_COLOURS = 12;
@@ -35,7 +35,7 @@ export const number = (value) => NUMBERS.format(value);
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const isUsable = (photo) => !OUTCOMES[photo.outcome].leftOut && photo.outcome !== "pending";
-export const marksOf = (photo) => Object.values(MARKS).filter((mark) => mark.test(photo)).map((mark) => mark.label);
+export const marksOf = (photo) => Object.values(MARKS).filter((mark) => mark.test(photo));
 export const clusterLetter = (cluster) => String.fromCharCode(65 + (cluster % 26));
 
 /** A CSS class that sets `--tint`, and the name of the colour's own variable. */
