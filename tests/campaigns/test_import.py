@@ -228,7 +228,6 @@ def test_waiting_photos_are_sorted_by_an_import(api, campaign, volunteer):
         (b"", "empty"),
         ("id,title,lat,lon\n", "no targets"),
         ("id,title\n1,Mill\n", "lat and lon"),
-        ("title,lat,lon\nGdańsk,54,18".encode("cp1250"), "not in UTF-8"),
         (b"PK\x03\x04 cut short", "workbook"),
         ('{"features": [}', "line 1"),
         ('{"a": 1}', "not a GeoJSON"),

@@ -134,21 +134,17 @@ def test_a_western_name_is_read_however_it_was_saved(title, encoding):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "titles"),
+    ("encoding", "title"),
     [
-        ("cp1250", "Łódź Gdańsk Dębica Dvořák Plzeň Čakovice Poreč Grčka Győr Braşov Petrović"),
-        ("cp1254", "Beşiktaş Ağrı"),
-        ("cp1251", "Школа Дом"),
-        ("cp1253", "Σχολείο"),
+        ("cp1254", "Beşiktaş Ağrı İlkokulu"),
+        ("cp1251", "Школа"),
+        ("cp1253", "Δημοτικό Σχολείο"),
         ("gb18030", "第一小学"),
-        ("cp932", "学校"),
+        ("cp932", "さくら小学校"),
     ],
 )
-def test_another_code_page_is_refused_and_never_misread(encoding, titles):
-    for title in titles.split():
-        assert title_saved_as(title, "utf-8") == title
-        with pytest.raises(TableError, match=r"not in UTF-8.* line 2"):
-            title_saved_as(title, encoding)
+def test_a_name_is_read_in_its_own_code_page(encoding, title):
+    assert title_saved_as(title, encoding) == title_saved_as(title, "utf-8") == title
 
 
 def test_a_mutated_table_is_read_or_refused():

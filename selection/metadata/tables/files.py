@@ -15,13 +15,11 @@ _MAX_UNPACKED_BYTES = 100 * 2**20
 _MAX_SHEETS = 20
 _MAX_CELL_LENGTH = 10_000
 _NOT_A_WORKBOOK = "This is not a readable Excel workbook. Save it as .xlsx or CSV"
-# Excel's plain "CSV" does not name its code page, and is read as Western. These are the signs of
-# another one: Poland's ń and Croatia's č, for two, come out as an ñ or è where none could stand.
-_NOT_WESTERN = re.compile(
-    r"""(?! [àáâäåçéíîïóôöúüß°²§€«»‘’“”„–—…\xa0] | (?<=[\dn.])º | (?<=[aeiou])ë | ñ[aeiouáéíóú]
-          | [ãõ][eo] | œ[iu] | ê[mnstv] | (?<![aeo])\Bè[cdfglmnqrstvz] | [æø][^\Waiouyáéí] )
-        [^\0-\x7f] | [^\0-\x7f\xa0]{3}""",
-    re.IGNORECASE | re.VERBOSE,
+# Excel's plain "CSV" does not name its code page. With cp1250 here, Western names were misread.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
+    *("gb18030", "big5hkscs", "cp932", "cp949"),
 )
 
 Grid = Iterator[list[str]]
@@ -47,24 +45,18 @@ def grids(content: bytes) -> list[Grid]:
         raise TableError("This is an old or locked Excel file. Save it as .xlsx or CSV")
     if content.startswith(b"PK\x03\x04"):
         return _sheets(content)
-    text = _text(content) if content else ""
+    text = _text(content)
     return [_split(text, delimiter) for delimiter in ",;\t|"]
 
 
 def _text(content: bytes) -> str:
-    from bs4.dammit import UnicodeDammit
+    import chardet
 
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "cp1252", "latin-1"])
-    text = decoded.unicode_markup or ""
-    if decoded.original_encoding in ("cp1252", "latin-1") and (odd := _NOT_WESTERN.search(text)):
-        if "\0" in text:
-            raise TableError("This is not a table. Give a CSV or .xlsx file")
-        line = len(re.findall("\r\n?|\n", text[: odd.start()])) + 1
-        raise TableError(
-            f"The file is not in UTF-8, so the letters in line {line} cannot be told for sure. "
-            'Save it as "CSV UTF-8" or .xlsx'
-        )
-    return text
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=MAX_TABLE_BYTES)
+    try:
+        return content.decode(found["encoding"] or "utf-8")
+    except UnicodeDecodeError:
+        raise TableError("This is not a table. Give a CSV or .xlsx file") from None
 
 
 def _split(text: str, delimiter: str) -> Grid:
