@@ -13,7 +13,6 @@ from selection import sectors
 from selection.geo import Point
 from selection.metadata.view import true_heading
 from selection.prefilter import HAND_HEIGHT_M
-from selection.sectors import SectorState
 from selection.wording import clock, metres
 from tasks_app.access import Scope
 from tasks_app.api.base import validated
@@ -25,7 +24,6 @@ from tasks_app.services.guiding import guidance
 from tasks_app.services.guiding.guidance import Guidance, Spot, State
 from tasks_app.services.guiding.needs import Needs, hand_band
 from tasks_app.services.people import volunteers
-from tasks_app.services.results import coverage
 
 
 class PositionSerializer(serializers.Serializer[Any]):
@@ -115,7 +113,7 @@ def _described(found: Guidance, scope: Scope, position: Point | None) -> dict[st
         "note": _note(needs) if needs else "",
         "task": needs and needs.task.pk,
         "title": needs and needs.task.title,
-        "coverage": needs and coverage.with_layout(needs.spec, needs.states),
+        "coverage": needs and needs.coverage.drawn(),
         "coming": sorted(needs.coming & needs.wanted) if needs else [],
         "band": hand_band(needs.spec) if needs else 0,
         "route": [_waypoint(spot) for spot in found.route],
@@ -148,8 +146,7 @@ def _message(found: Guidance, scope: Scope) -> str:
         case State.UNREACHABLE:
             return _("Only the sides that you can't get to are left. Thank you!")
         case State.COMPLETE:
-            states = needs.states if needs else []
-            if any(each["state"] != SectorState.COVERED for each in states):
+            if needs and not needs.coverage.is_complete:
                 return _("Every side is covered from here. The rest needs another height")
             return _("Every side is covered. Thank you!")
     assert needs is not None

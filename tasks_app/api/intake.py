@@ -1,5 +1,6 @@
 """Joining a task, and sending a photo: whole, or as a record, a preview and then the original."""
 
+from dataclasses import replace
 from datetime import timedelta
 from functools import cache
 from typing import Any
@@ -14,13 +15,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tasks_app import access
-from tasks_app.access import Actor, Role, Scope
+from tasks_app.access import Role, Scope
 from tasks_app.api import photo_serializers as shapes
 from tasks_app.api.base import ActorView, validated
 from tasks_app.api.throttles import CallerThrottle, JoinThrottle
 from tasks_app.errors import Refusal
 from tasks_app.identity import VOLUNTEER_COOKIE
 from tasks_app.models import Photo, Task
+from tasks_app.models.volunteer import NICKNAME_LENGTH
 from tasks_app.services.people import volunteers
 from tasks_app.services.photos import intake
 from tasks_app.services.photos.verdicts import verdict_of
@@ -33,7 +35,7 @@ class JoinSerializer(serializers.Serializer[Any]):
     token = serializers.CharField(required=False, help_text="The last part of a join link.")
     task = serializers.UUIDField(required=False, help_text="A public task needs no link.")
     campaign = serializers.UUIDField(required=False, help_text="For those already in it.")
-    nickname = serializers.CharField(required=False, allow_blank=True, max_length=60)
+    nickname = serializers.CharField(required=False, allow_blank=True, max_length=NICKNAME_LENGTH)
     agrees = serializers.BooleanField(required=False, help_text="They have seen the licence.")
 
 
@@ -121,11 +123,13 @@ class SenderView(ActorView):
             values.get("id") or uuid4(),
             values.get("browser", {}),
             by_team=access.role_in(self.actor, scope) >= Role.EDITOR,
+            continues=values.get("continues", False),
+            device_id=self.actor.device.pk if self.actor.device else None,
         )
 
     def receipt(self, receipt: intake.Receipt) -> Response:
         # A user's first photo has only just made them a volunteer.
-        sender = Actor(self.actor.user, volunteers.volunteer_for(self.actor))
+        sender = replace(self.actor, volunteer=volunteers.volunteer_for(self.actor))
         role = access.photo_role(sender, receipt.photo)
         if role < Role.VOLUNTEER:
             return Response({"duplicate": True, "detail": _("The task already has this photo.")})

@@ -33,7 +33,9 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
 
     sources = serializers.DictField(child=serializers.CharField(), read_only=True)
     error = serializers.CharField(read_only=True, allow_null=True)
-    decision = serializers.CharField(read_only=True, help_text="pin, exclude, accept or empty.")
+    decision = serializers.CharField(
+        read_only=True, help_text="pin, exclude, accept, confirm or empty."
+    )
     credit = serializers.CharField(source="volunteer.nickname", default="", read_only=True)
     has_original = serializers.BooleanField(source="original", read_only=True)
     has_preview = serializers.BooleanField(source="preview", read_only=True)
@@ -60,6 +62,7 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
             "credit",
             "licence",
             "created_at",
+            "changed_at",
             "verdict",
             *OUTCOME_FIELDS,
             "decision",
@@ -166,6 +169,11 @@ class CountSerializer(serializers.Serializer[Any]):
 class SubmissionSerializer(serializers.Serializer[Any]):
     id = serializers.UUIDField(required=False, help_text="Made by the client, so retries are safe.")
     name = serializers.CharField(required=False, max_length=1000)
+    continues = serializers.BooleanField(
+        required=False,
+        help_text="An earlier part was acknowledged. If the photo has been deleted since, the "
+        "answer is 404 and it does not come back.",
+    )
     browser = JSONText(
         required=False,
         help_text="What was measured at the shutter: `lat`, `lon`, `accuracy_m`, `altitude_m`, "

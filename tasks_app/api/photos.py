@@ -42,8 +42,8 @@ class PhotoFilter(filters.FilterSet):  # type: ignore[misc]
     mine = filters.BooleanFilter(method="only_mine", help_text="Only the caller's own photos.")
 
     def only_mine(self, photos: QuerySet[Photo], name: str, wanted: bool) -> QuerySet[Photo]:
-        volunteer = self.request.parser_context["view"].actor.volunteer
-        return photos.filter(volunteer=volunteer, volunteer__isnull=False) if wanted else photos
+        senders = self.request.parser_context["view"].actor.senders
+        return photos.filter(volunteer__in=senders) if wanted else photos
 
 
 class PhotoList(ListModelMixin, SendOriginal):

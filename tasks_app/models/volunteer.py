@@ -6,6 +6,8 @@ from django.db import models
 from tasks_app.models.campaign import Campaign
 from tasks_app.models.task import Task
 
+NICKNAME_LENGTH = 60
+
 
 class Volunteer(models.Model):
     """Someone who contributes: a device that holds a secret key, or a signed-in user."""
@@ -15,7 +17,9 @@ class Volunteer(models.Model):
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="volunteer"
     )
-    nickname = models.CharField(max_length=60, blank=True, help_text="The credit on their photos.")
+    nickname = models.CharField(
+        max_length=NICKNAME_LENGTH, blank=True, help_text="The credit on their photos."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

@@ -1,7 +1,8 @@
 from django.urls import URLPattern, path
 from django.views.i18n import JavaScriptCatalog, set_language
 
-from tasks_app.api import guidance, guidance_explore, guidance_photos
+from tasks_app.api import guidance, my_photos
+from tasks_app.api.explore import Explore
 from tasks_app.urls.core import CAMPAIGN, TASK
 from tasks_app.views import explore, volunteer, volunteer_install
 
@@ -14,7 +15,7 @@ PAGES = {
 
 def _for_task_and_campaign(prefix: str, kind: str) -> list[URLPattern]:
     return [
-        path(f"{prefix}my-photos/", guidance_photos.MyPhotos.as_view(), name=f"api-{kind}-mine"),
+        path(f"{prefix}my-photos/", my_photos.MyPhotos.as_view(), name=f"api-{kind}-mine"),
         path(f"{prefix}guidance/", guidance.Guide.as_view(), name=f"api-{kind}-guidance"),
     ]
 
@@ -33,7 +34,7 @@ urlpatterns = [
     path("explore/", explore.explore, name="explore"),
     path("language/", set_language, name="set_language"),
     path("language/words.js", JavaScriptCatalog.as_view(packages=["tasks_app"]), name="words"),
-    path("api/v1/explore/", guidance_explore.Explore.as_view(), name="api-explore"),
+    path("api/v1/explore/", Explore.as_view(), name="api-explore"),
     *_for_task_and_campaign(TASK, "task"),
     *_for_task_and_campaign(CAMPAIGN, "campaign"),
 ]

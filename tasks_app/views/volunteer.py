@@ -15,7 +15,7 @@ from django.views.decorators.http import require_safe
 from tasks_app import access
 from tasks_app.access import Role, Scope
 from tasks_app.identity import actor_of
-from tasks_app.models import Task
+from tasks_app.models import Participation, Task
 from tasks_app.services.people import volunteers
 from tasks_app.services.results import coverage
 from tasks_app.views.volunteer_install import manifest_of
@@ -56,12 +56,9 @@ def _scope_named(
 
 
 def joined_scopes(request: HttpRequest) -> list[Scope]:
-    volunteer = actor_of(request).volunteer
-    if volunteer is None:
-        return []
-    joined = volunteer.participations.select_related("task", "campaign")
-    latest = joined.order_by("-joined_at")[:LATEST_JOINED]
-    return [scope for each in latest if (scope := each.task or each.campaign)]
+    joined = Participation.objects.filter(volunteer__in=actor_of(request).senders)
+    latest = joined.select_related("task", "campaign").order_by("-joined_at")[:LATEST_JOINED]
+    return list(dict.fromkeys(scope for each in latest if (scope := each.task or each.campaign)))
 
 
 def _page(request: HttpRequest, scope: Scope, token: str | None) -> HttpResponse:
@@ -70,9 +67,8 @@ def _page(request: HttpRequest, scope: Scope, token: str | None) -> HttpResponse
     agreed = access.participations(actor.volunteer, scope).filter(agreed_licence=scope.licence)
     context = {
         "scope": scope,
-        "task": task,
         "agreed": agreed.exists(),
-        "nickname": actor.volunteer.nickname if actor.volunteer else "",
+        "nickname": volunteers.credit_of(actor),
         "is_on_team": access.role_in(actor, scope) >= Role.VIEWER,
         "is_closed": scope.is_closed or bool(task and task.campaign and task.campaign.is_closed),
         "modules": _modules(),
@@ -91,7 +87,7 @@ def _page(request: HttpRequest, scope: Scope, token: str | None) -> HttpResponse
 
 def _place_of(scope: Scope) -> dict[str, Any]:
     if isinstance(scope, Task):
-        return {"coverage": coverage.describe(scope)}
+        return {"coverage": coverage.of_task(scope).drawn()}
     edges = scope.tasks.aggregate(s=Min("lat"), w=Min("lon"), n=Max("lat"), e=Max("lon"))
     south, west, north, east = edges.values()
     return {"bounds": None if south is None else [[south, west], [north, east]]}
@@ -101,5 +97,12 @@ def _place_of(scope: Scope) -> dict[str, Any]:
 def _modules() -> list[str]:
     """Named in the page, so that they load side by side and can be kept for use offline."""
     folder = Path(str(finders.find("js/volunteer")))
-    own = sorted(each.name for each in folder.glob("*.js") if each.stem != "explore")
-    return ["js/api.js", "js/dom.js", "js/map.js", *(f"js/volunteer/{name}" for name in own)]
+    own = sorted(
+        each.relative_to(folder) for each in folder.rglob("*.js") if each.stem != "explore"
+    )
+    return [
+        "js/api.js",
+        "js/dom.js",
+        "js/map.js",
+        *(f"js/volunteer/{each.as_posix()}" for each in own),
+    ]

@@ -173,7 +173,7 @@ def test_what_a_user_sends_is_not_the_devices_volunteers(task, owner, settings):
     device.force_login(owner)
     sent = upload(device, task, photo_at(0)).json()
     del device.cookies[settings.SESSION_COOKIE_NAME]
-    assert sent["credit"] == ""
+    assert sent["credit"] == owner.username
     assert device.get(f"/api/v1/photos/{sent['id']}/original/").status_code == 404
     assert device.delete("/api/v1/me/").status_code == 204
     assert task.photos.count() == 1

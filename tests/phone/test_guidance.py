@@ -154,7 +154,7 @@ def test_a_time_series_wants_every_side_again_in_each_period(owner):
     for sector, period in [(0, this_month), (1, "2020-01-01")]:
         Photo.objects.create(task=task, outcome="selected", sector=sector, period=period)
     answer = ask(volunteer_in(task), task, destination(TARGET, 10, 80))
-    assert answer["coverage"]["summary"] == "7 sides still missing"
+    assert answer["coverage"]["summary"] == "This month: 7 sides still missing"
     assert answer["route"][0]["sector"] == 1
 
 

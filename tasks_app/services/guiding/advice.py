@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
-from django.db.models import F, QuerySet, Window
+from django.db.models import F, Window
 from django.db.models.functions import RowNumber
 from django.utils.translation import gettext as _
 
@@ -12,12 +12,7 @@ from selection import sectors
 from selection.prefilter import Status
 from selection.results import USABLE_OUTCOMES, Outcome
 from tasks_app.models import Photo
-
-
-def showing_a_side(photos: QuerySet[Photo]) -> QuerySet[Photo]:
-    return photos.filter(
-        outcome__in=USABLE_OUTCOMES, sector__isnull=False, faces_target=True, is_hidden=False
-    )
+from tasks_app.services.results.coverage import showing_a_side
 
 
 def firsts_of_their_sides(photos: Collection[Photo]) -> set[UUID]:

@@ -15,7 +15,8 @@ from selection import sectors
 from selection.geo import Point, bearing_and_distance, destination, east_north
 from tasks_app.access import Scope
 from tasks_app.models import Campaign, SectorClaim, SectorReport, Task, Volunteer
-from tasks_app.services.guiding.needs import Needs, needs_of, taking_photos_now
+from tasks_app.models.task import taking_photos_now
+from tasks_app.services.guiding.needs import Needs, needs_of
 from tasks_app.services.results import coverage
 
 CLAIM_LIFE = timedelta(minutes=5)  # Plus the walk there, up to LONGEST_WALK.

@@ -2,24 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from selection import sectors
-from selection.periods import period_of
 from selection.prefilter import judge
 from selection.records import PhotoRecord
 from selection.results import Outcome
 from selection.sectors import SectorState
 from selection.task import TaskSpec
 from tasks_app.models import Photo, SectorClaim, SectorReport, Task, Volunteer
-from tasks_app.services.guiding.advice import showing_a_side
-from tasks_app.services.results import coverage
+from tasks_app.services.results.coverage import Coverage, of_tasks, showing_a_side
 
 # A photo that is still unjudged after this long is not counted on.
 PHOTO_ON_ITS_WAY = timedelta(minutes=10)
@@ -31,26 +27,22 @@ class Needs:
     """One task as one volunteer finds it. The sets and counters hold sector numbers."""
 
     task: Task
-    spec: TaskSpec
-    period: str
-    states: list[dict[str, Any]]
+    coverage: Coverage
     wanted: set[int]
     others_going: Counter[int] = field(default_factory=Counter)
     others_barred: Counter[int] = field(default_factory=Counter)
-    barred: set[int] = field(default_factory=set)
-    coming: set[int] = field(default_factory=set)
-    just_taken: set[int] = field(default_factory=set)
-    tried: set[int] = field(default_factory=set)
+    barred: set[int] = field(default_factory=set)  # They said that they cannot get there.
+    coming: set[int] = field(default_factory=set)  # Someone's photo is being checked.
+    just_taken: set[int] = field(default_factory=set)  # Their own is.
+    tried: set[int] = field(default_factory=set)  # Their own photo left it weak.
+
+    @property
+    def spec(self) -> TaskSpec:
+        return self.coverage.spec
 
     @property
     def open_to_them(self) -> set[int]:
         return self.wanted - self.barred - self.just_taken
-
-
-def taking_photos_now(tasks: QuerySet[Task]) -> QuerySet[Task]:
-    now = timezone.now()
-    not_now = Q(starts_at__gt=now) | Q(ends_at__lt=now) | Q(campaign__closed_at__isnull=False)
-    return tasks.filter(closed_at=None).exclude(not_now)
 
 
 def hand_band(spec: TaskSpec) -> int:
@@ -59,7 +51,10 @@ def hand_band(spec: TaskSpec) -> int:
 
 
 def needs_of(tasks: Sequence[Task], volunteer: Volunteer) -> list[Needs]:
-    by_task = {task.pk: _wanted(task) for task in tasks}
+    covered = of_tasks(tasks)
+    by_task = {
+        task.pk: Needs(task, covered[task.pk], _wanted_sectors(covered[task.pk])) for task in tasks
+    }
     ids, now = [pk for pk, needs in by_task.items() if needs.wanted], timezone.now()
     claims = SectorClaim.objects.filter(task__in=ids, expires_at__gt=now)
     going: dict[tuple[UUID, int], set[UUID | None]] = defaultdict(set)
@@ -82,29 +77,15 @@ def needs_of(tasks: Sequence[Task], volunteer: Volunteer) -> list[Needs]:
             needs.others_barred[sector] += 1
     own = showing_a_side(volunteer.photos.filter(task__in=ids, unverified=True))
     for task_id, tried, period in own.values_list("task", "sector", "period").distinct():
-        if tried is not None and period == by_task[task_id].period:
+        if tried is not None and by_task[task_id].coverage.period in (None, period):
             by_task[task_id].tried.add(tried)
     return list(by_task.values())
 
 
-def _wanted(task: Task) -> Needs:
-    spec = task.spec()
-    period = period_of(PhotoRecord(taken_at=timezone.now()), spec)
-    states = _states_in(period, task, spec) if period else coverage.sector_states(task)
-    band = hand_band(spec)
-    short = (each for each in states if each["state"] != SectorState.COVERED)
-    wanted = {each["sector"] for each in short if each["band"] == band}
-    return Needs(task, spec, period or "", states, wanted)
-
-
-def _states_in(period: str, task: Task, spec: TaskSpec) -> list[dict[str, Any]]:
-    """A time series wants every side again in each period."""
-    rows = showing_a_side(task.photos.filter(period=period))
-    usable = (
-        (sectors.Placement(sector, band), not unverified)
-        for sector, band, unverified in rows.values_list("sector", "band", "unverified")
-    )
-    return [asdict(each) for each in sectors.coverage(usable, spec)]
+def _wanted_sectors(covered: Coverage) -> set[int]:
+    band = hand_band(covered.spec)
+    short = (each for each in covered.states if each["state"] != SectorState.COVERED)
+    return {each["sector"] for each in short if each["band"] == band}
 
 
 def _photos_on_their_way(

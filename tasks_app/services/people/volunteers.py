@@ -7,6 +7,7 @@ from django.db import transaction
 
 from tasks_app.access import Actor, Scope, participations
 from tasks_app.models import Campaign, Participation, Task, Volunteer
+from tasks_app.models.volunteer import NICKNAME_LENGTH
 
 
 def volunteer_with_key(key: str) -> Volunteer | None:
@@ -27,7 +28,17 @@ def scope_field(scope: Scope) -> dict[str, Scope]:
 
 def volunteer_for(actor: Actor) -> Volunteer:
     """The paper's `wid`. A signed-in user gets theirs with their first photo."""
-    return actor.volunteer or Volunteer.objects.get_or_create(user=actor.user)[0]
+    if actor.volunteer:
+        return actor.volunteer
+    defaults = {"nickname": credit_of(actor)}
+    return Volunteer.objects.get_or_create(user=actor.user, defaults=defaults)[0]
+
+
+def credit_of(actor: Actor) -> str:
+    """A user's starts as their username, short of the whole address if it is one."""
+    if actor.volunteer:
+        return actor.volunteer.nickname
+    return actor.user.username.partition("@")[0][:NICKNAME_LENGTH] if actor.user else ""
 
 
 @transaction.atomic

@@ -41,6 +41,8 @@ class Submission:
     photo_id: UUID = field(default_factory=uuid4)
     from_browser: Mapping[str, Any] = field(default_factory=dict)
     by_team: bool = False
+    continues: bool = False  # The sender has had a receipt for an earlier part.
+    device_id: UUID | None = None  # Whom this browser sent as, before its user signed in.
 
 
 @dataclass(frozen=True)
@@ -170,12 +172,15 @@ def _attach_original(photo: Photo) -> None:
 def _earlier_part(submission: Submission) -> Photo | None:
     photo = _first(Photo.objects.filter(pk=submission.photo_id))
     if photo is None:
+        if submission.continues:
+            raise Refusal("This photo has been deleted.", "deleted", HTTPStatus.NOT_FOUND)
         return None
     scope = submission.scope
     # A photo loses its campaign when its task leaves one, and its original must still get through.
     places = (scope.pk, None) if isinstance(scope, Campaign) else (scope.pk,)
     sent_to = photo.campaign_id if isinstance(scope, Campaign) else photo.task_id
-    if photo.volunteer_id != submission.volunteer.pk or sent_to not in places:
+    senders = {submission.volunteer.pk, submission.device_id} - {None}
+    if photo.volunteer_id not in senders or sent_to not in places:
         raise _id_taken()
     return photo
 

@@ -40,6 +40,8 @@ def begin(submission: intake.Submission, length: int) -> Upload:
         "name": submission.name,
         "browser": dict(submission.from_browser),
         "by_team": submission.by_team,
+        "continues": submission.continues,
+        "device": submission.device_id and str(submission.device_id),
     }
     return Upload.objects.create(
         volunteer=submission.volunteer,
@@ -102,6 +104,8 @@ def _finish(upload: Upload, last_piece: IO[bytes]) -> None:
         UUID(metadata["id"]),
         metadata["browser"],
         metadata["by_team"],
+        metadata["continues"],
+        metadata["device"] and UUID(metadata["device"]),
     )
     with TemporaryFile() as whole:
         try:

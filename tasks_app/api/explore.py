@@ -67,18 +67,19 @@ class Explore(ActorView):
         end = query["offset"] + PAGE_SIZE
         page = {rows[at][0]: distances[at] for at in order[query["offset"] : end]}
         found = tasks.select_related("current_run").in_bulk(page)
+        covered = coverage.of_tasks(found.values())
+        cards = [_card(found[pk], covered[pk], away) for pk, away in page.items() if pk in found]
         following = replace_query_param(request.build_absolute_uri(), "offset", end)
         return Response(
             {
                 "count": len(rows),
                 "next": following if end < len(rows) else None,
-                "results": [_card(found[pk], away) for pk, away in page.items() if pk in found],
+                "results": cards,
             }
         )
 
 
-def _card(task: Task, distance_m: float | None) -> dict[str, Any]:
-    states = coverage.sector_states(task)
+def _card(task: Task, covered: coverage.Coverage, distance_m: float | None) -> dict[str, Any]:
     return {
         "id": task.pk,
         "title": task.title,
@@ -89,7 +90,7 @@ def _card(task: Task, distance_m: float | None) -> dict[str, Any]:
         "has_ended": bool(task.ends_at and task.ends_at < timezone.now()),
         "is_urgent": task.priority == Task.Priority.URGENT,
         "is_simulated": task.is_simulated,
-        "summary": coverage.summary(states),
-        "ring_svg": sector_ring(states),
+        "summary": covered.summary,
+        "ring_svg": sector_ring(covered.states),
         "contribute_url": f"{task.get_absolute_url()}contribute/",
     }

@@ -66,9 +66,7 @@ class MyPhotos(ActorView):
         """The caller's own photos, each with advice such as "First photo of the north side"."""
         scope, as_of = self.scope(Role.VOLUNTEER), timezone.now() - LATE_COMMIT
         query = validated(MyPhotosQuerySerializer, request.query_params)
-        mine = access.photos_in(scope).filter(
-            volunteer=self.actor.volunteer, volunteer__isnull=False
-        )
+        mine = access.own_photos(self.actor, scope)
         wanted = mine.select_related("volunteer").prefetch_related("task")
         if "changed_after" in query:
             wanted = wanted.filter(changed_at__gt=query["changed_after"])
