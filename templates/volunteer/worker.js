@@ -1,5 +1,5 @@
 // Opens the volunteer's page from the copy that it kept, when the network is dead or too slow.
-// The network comes first, and a page and its files come from the same place, so they always match.
+// The network comes first. A page from the copy takes its files from there too, so that they match.
 
 const PATIENCE_MS = 4000;
 const openedFromCopy = new Set();

@@ -58,6 +58,7 @@ def test_three_taps_reach_the_shutter_and_a_blurred_photo_is_asked_for_again(pho
         requester.post(f"/api/v1/tasks/{task['id']}/photos/", files={"file": content})
     phone.stand_at(destination(TARGET, 0, 45))
     phone.start(task["join_url"])
+    expect(phone.instruction).to_contain_text("You are on the north side")
     phone.open_camera(render_view(0).filter(ImageFilter.GaussianBlur(6)))
     phone.shoot()
     expect(phone.page.locator("#camera .toast")).to_contain_text(re.compile("Blurred.*retake"))
@@ -168,6 +169,7 @@ def test_with_every_permission_denied_the_camera_app_and_a_pin_do(new_page, requ
     task = publish(requester)
     phone = Phone(new_page, permissions=[])
     page = phone.page
+    page.on("filechooser", lambda _: None)  # The first tap opens one too, if it is refused soon.
     phone.start(task["join_url"])
     expect(page.locator("#guide-note")).to_contain_text("Location is off")
     page.click("#take-photo")
@@ -183,6 +185,7 @@ def test_with_every_permission_denied_the_camera_app_and_a_pin_do(new_page, requ
     page.click("#correction [data-part=face]")
     assert serious_faults(page) == []
     page.click("#correction .primary")
+    expect(phone.queue).to_have_text("1 photo sent")
     row = wait_for(lambda: next((each for each in rows_of(requester, task) if each["lat"]), None))
     assert turn_deg(bearing_and_distance(TARGET, (row["lat"], row["lon"]))[0], 90) < 10
     assert turn_deg(row["heading_deg"], 270) < 10

@@ -17,7 +17,7 @@ SCRIPTED_BUTTONS = "button[type=button]:visible"
 def scripts_held_back(page, url):
     held, is_holding = [], True
     page.route(
-        "**/js/volunteer/*", lambda each: held.append(each) if is_holding else each.continue_()
+        "**/js/volunteer/**", lambda each: held.append(each) if is_holding else each.continue_()
     )
     page.goto(url, wait_until="commit")
     page.wait_for_function("() => document.readyState !== 'loading'")
@@ -27,29 +27,24 @@ def scripts_held_back(page, url):
         route.continue_()
 
 
-def assert_no_button_looks_usable(page):
-    assert page.locator(SCRIPTED_BUTTONS).count() > 0
-    assert page.locator(f"{SCRIPTED_BUTTONS}:enabled").all_inner_texts() == []
-
-
 @pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
 def test_buttons_wait_for_the_script_and_a_name_typed_meanwhile_counts(new_page, requester, device):
     task, phone = publish(requester), Phone(new_page, device=device, service_workers="block")
     page = phone.page
     with scripts_held_back(page, task["join_url"]):
-        assert_no_button_looks_usable(page)
+        assert page.locator(SCRIPTED_BUTTONS).all_inner_texts() == []
         expect(page.locator("#loading")).to_be_visible()
         page.fill(".welcome [name=nickname]", "River")
         page.locator(".welcome [name=nickname]").blur()
     page.click("#agree")
-    expect(page.locator(f"{SCRIPTED_BUTTONS}:disabled")).to_have_count(0)
+    expect(page.locator("#loading")).to_be_hidden()
     page.set_input_files("#pick-photos", as_file("a.jpg", photo_bytes(1)))
     expect(phone.queue).to_have_text("1 photo sent")
     assert [row["credit"] for row in rows_of(requester, task)] == ["River"]
 
     with scripts_held_back(page, task["join_url"]):
-        expect(page.locator("#take-photo")).to_be_visible()
-        assert_no_button_looks_usable(page)
+        expect(page.locator(".guide")).to_be_visible()
+        assert page.locator(SCRIPTED_BUTTONS).all_inner_texts() == []
 
 
 def test_a_search_typed_before_the_script_counts(new_page, server, requester):
@@ -57,7 +52,7 @@ def test_a_search_typed_before_the_script_counts(new_page, server, requester):
         publish(requester, title=title, is_public=True)
     page = new_page(PHONE)
     with scripts_held_back(page, f"{server.url}/explore/"):
-        assert_no_button_looks_usable(page)
+        assert page.locator(SCRIPTED_BUTTONS).all_inner_texts() == []
         page.fill("#search", "early lighthouse")
     expect(page.locator(".task strong")).to_have_text(["the early lighthouse"])
-    expect(page.locator("#near-me")).to_be_enabled()
+    expect(page.locator("#near-me")).to_be_visible()

@@ -88,6 +88,22 @@ def test_dropped_photos_are_sent_and_their_names_stay_text(desk, requester):
     expect(desk.page.locator("img[src=x]")).to_have_count(0)
 
 
+def test_a_dropped_folder_is_sent_with_all_that_is_under_it(desk, requester, tmp_path):
+    card, clutter = tmp_path / "card", [f"100/._{number}" for number in range(120)]
+    photos = {"100/a.jpg": near(1), "100/z.jpg": near(2), "101/deeper/a.jpg": near(3)}
+    # A browser lists a folder a hundred names at a time.
+    for name, content in (photos | dict.fromkeys(clutter, b"")).items():
+        (card / name).parent.mkdir(parents=True, exist_ok=True)
+        (card / name).write_bytes(content)
+    (tmp_path / "loose.jpg").write_bytes(near(4))
+    task = publish(requester)
+    desk.page.goto(task["join_url"])
+    expect(desk.page.locator(".drop")).to_be_visible()
+    desk.drop(card, tmp_path / "loose.jpg")
+    expect(desk.queue).to_have_text("4 photos sent")
+    assert {row["file"] for row in rows_of(requester, task)} == {*photos, "loose.jpg"}
+
+
 def test_a_gallery_photo_never_gets_the_phones_position(phone, requester):
     task = publish(requester)
     phone.stand_at(destination(TARGET, 0, 70))
@@ -199,7 +215,7 @@ def test_axe_finds_no_serious_fault(new_page, requester, device, scheme, locale)
     task, page = publish(requester), phone.page
     phone.stand_at(destination(TARGET, 0, 70))
     page.goto(task["join_url"])
-    expect(page.locator("#agree")).to_be_enabled()
+    expect(page.locator("#agree")).to_be_visible()
     assert serious_faults(page) == []
     page.click("#agree")
     expect(page.locator("#unreachable")).to_be_visible()

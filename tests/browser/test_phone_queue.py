@@ -77,7 +77,8 @@ def test_a_lost_answer_neither_loses_nor_doubles_a_photo(new_page, feed, request
     phone.devtools.send("Fetch.enable", {"patterns": patterns})
     phone.page.goto(task["join_url"])
     content = photo_bytes(1, lat=TARGET[0], lon=TARGET[1])
-    phone.page.set_input_files("#pick-photos", as_file("a.jpg", content))
+    with phone.page.expect_event("requestfailed", lambda lost: lost.url.endswith("/photos/")):
+        phone.page.set_input_files("#pick-photos", as_file("a.jpg", content))
     expect(phone.queue).to_have_text("1 photo sent")
     assert len(unanswered) == 2
     assert [row["sha256"] for row in rows_of(requester, task)] == [sha256(content)]
@@ -93,7 +94,7 @@ def test_a_photo_withdrawn_with_no_signal_leaves_the_server_too(new_page, feed, 
         page.route("**/api/v1/**", lambda later: later.abort())
         route.abort()
 
-    page.route("**/my-photos/**", lambda route: route.abort())
+    page.route("**/api/**/my-photos/*", lambda route: route.abort())
     page.route(re.compile("/(records|photos)/$"), lose_the_answer_and_the_signal)
     page.goto(task["join_url"])
     content = photo_bytes(1, lat=TARGET[0], lon=TARGET[1])
@@ -115,7 +116,7 @@ def test_an_upload_cut_midway_resumes_at_its_offset(new_page, requester, wire, o
     phone.page.goto(link_through(wire.url, task))
     wire.bytes_per_second, wire.cut_at = 2e6, wire.sent + len(content) * 2 // 3
     phone.page.set_input_files("#pick-photos", as_file("a.jpg", content))
-    expect(phone.queue).to_contain_text("No signal")
+    expect(phone.queue).to_contain_text(re.compile("No signal.*Saved on this device"))
     assert (phone.stored_photos(), rows_of(requester, task)[0]["has_original"]) == (1, False)
 
     phone.page.goto("about:blank")
@@ -125,7 +126,7 @@ def test_an_upload_cut_midway_resumes_at_its_offset(new_page, requester, wire, o
     expect(phone.queue).to_have_text("1 photo sent")
     resumed_at = int(next(filter(None, offsets)))
     assert 0 < resumed_at < len(content)
-    assert wire.sent - before < len(content) - resumed_at + 100_000
+    assert wire.sent - before < len(content) - resumed_at / 2
     [row] = rows_of(requester, task)
     assert sha256(requester.get(f"/api/v1/photos/{row['id']}/original/").content) == sha256(content)
 
@@ -151,9 +152,13 @@ def test_the_selection_is_ready_after_a_tenth_of_the_bytes(phone, wire, requeste
     assert len(selection["selected"]) == 2
     assert sent <= 0.1 * sum(map(len, originals.values()))
 
-    wire.bytes_per_second = 8e6
-    whole = lambda: {row["file"] for row in rows_of(requester, task) if row["has_original"]}  # noqa: E731
-    assert wait_for(whole, pause=0.02) <= set(selection["selected"])
+    # The link dies when it has carried less than three originals.
+    wire.cut_at, wire.bytes_per_second = int(2.9 * min(map(len, originals.values()))), 8e6
+    whole = wait_for(
+        lambda: {row["file"] for row in rows_of(requester, task) if row["has_original"]}
+    )
+    assert whole <= set(selection["selected"])
+    wire.cut_at = None
     expect(phone.queue).to_have_text("8 photos sent")
     settled(requester, task["id"])
     rows = rows_of(requester, task)
@@ -179,7 +184,7 @@ def test_a_task_can_ask_for_selected_originals_only(phone, requester, originals)
     waiting = sum(not row["has_original"] for row in rows_of(requester, task))
     assert waiting > 0
     expect(phone.cards.filter(has_text="Original kept here")).to_have_count(waiting)
-    assert phone.stored_photos() == waiting
+    wait_for(lambda: phone.stored_photos() == waiting)
 
 
 def test_a_server_fault_is_named_and_outlasted(new_page, requester):
@@ -207,6 +212,7 @@ def test_a_refused_photo_stays_on_the_phone(phone, requester):
     task = publish(requester)
     phone.stand_at(destination(TARGET, 0, 30))
     phone.start(task["join_url"])
+    expect(phone.instruction).to_contain_text("north side")
     requester.patch(f"/api/v1/tasks/{task['id']}/", json={"closed": True})
     phone.photograph(textured_image())
     expect(phone.cards).to_contain_text("This task is closed")

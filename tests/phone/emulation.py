@@ -113,6 +113,13 @@ class Phone:
         self.shoot()
         self.close_camera()
 
+    def drop(self, *paths):
+        """Drags files and folders from the desktop onto the page."""
+        data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+        for step in ("dragEnter", "dragOver", "drop"):
+            event = {"type": step, "x": 700, "y": 300, "data": data}
+            self.devtools.send("Input.dispatchDragEvent", event)
+
     def stored_photos(self):
         """How many photos' bytes the device holds."""
         return self.page.evaluate(

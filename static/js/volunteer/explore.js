@@ -1,15 +1,19 @@
 // Public tasks on a map and in a list, nearest to the reader or to the dot that they tap.
 import { api } from "../api.js";
-import { el, pageData } from "../dom.js";
+import { el, pageData, revealControls } from "../dom.js";
 import { createMap } from "../map.js";
+import { byId } from "./elements.js";
+import { wayTo } from "./guidance/way.js";
 import { distance, fill, gettext, ngettext, number } from "./text.js";
-import { wayTo } from "./way.js";
 
 const TYPING_MS = 250;
-const part = (id) => document.getElementById(id);
-const map = createMap(part("map"), { preferCanvas: true, worldCopyJump: true });
+const map = createMap(byId("map"), { preferCanvas: true, worldCopyJump: true });
 const label = L.tooltip({ direction: "top", offset: [0, -8] });
-let [here, origin, loading, typing] = [];
+const hereMarker = L.circleMarker([0, 0], { renderer: L.svg(), className: "here", radius: 8, interactive: false });
+let here = null; // The reader's position.
+let origin = null; // What the list is nearest to.
+let request = null;
+let typingTimer;
 
 function card(task) {
   const ring = new DOMParser().parseFromString(task.ring_svg, "text/html").querySelector("svg");
@@ -18,33 +22,19 @@ function card(task) {
     task.is_urgent && el("span", { class: "badge bad" }, gettext("Urgent")),
     task.is_simulated && el("span", { class: "badge" }, gettext("Simulated")),
   ];
-  const words = el(
-    "div",
-    {},
+  const words = [
     el("strong", {}, task.title),
     el("p", { class: "small" }, task.summary, " ", badges),
     el("p", { class: "small muted about" }, task.description),
-  );
+  ];
   const away = here && el("span", { class: "away" }, distance(wayTo(here, task).metres));
   const point = () => pointAt(task);
-  return el(
-    "li",
-    {},
-    el(
-      "a",
-      { class: "task card", href: task.contribute_url, onmouseenter: point, onfocus: point },
-      ring,
-      words,
-      away,
-    ),
-  );
+  const attributes = { class: "task card", href: task.contribute_url, onmouseenter: point, onfocus: point };
+  return el("li", {}, el("a", attributes, ring, el("div", {}, words), away));
 }
 
 function pointAt(task) {
-  label
-    .setLatLng([task.lat, task.lon])
-    .setContent(el("span", {}, task.title))
-    .addTo(map);
+  label.setLatLng([task.lat, task.lon]).setContent(el("span", {}, task.title)).addTo(map);
 }
 
 function orderText(count) {
@@ -53,80 +43,84 @@ function orderText(count) {
   return `${tasks} · ${origin === here ? gettext("nearest first") : gettext("nearest to the dot that you chose")}`;
 }
 
-async function load(url, isMore = false) {
-  loading?.abort();
-  loading = new AbortController();
-  part("retry").hidden = part("more").hidden = true;
+/** Returns the tasks that it has shown. */
+async function load(url, { isMore }) {
+  request?.abort();
+  request = new AbortController();
+  byId("retry").hidden = true;
+  byId("more").hidden = true;
   try {
-    const { count, next, results } = await api(url, { signal: loading.signal });
-    part("tasks")[isMore ? "append" : "replaceChildren"](...results.map(card));
-    part("order").textContent = count ? orderText(count) : "";
-    part("none").hidden = count > 0;
-    Object.assign(part("more"), { hidden: !next, onclick: () => load(next, true) });
+    const { count, next, results } = await api(url, { signal: request.signal });
+    if (!isMore) byId("tasks").replaceChildren();
+    byId("tasks").append(...results.map(card));
+    byId("order").textContent = count ? orderText(count) : "";
+    byId("none").hidden = count > 0;
+    Object.assign(byId("more"), { hidden: !next, onclick: () => load(next, { isMore: true }) });
     return results;
   } catch (error) {
     if (error.name === "AbortError") return [];
-    part("order").textContent = gettext("No signal. Try again when it is back.");
-    Object.assign(part("retry"), { hidden: false, onclick: () => load(url, isMore) });
+    byId("order").textContent = gettext("No signal. Try again when it is back.");
+    Object.assign(byId("retry"), { hidden: false, onclick: () => load(url, { isMore }) });
     return [];
   }
 }
 
 function search() {
-  clearTimeout(typing);
+  clearTimeout(typingTimer);
   // The reader's own position is rounded to about 100 m, since a URL may end up in a log.
   const digits = origin === here ? 3 : 5;
   const place = origin ? { lat: origin.lat.toFixed(digits), lon: origin.lon.toFixed(digits) } : {};
-  return load(`/api/v1/explore/?${new URLSearchParams({ q: part("search").value, ...place })}`);
+  return load(`/api/v1/explore/?${new URLSearchParams({ q: byId("search").value, ...place })}`, { isMore: false });
 }
 
 function frame(places) {
   if (places.length) map.fitBounds(places, { padding: [30, 30], maxZoom: 16, animate: false });
 }
 
-const hereMarker = L.circleMarker([0, 0], {
-  renderer: L.svg(),
-  className: "here",
-  radius: 8,
-  interactive: false,
-});
+async function showNearest({ coords }) {
+  here = { lat: coords.latitude, lon: coords.longitude };
+  origin = here;
+  hereMarker.setLatLng([here.lat, here.lon]).addTo(map);
+  const nearest = (await search()).slice(0, 3);
+  frame([here, ...nearest].map(({ lat, lon }) => [lat, lon]));
+}
 
 function locate() {
-  const found = async ({ coords }) => {
-    origin = here = { lat: coords.latitude, lon: coords.longitude };
-    hereMarker.setLatLng([here.lat, here.lon]).addTo(map);
-    frame([here, ...(await search()).slice(0, 3)].map(({ lat, lon }) => [lat, lon]));
+  const failed = () => {
+    byId("order").textContent = gettext("Your position is not available. Tap a dot on the map instead.");
   };
-  const failed = () =>
-    (part("order").textContent = gettext("Your position is not available. Tap a dot on the map instead."));
-  navigator.geolocation.getCurrentPosition(found, failed, { maximumAge: 60_000, timeout: 20_000 });
+  navigator.geolocation.getCurrentPosition(showNearest, failed, { maximumAge: 60_000, timeout: 20_000 });
 }
 
-const places = pageData("places");
-const colours = getComputedStyle(document.body);
-const dot = {
-  radius: 7,
-  weight: 2,
-  color: colours.getPropertyValue("--surface"),
-  fillColor: colours.getPropertyValue("--accent"),
-  fillOpacity: 1,
-};
-const renderer = L.canvas({ tolerance: 8 });
-for (const [lat, lon] of places) {
-  const choose = async () => {
-    origin = { lat, lon };
-    (await search()).slice(0, 1).forEach(pointAt);
-  };
-  L.circleMarker([lat, lon], { ...dot, renderer })
-    .on("click", choose)
-    .addTo(map);
+async function chooseDot({ target }) {
+  const { lat, lng: lon } = target.getLatLng();
+  origin = { lat, lon };
+  const [nearest] = await search();
+  if (nearest) pointAt(nearest);
 }
-frame(places);
+
+function drawDots(places) {
+  const colours = getComputedStyle(document.body);
+  const style = {
+    renderer: L.canvas({ tolerance: 8 }),
+    radius: 7,
+    weight: 2,
+    color: colours.getPropertyValue("--surface"),
+    fillColor: colours.getPropertyValue("--accent"),
+    fillOpacity: 1,
+  };
+  for (const place of places) L.circleMarker(place, style).on("click", chooseDot).addTo(map);
+  frame(places);
+}
+
+drawDots(pageData("places"));
 search();
-part("near-me").onclick = locate;
-part("near-me").disabled = false;
-part("search").oninput = () => {
-  clearTimeout(typing);
-  typing = setTimeout(search, TYPING_MS);
+byId("near-me").onclick = locate;
+byId("search").oninput = () => {
+  clearTimeout(typingTimer);
+  typingTimer = setTimeout(search, TYPING_MS);
 };
-navigator.permissions?.query({ name: "geolocation" }).then(({ state }) => state === "granted" && locate());
+revealControls();
+navigator.permissions?.query({ name: "geolocation" }).then(({ state }) => {
+  if (state === "granted") locate();
+});

@@ -1,4 +1,5 @@
 // Keeps a copy of this page for the service worker to open. Everything else works without one.
+import { byId } from "./elements.js";
 import { page } from "./session.js";
 
 export async function keepForOffline() {
@@ -10,12 +11,18 @@ export async function keepForOffline() {
     const { scope } = await navigator.serviceWorker.register(page.worker, { scope: location.pathname });
     await (await caches.open(scope)).addAll([...urls]);
     await navigator.serviceWorker.ready;
-    document.getElementById("app").dataset.offlineReady = "yes";
+    byId("app").dataset.offlineReady = "yes";
   } catch {
     // Plain HTTP, a self-signed certificate or no signal: the queue is safe all the same.
   }
 }
 
+/** The copies hold the volunteer's name, and the notes where they were sent. */
 export async function forgetPages() {
-  for (const name of (await window.caches?.keys()) ?? []) await caches.delete(name);
+  try {
+    localStorage.clear();
+    for (const name of await caches.keys()) await caches.delete(name);
+  } catch {
+    // What the browser denies, it has not stored.
+  }
 }

@@ -1,124 +1,182 @@
-// The volunteer's photos. Each has an `entry` if it was added on this device, and a `row` once
-// the server knows it. The server's row says what is still to be sent.
+// The volunteer's photos, in memory and on the device. The server's row says what is still to be sent.
 import * as store from "./store.js";
+
+const DECISIONS_TO_USE = ["pin", "accept", "confirm"];
+
+/**
+ * `entry` is what the device stores of a photo that was added on it:
+ *
+ *   apiUrl, selectedOnly   where it goes, and whether that task wants only the selected originals
+ *   name, size, addedAt    of any photo
+ *   pickedAt, fingerprint  of a picked file
+ *   isShot, browser        of a photo taken here, with what was measured at the shutter
+ *   thumbnail              a small JPEG
+ *   correction             values that the server has yet to hear
+ *   refusal, isLost        why it is stopped; a lost one was deleted on the server
+ *   anyway                 it goes although it fails the task's terms
+ *   isBegun                the server may hold pieces of the original
+ */
+class Photo {
+  entry = null;
+  row = null; // The server's latest word.
+  heardAt = 0; // When that came.
+  isListed = false; // The server lists it under this page's task or campaign.
+  file = null; // The bytes in memory, or a picked file.
+  isKept = false; // The bytes are in the device's storage.
+  aside = null; // {tone, text}, for a file that will never be sent.
+  isSending = false;
+  sentBytes = 0;
+  failures = 0;
+  goesWhole = false; // It has no use for a separate record or preview.
+  previewSentAt = 0;
+
+  constructor(id) {
+    this.id = id;
+  }
+
+  get name() {
+    return this.row?.file ?? this.entry.name;
+  }
+
+  get hasBytes() {
+    return Boolean(this.file) || this.isKept;
+  }
+
+  get hasPictureOnServer() {
+    return Boolean(this.row?.has_preview || this.row?.has_original);
+  }
+
+  /** Its record fails the task's terms, so the pixels wait for a correction or a decision. */
+  get isHeld() {
+    const isWanted = this.entry?.anyway || DECISIONS_TO_USE.includes(this.row?.decision);
+    return this.row?.verdict.status === "failed" && !this.hasPictureOnServer && !isWanted;
+  }
+
+  /** What goes next: "record", "correction", "picture" (a preview or more), "original" or null. */
+  get nextPart() {
+    const { entry, row } = this;
+    if (!entry || entry.refusal || this.aside) return null;
+    if (row && entry.correction) return "correction";
+    if (!this.hasBytes || this.isHeld) return null;
+    if (!row) return this.goesWhole ? "picture" : "record";
+    if (!this.hasPictureOnServer) return "picture";
+    return row.original_wanted ? "original" : null;
+  }
+}
 
 export const photos = new Map();
 const listeners = [];
-let latestAt = 0;
+let lastAddedAt = 0;
+
+export const allPhotos = () => [...photos.values()];
 
 export function onChange(listener) {
   listeners.push(listener);
 }
 
+/** With no `photo`, something about the whole queue has changed. */
 export function changed(photo) {
-  listeners.forEach((listener) => listener(photo));
+  for (const listener of listeners) listener(photo);
 }
 
-export function photoWith(id) {
-  if (!photos.has(id)) photos.set(id, { id });
+function photoWith(id) {
+  if (!photos.has(id)) photos.set(id, new Photo(id));
   return photos.get(id);
 }
 
 /** `crypto.randomUUID` is missing on plain HTTP. */
 export function newId() {
-  const digits = crypto.getRandomValues(new Uint8Array(36));
-  const digit = (kind, place) => (kind === "x" ? digits[place] % 16 : 8 + (digits[place] % 4)).toString(16);
+  const random = crypto.getRandomValues(new Uint8Array(36));
+  const digit = (kind, place) => (kind === "x" ? random[place] % 16 : 8 + (random[place] % 4)).toString(16);
   return "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".replace(/[xy]/g, digit);
 }
 
+/** The row is stored too, so that a page opened with no signal still tells the truth. */
+const toStore = ({ id, entry, row }) => ({ id, entry, row });
+
 /** With storage denied or full, photos are sent from memory and the page says to stay open. */
+function ignoreStorageFault() {}
+
 export async function loadQueue() {
-  const [entries, kept] = await Promise.all([store.allEntries(), store.idsWithBytes()]).catch(() => [[], []]);
-  for (const entry of entries) {
-    entry.isKept = kept.includes(entry.id);
+  const [stored, idsWithBytes] = await Promise.all([store.all(), store.idsWithBytes()]).catch(() => [[], []]);
+  const kept = new Set(idsWithBytes);
+  for (const { id, entry, row } of stored) {
     if (!entry.isLost) entry.refusal = null; // Whatever stopped it may have passed.
-    changed(Object.assign(photoWith(entry.id), { entry, row: entry.row }));
+    changed(Object.assign(photoWith(id), { entry, row, isKept: kept.has(id) }));
   }
 }
 
-export function add(file, details) {
-  latestAt = Math.max(Date.now(), latestAt + 1);
-  const entry = { id: newId(), size: file.size, addedAt: latestAt, ...details };
-  const photo = Object.assign(photoWith(entry.id), { entry, file });
-  update(photo, {});
+export function add(file, details, id = newId()) {
+  lastAddedAt = Math.max(Date.now(), lastAddedAt + 1);
+  const photo = Object.assign(photoWith(id), { file, entry: { size: file?.size ?? 0, addedAt: lastAddedAt } });
+  update(photo, details);
   return photo;
 }
 
-export async function update(photo, values) {
+export async function update(photo, values = {}) {
   Object.assign(photo.entry, values);
   changed(photo);
-  if (photos.has(photo.id)) await store.saveEntry(photo.entry).catch(() => {});
+  if (photos.has(photo.id) && !photo.aside) await store.save(toStore(photo)).catch(ignoreStorageFault);
 }
 
 /** Copies the photo's bytes to the device's storage, where they outlast the page. */
-export async function keep(photo) {
-  const buffer = await photo.file?.arrayBuffer().catch(() => null);
-  if (!buffer || !photo.file || !photos.has(photo.id)) return;
-  photo.entry.isKept = true;
+export async function keep(photo, formerId) {
+  const isStillNeeded = () => photo.file && photos.has(photo.id);
   try {
-    await store.saveWithBytes(photo.entry, buffer);
-    if (!(photo.file instanceof File)) photo.file = null; // Unlike a File, a shot takes up memory.
+    const bytes = await photo.file?.arrayBuffer();
+    if (!isStillNeeded()) return;
+    await store.saveWithBytes(toStore(photo), bytes, formerId);
+    if (!isStillNeeded()) return;
   } catch {
-    await update(photo, { isKept: false });
+    return ignoreStorageFault();
   }
+  photo.isKept = true;
+  photo.file = null; // A shot takes up memory, and a picked file may be moved.
   changed(photo);
 }
 
-export function hasBytes(photo) {
-  return Boolean(photo.file || photo.entry?.isKept);
-}
-
+/** Null when the bytes have gone: another tab has sent the photo. */
 export async function fileOf(photo) {
   if (photo.file) return photo.file;
-  const buffer = await store.bytesOf(photo.id);
-  if (!buffer) await update(photo, { isKept: false }); // Another tab has sent or withdrawn it.
-  return buffer && new Blob([buffer]);
+  const bytes = await store.bytesOf(photo.id);
+  if (bytes) return new Blob([bytes]);
+  photo.isKept = false;
+  return null;
 }
 
 /** Takes the server's word. This is the only place where a sent photo's bytes leave the device. */
 export function takeRow(row) {
   const photo = Object.assign(photoWith(row.id), { row, heardAt: Date.now() });
-  if (photo.entry && row.has_original && !photo.entry.isDone) {
-    photo.file = null;
-    Object.assign(photo.entry, { isDone: true, isKept: false, refusal: null });
-    store.saveWithoutBytes(photo.entry).catch(() => {});
+  if (photo.entry && row.has_original && photo.hasBytes) {
+    Object.assign(photo, { file: null, isKept: false });
+    photo.entry.refusal = null;
+    store.saveWithoutBytes(toStore(photo)).catch(ignoreStorageFault);
+  } else if (photo.entry) {
+    store.save(toStore(photo)).catch(ignoreStorageFault);
   }
-  // The last word is kept too, so that a page opened with no signal still tells the truth.
-  if (photo.entry && !photo.aside) update(photo, { row });
   changed(photo);
+  return photo;
+}
+
+/** Starts the photo again as one that the server has never heard of. */
+export async function renew(photo) {
+  const file = await fileOf(photo);
+  if (!file) return;
+  const formerId = photo.id;
+  photos.delete(formerId);
+  changed(photo);
+  await keep(add(file, { ...photo.entry, isBegun: false }), formerId);
 }
 
 export async function remove(photo) {
   photos.delete(photo.id);
   changed(photo);
-  await store.forget(photo.id).catch(() => {});
+  await store.forget(photo.id).catch(ignoreStorageFault);
 }
 
 /** Leaves only a line on this page, for a file that is no photo or that the task already has. */
 export async function setAside(photo, tone, text) {
-  Object.assign(photo, { aside: { tone, text }, row: null, file: null });
-  Object.assign(photo.entry, { isKept: false, isDone: true });
+  Object.assign(photo, { aside: { tone, text }, row: null, file: null, isKept: false });
   changed(photo);
-  await store.forget(photo.id).catch(() => {});
-}
-
-export function isHeld({ entry, row }) {
-  const isBare = row && !row.has_preview && !row.has_original;
-  return Boolean(isBare && row.verdict.status === "failed" && row.decision !== "accept" && !entry?.anyway);
-}
-
-export function isUnsent(photo) {
-  return Boolean(photo.entry && !photo.entry.isDone);
-}
-
-/** What goes next: "record", "correction", "picture" (a preview or more), "original" or null. */
-export function nextPart(photo) {
-  const { entry, row } = photo;
-  if (!entry || entry.refusal || photo.aside) return null;
-  if (row && entry.correction) return "correction";
-  if (entry.isDone || !hasBytes(photo)) return null;
-  if (!row) return photo.goesWhole ? "picture" : "record";
-  if (isHeld(photo)) return null;
-  if (!row.has_preview) return "picture";
-  return row.original_wanted ? "original" : null;
+  await store.forget(photo.id).catch(ignoreStorageFault);
 }

@@ -2,7 +2,11 @@
 
 const HEAD_BYTES = 96_000;
 const LONGEST_HEAD = 1_000_000;
-const [MARKER, START_OF_IMAGE, START_OF_SCAN, APP3, APP13] = [0xff, 0xd8, 0xda, 0xe3, 0xed];
+const MARKER = 0xff;
+const START_OF_IMAGE = 0xd8;
+const START_OF_SCAN = 0xda;
+const APP3 = 0xe3;
+const APP13 = 0xed;
 
 /** The leading bytes to offer the server's reader, shortest first. */
 export async function headsOf(file) {
@@ -18,7 +22,8 @@ function jpegHeader(bytes) {
   if (bytes[0] !== MARKER || bytes[1] !== START_OF_IMAGE) return null;
   const parts = [bytes.subarray(0, 2)];
   for (let at = 2; bytes[at] === MARKER && at + 4 <= bytes.length;) {
-    const [kind, end] = [bytes[at + 1], at + 2 + 256 * bytes[at + 2] + bytes[at + 3]];
+    const kind = bytes[at + 1];
+    const end = at + 2 + 256 * bytes[at + 2] + bytes[at + 3];
     if (kind < APP3 || kind > APP13) parts.push(bytes.subarray(at, end));
     if (kind === START_OF_SCAN) return new Blob(parts);
     at = end;
@@ -49,7 +54,7 @@ export async function previewOf(file, isSlowLink) {
   let bitmap;
   try {
     bitmap = await createImageBitmap(file);
-    const preview = await (isSlowLink ? jpegOf(bitmap, 512, 0.7) : jpegOf(bitmap, 640, 0.7));
+    const preview = await jpegOf(bitmap, isSlowLink ? 512 : 640, 0.7);
     return { preview, thumbnail: await thumbnailOf(await createImageBitmap(preview)) };
   } catch {
     return null;

@@ -1,56 +1,64 @@
-// The queue on the device, in IndexedDB: an entry for each photo, with its bytes kept apart.
+// The queue on the device, in IndexedDB: {id, entry, row} for each photo, with its bytes kept apart.
 // Bytes are ArrayBuffers, because Safari loses Blobs.
 
-const STORES = ["entries", "bytes"];
-let connection;
+const TABLES = ["photos", "bytes"];
+let connection = null;
 
 function open() {
   return new Promise((resolve, reject) => {
     const request = indexedDB.open("triselect", 1);
-    request.onupgradeneeded = () => STORES.forEach((name) => request.result.createObjectStore(name));
+    request.onupgradeneeded = () => TABLES.forEach((name) => request.result.createObjectStore(name));
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
   });
 }
 
-async function attempt(mode, work) {
-  const database = await (connection ??= open());
+async function attempt(mode, work, options) {
+  connection ??= open();
+  const transaction = (await connection).transaction(TABLES, mode, options);
+  const request = work({ photos: transaction.objectStore("photos"), bytes: transaction.objectStore("bytes") });
   return new Promise((resolve, reject) => {
-    const transaction = database.transaction(STORES, mode);
-    const request = work(...STORES.map((name) => transaction.objectStore(name)));
     transaction.oncomplete = () => resolve(request?.result);
     transaction.onabort = () => reject(transaction.error);
   });
 }
 
 /** Safari closes the connection of a page in the background, so a failure gets a new one. */
-function transact(mode, work) {
-  return attempt(mode, work).catch(() => {
+function transact(mode, work, options) {
+  return attempt(mode, work, options).catch(() => {
     connection = null;
-    return attempt(mode, work);
+    return attempt(mode, work, options);
   });
 }
 
-export const allEntries = () => transact("readonly", (entries) => entries.getAll());
+export const all = () => transact("readonly", ({ photos }) => photos.getAll());
 
-export const idsWithBytes = () => transact("readonly", (_, bytes) => bytes.getAllKeys());
+export const idsWithBytes = () => transact("readonly", ({ bytes }) => bytes.getAllKeys());
 
-export const bytesOf = (id) => transact("readonly", (_, bytes) => bytes.get(id));
+export const bytesOf = (id) => transact("readonly", ({ bytes }) => bytes.get(id));
 
-export const saveEntry = (entry) => transact("readwrite", (entries) => entries.put(entry, entry.id));
+export const save = (photo) => transact("readwrite", ({ photos }) => photos.put(photo, photo.id));
 
-export function saveWithBytes(entry, buffer) {
-  return transact("readwrite", (entries, bytes) => {
-    entries.put(entry, entry.id);
-    bytes.put(buffer, entry.id);
+/** Resolves once they are on the disk itself, as the battery may die at any moment. */
+export function saveWithBytes(photo, buffer, formerId) {
+  const work = (tables) => {
+    if (formerId) deleteFrom(tables, formerId);
+    tables.photos.put(photo, photo.id);
+    tables.bytes.put(buffer, photo.id);
+  };
+  return transact("readwrite", work, { durability: "strict" });
+}
+
+export function saveWithoutBytes(photo) {
+  return transact("readwrite", ({ photos, bytes }) => {
+    photos.put(photo, photo.id);
+    bytes.delete(photo.id);
   });
 }
 
-export function saveWithoutBytes(entry) {
-  return transact("readwrite", (entries, bytes) => {
-    entries.put(entry, entry.id);
-    bytes.delete(entry.id);
-  });
-}
+export const forget = (id) => transact("readwrite", (tables) => deleteFrom(tables, id));
 
-export const forget = (id) => transact("readwrite", (...stores) => stores.forEach((each) => each.delete(id)));
+function deleteFrom({ photos, bytes }, id) {
+  photos.delete(id);
+  bytes.delete(id);
+}

@@ -20,8 +20,3 @@ export function distance(metres) {
 export function megabytes(bytes) {
   return `${number(Math.max(bytes / 1e6, 0.1), bytes < 1e7 ? 1 : 0)} MB`;
 }
-
-/** Writes only a change, so that a screen reader does not repeat a live region. */
-export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
-}

@@ -1,9 +1,10 @@
 // Sends an original in pieces by tus 1.0, from wherever the server has got to.
-import { api, ApiError, csrfToken } from "../api.js";
+import { api, ApiError, csrfToken } from "../../api.js";
 import { answeredIn, deadline, measured, pieceBytes } from "./link.js";
 
-async function request(url, method, headers, body) {
-  headers = { "Tus-Resumable": "1.0.0", "X-CSRFToken": csrfToken(), ...headers };
+/** Returns the answer's headers. */
+async function request(url, method, ownHeaders, body) {
+  const headers = { "Tus-Resumable": "1.0.0", "X-CSRFToken": csrfToken(), ...ownHeaders };
   const response = await fetch(url, { method, headers, body, signal: deadline(body?.size) });
   if (response.ok && response.headers.has("Upload-Offset")) return response.headers;
   const error = new ApiError(response.status, await response.json().catch(() => null));
@@ -20,14 +21,10 @@ function base64(text) {
  * Returns the receipt, or null if `carryOn(offset)` said to pause after a piece.
  * The server gives the same upload for the same photo id, so nothing else has to be remembered.
  */
-export async function sendInPieces(entry, file, carryOn) {
-  const fields = { filename: entry.name, id: entry.id, browser: JSON.stringify(entry.browser ?? {}) };
+export async function sendInPieces(uploadsUrl, fields, file, carryOn) {
   const metadata = Object.entries(fields).map(([name, value]) => `${name} ${base64(value)}`);
   const asked = performance.now();
-  const begun = await request(`${entry.apiUrl}uploads/`, "POST", {
-    "Upload-Length": file.size,
-    "Upload-Metadata": metadata.join(","),
-  });
+  const begun = await request(uploadsUrl, "POST", { "Upload-Length": file.size, "Upload-Metadata": metadata.join(",") });
   answeredIn(performance.now() - asked);
   const url = new URL(begun.get("Location"), location).pathname;
   let offset = Number(begun.get("Upload-Offset"));
@@ -35,8 +32,9 @@ export async function sendInPieces(entry, file, carryOn) {
     const piece = file.slice(offset, offset + pieceBytes());
     const headers = { "Content-Type": "application/offset+octet-stream", "Upload-Offset": offset };
     const started = performance.now();
-    offset = Number((await request(url, "PATCH", headers, piece)).get("Upload-Offset"));
+    const answer = await request(url, "PATCH", headers, piece);
     measured(piece.size, performance.now() - started);
+    offset = Number(answer.get("Upload-Offset"));
     if (offset < file.size && !carryOn(offset)) return null;
   }
   return api(url, { signal: deadline() });

@@ -1,5 +1,5 @@
 // What is known of the link to the server: whether it is up, and how fast it has been.
-import { ApiError } from "../api.js";
+import { ApiError } from "../../api.js";
 
 const SMALLEST_PIECE = 64_000;
 const FIRST_PIECE = 256_000;
@@ -46,10 +46,12 @@ export function wasCut() {
   lastPiece = Math.max(lastPiece / 8, SMALLEST_PIECE / 4);
 }
 
+/** Infinity until an upload has been timed. */
 export function secondsFor(bytes) {
-  return bytesPerSecond && bytes / bytesPerSecond;
+  return bytesPerSecond ? bytes / bytesPerSecond : Infinity;
 }
 
+/** Pieces grow fourfold at most, so that one lucky timing cannot hold the queue up. */
 export function pieceBytes() {
   const fitting = bytesPerSecond ? bytesPerSecond * PIECE_SECONDS : FIRST_PIECE;
   return Math.round(Math.max(SMALLEST_PIECE, Math.min(fitting, 4 * lastPiece, LARGEST_PIECE)));
@@ -60,7 +62,7 @@ export function isSlow() {
   return Boolean(saveData) || (bytesPerSecond ? bytesPerSecond < 60_000 : /2g|3g/.test(effectiveType));
 }
 
-/** A request on a dead link may never fail by itself. */
+/** A request on a dead link may never fail by itself. `AbortSignal.timeout` needs iOS 16. */
 export function deadline(bytes = 0) {
   const seconds = 30 + Math.min(bytes / 3000, 120);
   const controller = new AbortController();

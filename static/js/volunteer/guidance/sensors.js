@@ -1,4 +1,5 @@
 // The phone's position, and the direction that its back camera faces.
+import { localTime, pause } from "../clock.js";
 import { degreesFromNorth, RADIANS } from "./way.js";
 
 const FRESH_FIX_MS = 10_000;
@@ -11,13 +12,19 @@ const FLAT_PITCH_DEG = 60;
 /** `position` is "off", "searching", "found" or "denied". */
 export const sensors = { position: "off", onChange() {} };
 let fix = null;
-let angles = null;
+let angles = null; // Alpha, beta and gamma, in radians.
 let watch;
 
 function takeFix({ coords }) {
   const { latitude: lat, longitude: lon, accuracy, altitude } = coords;
   fix = { lat, lon, accuracy_m: accuracy, altitude_m: altitude, at: Date.now() };
   sensors.position = "found";
+  sensors.onChange();
+}
+
+function loseFix(position) {
+  fix = null;
+  sensors.position = position;
   sensors.onChange();
 }
 
@@ -37,8 +44,7 @@ function takeAngles(event) {
 function watchAfresh() {
   const failed = (error) => {
     if (error.code !== PERMISSION_DENIED) return; // The watch goes on after any other error.
-    [fix, sensors.position] = [null, "denied"];
-    sensors.onChange();
+    loseFix("denied");
   };
   if (watch) navigator.geolocation.clearWatch(watch);
   watch = navigator.geolocation.watchPosition(takeFix, failed, { enableHighAccuracy: true });
@@ -50,9 +56,8 @@ export function startSensors() {
   if (isWatching()) return;
   addEventListener("deviceorientationabsolute", takeAngles);
   addEventListener("deviceorientation", takeAngles);
-  sensors.position = "searching";
+  loseFix("searching");
   watchAfresh();
-  sensors.onChange();
 }
 
 function isWatching() {
@@ -62,9 +67,8 @@ function isWatching() {
 // What was measured before the phone went into a pocket is wrong by now.
 document.addEventListener("visibilitychange", () => {
   if (document.hidden || !isWatching()) return;
-  [fix, sensors.position] = [null, "searching"];
+  loseFix("searching");
   watchAfresh();
-  sensors.onChange();
 });
 
 export function currentFix() {
@@ -73,7 +77,8 @@ export function currentFix() {
 
 /** The direction of one of the phone's own axes (W3C Device Orientation, appendix A). */
 function inTheWorld([x, y, z]) {
-  const [[ca, cb, cg], [sa, sb, sg]] = [angles.map(Math.cos), angles.map(Math.sin)];
+  const [ca, cb, cg] = angles.map(Math.cos);
+  const [sa, sb, sg] = angles.map(Math.sin);
   const east = x * (ca * cg - sa * sb * sg) - y * sa * cb + z * (ca * sg + sa * sb * cg);
   const north = x * (sa * cg + ca * sb * sg) + y * ca * cb + z * (sa * sg - ca * sb * cg);
   const up = -x * cb * sg + y * sb + z * cb * cg;
@@ -92,21 +97,13 @@ export function facingDeg() {
   return inTheWorld([Math.sin(turn), Math.cos(turn), 0]).headingDeg;
 }
 
-export function localTime(date) {
-  const minutes = -date.getTimezoneOffset();
-  const offset = new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16);
-  return new Date(date.getTime() + minutes * 60_000)
-    .toISOString()
-    .replace("Z", (minutes < 0 ? "-" : "+") + offset);
-}
-
 /** An old fix still counts, as vaguely as they could have walked since. */
 async function freshFix() {
   const ageMs = () => Date.now() - (fix?.at ?? 0);
   const giveUpAt = Date.now() + SHUTTER_WAIT_MS;
   if (isWatching() && ageMs() > FRESH_FIX_MS) watchAfresh();
   while (isWatching() && ageMs() > FRESH_FIX_MS && Date.now() < giveUpAt) {
-    await new Promise((resolve) => setTimeout(resolve, 100));
+    await pause(100);
   }
   if (ageMs() > OLDEST_FIX_MS) return {};
   const { lat, lon, accuracy_m, altitude_m } = fix;

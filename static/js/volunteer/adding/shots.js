@@ -1,0 +1,49 @@
+// Queues a photo that was just taken, and tells the volunteer what became of it.
+import { notePhoto } from "../guidance/guide.js";
+import { openCorrection } from "../my-photos/correction-form.js";
+import { lacksPosition, statusOf } from "../my-photos/status.js";
+import { add, keep, newId, onChange, photos } from "../photos.js";
+import { link } from "../sending/link.js";
+import { toast } from "../toast.js";
+import { destination } from "./picking.js";
+
+const lastSaid = new Map(); // For each shot that has had no outcome yet.
+let unplaced = null;
+
+/** Resolves once the photo is stored on the device, if it can be. */
+export async function addShot(file, reading, thumbnail) {
+  const id = newId();
+  const name = file.name ?? `photo-${reading.taken_at.slice(0, 19).replace(/[-:]/g, "").replace("T", "-")}.jpg`;
+  const browser = { ...reading, task: notePhoto(id, reading) };
+  const photo = add(file, { ...destination, name, browser, thumbnail, isShot: true }, id);
+  lastSaid.set(photo, "");
+  navigator.storage?.persist?.();
+  await keep(photo);
+  return photo;
+}
+
+/** Says where a shot stands, up to its first outcome. Later changes would pass for the next shot's. */
+function tell(photo) {
+  if (!lastSaid.has(photo)) return;
+  const hasNews = photo.row || photo.aside || photo.entry.refusal || (link.isDown && !photo.isSending);
+  if (!hasNews) return;
+  const status = statusOf(photo);
+  const said = lastSaid.get(photo);
+  if (status.text !== said) toast(status);
+  lastSaid.set(photo, status.text);
+  if (photo.row?.advice && photo.row.outcome !== "pending") lastSaid.delete(photo);
+  if (!said && lacksPosition(photo)) {
+    unplaced = photo;
+    askForPin();
+  }
+}
+
+/** The latest shot with no position is asked about once no dialog is open; others wait in My photos. */
+export function askForPin() {
+  if (!unplaced || document.querySelector("dialog[open]")) return;
+  const photo = unplaced;
+  unplaced = null;
+  if (photos.has(photo.id) && lacksPosition(photo)) openCorrection([photo]);
+}
+
+onChange(tell);

@@ -1,0 +1,94 @@
+// One photo: its verdict, each value with its source, and what can be done with it.
+import { el } from "../../dom.js";
+import { byId, setPicture } from "../elements.js";
+import { fileOf, onChange, photos } from "../photos.js";
+import { gettext, megabytes, number } from "../text.js";
+import { askToWithdraw } from "./actions.js";
+import { openCorrection } from "./correction-form.js";
+import { originalNote, statusOf } from "./status.js";
+import { pictureUrl } from "./thumbnails.js";
+
+const SOURCES = {
+  file: gettext("from the file"),
+  browser: gettext("measured by the browser"),
+  typed: gettext("corrected by hand"),
+  matched: gettext("from a matching photo"),
+  assumed: gettext("assumed"),
+};
+const dialog = byId("details");
+const part = (name) => dialog.querySelector(`[data-part=${name}]`);
+let shown = null;
+
+/** Until the server has read the file, only what was measured or typed here is known. */
+function recordOf({ row, entry }) {
+  if (row) return row;
+  const typed = entry.correction ?? {};
+  const values = { ...entry.browser, heading_deg: entry.browser?.magnetic_heading_deg, ...typed };
+  const sources = Object.keys(values).map((field) => [field, field in typed ? "typed" : "browser"]);
+  return { ...values, sources: Object.fromEntries(sources) };
+}
+
+function fileText({ row, entry }) {
+  const size = entry?.size || row?.size_bytes;
+  const pixels = row?.width_px && `${row.width_px} × ${row.height_px}`;
+  return [row?.format?.toUpperCase(), pixels, size && megabytes(size)].filter(Boolean).join(" · ");
+}
+
+function line(label, value, note) {
+  return el("div", {}, el("dt", {}, label), el("dd", {}, value, note && el("small", { class: "muted" }, note)));
+}
+
+function linesOf(photo) {
+  const { row } = photo;
+  const record = recordOf(photo);
+  const valueLine = (label, field, format) => {
+    if (record[field] == null) return line(label, row ? gettext("Not known") : "–");
+    return line(label, format(record[field]), SOURCES[record.sources[field]]);
+  };
+  const accuracy = record.accuracy_m ? ` ± ${number(record.accuracy_m)} m` : "";
+  const lines = [
+    valueLine(gettext("Position"), "lat", (lat) => `${lat.toFixed(5)}, ${record.lon.toFixed(5)}${accuracy}`),
+    valueLine(gettext("Direction"), "heading_deg", (degrees) => `${number(degrees)}°`),
+    valueLine(gettext("Height"), "height_m", (metres) => `${number(metres, 1)} m`),
+    valueLine(gettext("Time"), "taken_at", timeText),
+    line(gettext("File"), fileText(photo), originalNote(photo)),
+  ];
+  if (row) lines.push(line(gettext("Credit"), row.credit || gettext("No name"), row.licence_name));
+  return lines;
+}
+
+/** The clock at the place, not the reader's. A time that was just typed has no offset yet. */
+function timeText(isoTime) {
+  const offset = isoTime.match(/[+-]\d\d:\d\d$/);
+  return isoTime.slice(0, 19).replace("T", " ") + (offset ? ` UTC${offset[0]}` : "");
+}
+
+function draw() {
+  const status = statusOf(shown);
+  part("name").textContent = shown.name;
+  setPicture(part("picture"), shown.row?.thumbnail_url ?? pictureUrl(shown));
+  Object.assign(part("status"), { className: `notice ${status.tone}`, textContent: status.text });
+  part("values").replaceChildren(...(shown.aside ? [] : linesOf(shown)));
+  part("correct").hidden = Boolean(shown.aside);
+  part("save").hidden = !(shown.entry?.isShot && shown.hasBytes);
+}
+
+export function openDetails(photo) {
+  shown = photo;
+  draw();
+  dialog.showModal();
+}
+
+async function saveCopy() {
+  const file = await fileOf(shown);
+  if (file) el("a", { href: URL.createObjectURL(file), download: shown.name }).click();
+}
+
+onChange((photo) => {
+  if (!dialog.open || photo !== shown) return;
+  if (photos.has(photo.id)) draw();
+  else dialog.close();
+});
+part("correct").onclick = () => openCorrection([shown]);
+part("withdraw").onclick = () => askToWithdraw([shown]);
+part("save").onclick = saveCopy;

@@ -1,0 +1,109 @@
+// Keeps the photos' rows in step with the server.
+import { api } from "../api.js";
+import { pause } from "./clock.js";
+import { allPhotos, changed, onChange, photos, remove, takeRow, update } from "./photos.js";
+import { answeredIn, deadline, isRefusal, isSlow, link } from "./sending/link.js";
+import { join, page } from "./session.js";
+import { gettext } from "./text.js";
+import { isWithdrawn, settleWithdrawals } from "./withdrawals.js";
+
+const SOON_MS = 1000;
+const IDLE_MS = 15_000;
+const TICK_MS = 200;
+const LIST_BYTES = 100_000;
+
+/** `state` is "loading", "failed" or "ready". */
+export const rows = { state: "loading" };
+let listedUpTo = null; // The server's time. With null, the whole list is asked for.
+let dueAt = 0;
+let gapMs = SOON_MS;
+
+/** The queue sends for every task, but the page shows only the photos of its own. */
+export function photosHere() {
+  return allPhotos().filter((photo) => photo.isListed || photo.entry?.apiUrl === page.apiUrl);
+}
+
+/** It was deleted elsewhere. Bytes that the server never had stay, for the volunteer to decide on. */
+export function lose(photo) {
+  if (!photo.hasBytes) return remove(photo);
+  photo.row = null;
+  return update(photo, { isLost: true, refusal: gettext("The server no longer has this photo") });
+}
+
+/** A receipt has no advice and, on a weak link, may be long out of date. So it is listed again. */
+function changedAfter() {
+  const receipts = photosHere().filter(({ row }) => row && !row.advice);
+  const moments = receipts.map(({ row }) => Date.parse(row.changed_at) - 1);
+  return new Date(Math.min(Date.parse(listedUpTo), ...moments)).toISOString();
+}
+
+async function fetchRows(query) {
+  const found = [];
+  let first = null;
+  for (let url = `${page.apiUrl}my-photos/?${new URLSearchParams(query)}`; url; ) {
+    const started = performance.now();
+    const answer = await api(url, { signal: deadline(LIST_BYTES) });
+    answeredIn(performance.now() - started);
+    first ??= answer;
+    found.push(...answer.results);
+    url = answer.next;
+  }
+  return { found, total: first.total, asOf: first.as_of };
+}
+
+async function refresh() {
+  await join();
+  await settleWithdrawals();
+  const askedAt = Date.now();
+  const isWholeList = !listedUpTo;
+  const { found, total, asOf } = await fetchRows(isWholeList ? {} : { changed_after: changedAfter() });
+  const hasNewerWord = (photo) => photo && (photo.aside || photo.heardAt >= askedAt);
+  if (isWholeList) {
+    const listed = new Set(found.map((row) => row.id));
+    photosHere().filter((photo) => photo.row && !listed.has(photo.id) && !hasNewerWord(photo)).forEach(lose);
+  }
+  for (const row of found) {
+    if (!isWithdrawn(row.id) && !hasNewerWord(photos.get(row.id))) takeRow(row).isListed = true;
+  }
+  // Fewer on the server means that one was deleted elsewhere; the whole list shows which.
+  const isOneGone = !isWholeList && !isBusy() && total < photosHere().filter((photo) => photo.row).length;
+  listedUpTo = isOneGone ? null : asOf;
+}
+
+function isBusy() {
+  const awaitsOutcome = (photo) => photo.hasPictureOnServer && photo.row.outcome === "pending" && photo.row.task;
+  return photosHere().some((photo) => photo.isSending || awaitsOutcome(photo));
+}
+
+export function refreshSoon() {
+  dueAt = Math.min(dueAt, Date.now() + gapMs);
+}
+
+async function refreshAndPlanTheNext() {
+  const started = Date.now();
+  dueAt = Infinity;
+  try {
+    await refresh();
+    rows.state = "ready";
+    link.isDown = false;
+  } catch (error) {
+    if (rows.state === "loading") rows.state = "failed";
+    link.isDown = !isRefusal(error);
+  }
+  // A long list, a busy server or a weak link is asked less often.
+  const leastGapMs = isSlow() || link.isDown ? 3 * SOON_MS : SOON_MS;
+  gapMs = Math.min(Math.max(5 * (Date.now() - started), leastGapMs), IDLE_MS / 2);
+  dueAt = Math.min(dueAt, Date.now() + (isBusy() || link.isDown ? gapMs : IDLE_MS));
+  changed();
+}
+
+export async function followRows() {
+  onChange((photo) => {
+    if (photo?.isSending) refreshSoon();
+  });
+  addEventListener("online", refreshSoon);
+  for (;;) {
+    if (Date.now() >= dueAt && (!document.hidden || isBusy())) await refreshAndPlanTheNext();
+    await pause(TICK_MS);
+  }
+}
