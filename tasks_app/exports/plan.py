@@ -36,10 +36,14 @@ class Scale:
 
 
 def task_plan(each: TaskProgress, picks: list[Row]) -> dict[str, Any]:
-    """The sides around the target, and where each pick was taken; they are numbered from 1."""
+    """The sides around the target, and where the picks that count for them were taken."""
     target = (each.task.lat, each.task.lon)
     sides = each.coverage.drawn()["sectors"]
-    placed = [(at, pick) for at, pick in enumerate(picks, 1) if pick["lat"] is not None]
+    placed = [
+        (number, pick)
+        for number, pick in enumerate(picks, 1)
+        if pick["lat"] is not None and each.coverage.period in (None, pick["period"])
+    ]
     cameras = [(photo["lat"], photo["lon"]) for _, photo in placed]
     outlines = [point for side in sides for point in side["outline"]]
     scale = Scale(TASK_REACH / np.hypot(*east_north(target, outlines + cameras).T).max())

@@ -96,7 +96,9 @@ def _details(
 
 
 def _in_words(photo: Row) -> Row:
+    period = photo["period"] or ""
     return photo | {
+        "period_start": clock(datetime.fromisoformat(period)) if "T" in period else period,
         "taken": photo["taken_at"] and clock(datetime.fromisoformat(photo["taken_at"])),
         "place": None if photo["lat"] is None else "{lat:.6f}, {lon:.6f}".format_map(photo),
         "place_note": POSITION_NOTES.get(photo["position_source"]),

@@ -76,6 +76,7 @@ def test_a_time_series_is_done_only_for_its_week_and_is_filed_by_week(midweek, a
     (row,) = api.get(api_url(campaign, "progress/")).json()["tasks"]
     assert (row["progress"], row["summary"]) == ("started", "This week: 1 side still missing")
     assert row["summary"] in report_of(api, task)
+    assert 'class="camera"' not in report_of(api, task)
     assert "Week of 2025-03-10" in report_of(api, campaign)
     filed = [name for name in archive_of(api, campaign).namelist() if "/" in name]
     assert sorted(name.removeprefix("tasks/Dune/") for name in filed) == [
