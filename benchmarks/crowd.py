@@ -2,7 +2,7 @@
 
 python -m benchmarks.crowd CROWDBENCH PHOTOS [--seeds 0 1] [--cases DIR]
 
-The method was tuned on seeds 10 to 15.
+The method was tuned on seeds 10 to 29.
 """
 
 import argparse

@@ -13,8 +13,8 @@ NEW_ENOUGH = 0.58  # The share of a view that must be unseen for it to add somet
 SWAP_ROUNDS = 4
 SWAP_WORK = 100_000  # Picks times views, over all rounds. Past this, swaps gain next to nothing.
 RESTART_WORK = 5000  # Picks times views, over all restarts: a few hundredths of a second.
-SWAP_MARGIN = 0.2  # Of an average pick's worth: what it takes to unseat a previous pick.
-RESHUFFLE_MARGIN = 0.06  # Of the whole subject: what it takes to drop the previous selection.
+SWAP_MARGIN = 0.1  # Of an average pick's worth: what it takes to unseat a previous pick.
+RESHUFFLE_MARGIN = 0.03  # Of the whole subject: what it takes to drop the previous selection.
 
 
 def survey_views(
