@@ -26,6 +26,7 @@ from tasks_app.models import Heartbeat, Job
 from tasks_app.services.jobs import health, leases, queue
 
 PAIRS_PER_BATCH = 128
+PAIRS_BETWEEN_LOOKS = 16
 UNTIL_COLLECTED = timedelta(hours=1)
 
 
@@ -49,16 +50,23 @@ class SharedIndex(VisualIndex):
         ]
         Job.objects.filter(kind=Job.Kind.MATCH, task=self._task_id).delete()  # Left by a crash.
         offers = queue.offer(Job.Kind.MATCH, self._task_id, payloads)
+        far_end_first = reversed(list(zip(offers, batches, strict=True)))
+        return np.concatenate(
+            [self._settle(offer, photos, batch) for offer, batch in far_end_first]
+        )
+
+    def _settle(self, offer: Job, photos: Sequence[engine.Photo], batch: list[list[int]]) -> Rows:
+        """Takes the offer back, or else races its helper, who has a head start."""
+        job = Job.objects.filter(pk=offer.pk)
+        if job.filter(attempts=0).delete()[0]:
+            return super().measure_pairs(photos, batch)
         rows = []
-        for offer, batch in reversed(list(zip(offers, batches, strict=True))):
-            job = Job.objects.filter(pk=offer.pk)
-            answer = job.values_list("payload__rows", flat=True).first()
-            job.delete()
-            rows.append(
-                np.frombuffer(b64decode(answer), PAIR)
-                if answer
-                else super().measure_pairs(photos, batch, progress)
-            )
+        for at in range(0, len(batch), PAIRS_BETWEEN_LOOKS):
+            if answer := job.values_list("payload__rows", flat=True).first():
+                rows = [np.frombuffer(b64decode(answer), PAIR)]
+                break
+            rows.append(super().measure_pairs(photos, batch[at : at + PAIRS_BETWEEN_LOOKS]))
+        job.delete()
         return np.concatenate(rows)
 
     def answer(self, job: Job) -> None:
