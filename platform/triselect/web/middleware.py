@@ -8,8 +8,15 @@ from typing import cast
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIRequest
 from django.db import connection
-from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
+from django.http import (
+    HttpRequest,
+    HttpResponse,
+    HttpResponsePermanentRedirect,
+    JsonResponse,
+    StreamingHttpResponse,
+)
 from django.http.response import HttpResponseBase
+from django.middleware.common import CommonMiddleware
 from django.middleware.gzip import GZipMiddleware
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
@@ -64,6 +71,16 @@ def outage_response(error: Exception, *, as_json: bool) -> HttpResponse:
     if as_json:
         return JsonResponse({"detail": detail, "code": code}, status=status, headers=headers)
     return HttpResponse(detail, "text/plain; charset=utf-8", status, headers=headers)
+
+
+class _SameRequestElsewhere(HttpResponsePermanentRedirect):
+    status_code = 308
+
+
+class AddLastSlash(CommonMiddleware):
+    """Clients follow a 301 with a GET, so an upload would look as if it had worked."""
+
+    response_redirect_class = _SameRequestElsewhere
 
 
 class CompressText(GZipMiddleware):
