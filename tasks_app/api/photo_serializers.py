@@ -153,9 +153,18 @@ class CorrectionSerializer(ValuesSerializer):
     clock_shift_seconds = Number(
         min_value=-MAX_CLOCK_SHIFT.total_seconds(),
         max_value=MAX_CLOCK_SHIFT.total_seconds(),
-        required=False,
         help_text="Added to the camera's clock, in place of any earlier shift.",
+        **OPTIONAL,
     )
+
+    def validate_clock_shift_seconds(self, seconds: float | None) -> float:
+        return seconds or 0
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if not attrs.keys() - {"ids"}:
+            names = ", ".join(CorrectionSerializer().get_fields())
+            raise serializers.ValidationError(f"Give at least one of {names}.")
+        return super().validate(attrs)
 
 
 class BulkCorrectionSerializer(CorrectionSerializer):
@@ -189,6 +198,12 @@ class SubmissionSerializer(serializers.Serializer[Any]):
 
 class FileSerializer(serializers.Serializer[Any]):
     file = serializers.FileField(allow_empty_file=True)
+
+    def validate_file(self, file: Any) -> Any:
+        # A form gives only the last of several, and the others would be lost without a word.
+        if len(self.initial_data.getlist("file")) > 1:
+            raise serializers.ValidationError("Send one file in each request.")
+        return file
 
 
 class OriginalSerializer(SubmissionSerializer, FileSerializer):

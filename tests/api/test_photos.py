@@ -256,3 +256,18 @@ def test_a_photo_withdrawn_during_a_run_is_forgotten_again_after_it(api, task):
     api.delete(photo_url(photo))
     leases.work_once("erase", HANDLERS["erase"])
     assert Job.objects.get(kind="erase").payload["hashes"] == [photo["sha256"]]
+
+
+def test_two_files_in_one_request_are_refused_rather_than_one_dropped(task, api):
+    files = [SimpleUploadedFile(f"{side}.jpg", photo_at(side)) for side in (0, 90)]
+    answer = api.post(api_url(task, "photos/"), {"file": files})
+    assert answer.json() == {"file": ["Send one file in each request."]}
+    assert not task.photos.exists()
+
+
+def test_null_takes_a_clock_shift_back_and_a_misspelt_correction_is_refused(task, api):
+    url = f"/api/v1/photos/{upload(api, task, photo_at(0)).json()['id']}/"
+    for seconds, shown in [(60, 60), (None, 0)]:
+        answer = api.patch(url, {"clock_shift_seconds": seconds}, format="json")
+        assert answer.json()["clock_shift_seconds"] == shown
+    assert "at least one of lat, lon" in api.patch(url, {"latitude": 3}, format="json").text
