@@ -13,8 +13,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import expect
-
 from selection.geo import centre, destination
 from selection.metadata import read_record
 from tests.chromium import DESKTOP, PHONE, chromium
@@ -24,6 +22,8 @@ from tests.phone.wire import wire_to
 
 WEAK_LINKS = {"0.4 Mbit/s": 50_000, "2 Mbit/s": 250_000, "16 Mbit/s": 2_000_000}
 REPEATS = 3
+# Playwright's own `expect` looks only once a second after the first.
+QUEUE_SAYS = "(text) => document.getElementById('queue-text').textContent === text"
 MANY_TASKS = """
 import os, random
 from tasks_app.models import Campaign, Task
@@ -89,10 +89,11 @@ class Trial:
             with self.browser.new_context(**DESKTOP) as context:
                 page = context.new_page()
                 page.goto(task["join_url"])
+                page.wait_for_selector("[data-offline-ready]")
                 started = time.perf_counter()
                 page.set_input_files("#pick-photos", self.files)
                 done = f"{len(self.files):,} photos sent"
-                expect(page.locator("#queue")).to_have_text(done, timeout=3_600_000)
+                page.wait_for_function(QUEUE_SAYS, arg=done, polling=50, timeout=3_600_000)
                 settled(self.api, task["id"], 3600)
                 ratios.append((time.perf_counter() - started) / plain_seconds)
             previews += sum(row["has_preview"] for row in rows_of(self.api, task))

@@ -165,6 +165,14 @@ def test_a_campaigns_link_guides_to_its_nearest_task_and_files_the_photo_there(p
     assert len(rows_of(requester, tower)) == 1
 
 
+def test_the_missing_sides_are_named_while_no_position_comes(phone, requester):
+    phone.page.add_init_script("navigator.geolocation.watchPosition = () => 1")
+    phone.start(publish(requester, angle_interval_deg=180)["join_url"])
+    expect(phone.instruction).to_have_text("Finding your position…")
+    note = phone.page.locator("#guide-note")
+    expect(note).to_have_text("Photograph the tower from the north / south")
+
+
 def test_with_every_permission_denied_the_camera_app_and_a_pin_do(new_page, requester):
     task = publish(requester)
     phone = Phone(new_page, permissions=[])

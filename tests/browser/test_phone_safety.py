@@ -14,7 +14,8 @@ from tests.phone.fixtures import *  # noqa: F403
 from tests.photo_files import photo_bytes, textured_image
 
 ORIGINALS = re.compile("/photos/$")
-PHOTO = as_file("a.jpg", photo_bytes(1, lat=TARGET[0], lon=TARGET[1]))
+# As large as goes in one request with no preview, so that the page waits long for its answer.
+PHOTO = as_file("a.jpg", photo_bytes(1, lat=TARGET[0], lon=TARGET[1]).ljust(199_000, b"\0"))
 
 
 @pytest.fixture

@@ -1,12 +1,13 @@
 // Photos that are picked or dropped, singly or as folders. They come as [path, file] pairs.
 import { pause } from "../clock.js";
 import { add, allPhotos, changed, keep } from "../photos.js";
-import { IS_DESK, link } from "../sending/link.js";
+import { IS_DESK, link, secondsFor } from "../sending/link.js";
 import { page } from "../session.js";
 
 // Picked files are on the device already, so a whole drone card is not copied a second time.
 const KEPT_BYTES_AT_ONCE = 300e6;
-const HEAD_START_MS = 3000;
+const LOOK_AGAIN_MS = 3000;
+const SOON_SECONDS = 60;
 const SAMPLE_BYTES = 32_768;
 const CLUTTER = /(^|\/)(\.[^/]*|__MACOSX|Thumbs\.db|desktop\.ini)(\/|$)/i;
 
@@ -39,13 +40,24 @@ export async function addFiles(named) {
       added.push(known);
     }
   }
-  if (added.reduce((sum, photo) => sum + photo.entry.size, 0) <= KEPT_BYTES_AT_ONCE) keepAll(added);
+  if (bytesIn(added) <= KEPT_BYTES_AT_ONCE) keepAll(added);
   return files.length - added.length;
 }
 
-/** From the back, as the first will soon have gone. At a desk most will, before a copy is of use. */
+const bytesIn = (picked) => picked.reduce((sum, photo) => sum + (photo.file?.size ?? 0), 0);
+
+/** At a desk, copying would only slow down what is about to arrive. */
+async function whileGoingFast(added) {
+  while (IS_DESK && !link.isDown) {
+    await pause(LOOK_AGAIN_MS);
+    const waiting = added.filter((photo) => photo.nextPart);
+    if (!waiting.length || secondsFor(bytesIn(waiting)) > SOON_SECONDS) return;
+  }
+}
+
+/** From the back, as the first will soon have gone. */
 async function keepAll(added) {
-  if (IS_DESK && !link.isDown) await pause(HEAD_START_MS);
+  await whileGoingFast(added);
   for (const photo of [...added].reverse()) await keep(photo);
 }
 

@@ -90,6 +90,7 @@ function textWithNoWaypoint(fix) {
 
 function sensorNote(fix, facing) {
   if (sensors.position === "denied") return gettext("Location is off, so you will place each photo on the map.");
+  if (sensors.position === "searching" && guidance?.status === "no_position") return guidance.message;
   if (fix?.accuracy_m > VAGUE_FIX_M) {
     return fill(gettext("Your position is known only to %(distance)s."), { distance: distance(fix.accuracy_m) });
   }

@@ -9,7 +9,7 @@ import { fill, ngettext } from "../text.js";
 import { correct } from "./actions.js";
 import { problemText } from "./status.js";
 
-const UNDO = { lat: null, lon: null, heading_deg: null, height_m: null, taken_at: null, clock_shift_seconds: 0 };
+const UNDO = { lat: null, lon: null, heading_deg: null, height_m: null, taken_at: null, clock_shift_seconds: null };
 const WORLD = [[-50, -150], [60, 150]];
 const dialog = byId("correction");
 const form = dialog.querySelector("form");
