@@ -8,6 +8,7 @@ const UPDATING_MS = 400;
 const EAGER_MS = 100; // While someone waits to see what their own change did.
 const EAGER_FOR_MS = 3000;
 const RETRY_MS = 3000;
+const LONGEST_READ_MS = 60_000; // A read that hung would leave old news shown as up to date.
 
 export const page = pageData("page");
 export const store = {
@@ -21,7 +22,7 @@ export const store = {
 const listeners = new Map();
 let cursor, timer, reading;
 let eagerUntil = 0;
-let headStart = api(`${page.api}results/`).catch(() => null);
+let headStart = readFeed().catch(() => null);
 
 /** Events: "data" from the server, "view" from the URL, "focus" on a photo, "ticks", "history". */
 export function on(names, listener) {
@@ -66,12 +67,17 @@ async function poll() {
   showStatus(feed.status);
 }
 
+function readFeed(since) {
+  const url = `${page.api}results/${since ? `?since=${since}` : ""}`;
+  return api(url, { signal: AbortSignal.timeout(LONGEST_READ_MS) });
+}
+
 async function read() {
-  let feed = (await headStart) ?? (await api(`${page.api}results/${cursor ? `?since=${cursor}` : ""}`));
+  let feed = (await headStart) ?? (await readFeed(cursor));
   headStart = null;
   if (feed.photos) take(feed);
   if (store.photos.size !== feed.total) {
-    feed = await api(`${page.api}results/`);
+    feed = await readFeed();
     store.photos.clear();
     take(feed);
   }
