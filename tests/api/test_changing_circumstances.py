@@ -10,6 +10,7 @@ from selection.geo import destination
 from tasks_app.models import Invitation, Membership, Photo, Task
 from tasks_app.services.photos import records, removal
 from tasks_app.services.publishing import campaigns, tasks
+from tests.phone.parts import send_preview, send_record
 from tests.photo_files import photo_bytes
 from tests.web import (
     TARGET,
@@ -29,16 +30,6 @@ FAR_AWAY = dict(zip(("lat", "lon"), destination(TARGET, 90, 5000), strict=True))
 @pytest.fixture
 def campaign(owner):
     return campaigns.create(owner=owner, title="Street")
-
-
-def send_record(client, scope, content):
-    head = SimpleUploadedFile("a.jpg", content)
-    return client.post(api_url(scope, "records/"), {"head": head}).json()["id"]
-
-
-def send_preview(client, photo_id, content):
-    file = SimpleUploadedFile("a.jpg", content)
-    assert client.put(f"/api/v1/photos/{photo_id}/preview/", {"file": file}).status_code == 201
 
 
 def test_a_task_is_updating_until_a_photo_sorted_into_it_is_decoded(owner, api, campaign):
@@ -76,7 +67,7 @@ def test_a_correction_does_not_take_a_task_its_reference_photo(owner, api, campa
 
 def test_a_record_with_no_picture_cannot_be_approved(task, api):
     volunteer = volunteer_in(task)
-    bare = send_record(volunteer, task, photo_at(0))
+    bare = send_record(volunteer, task, photo_at(0)).json()["id"]
     whole = upload(volunteer, task, photo_at(90)).json()["id"]
     body = {"ids": [bare, whole], "is_approved": True}
     assert api.post(api_url(task, "decisions/"), body, format="json").status_code == 200
@@ -85,7 +76,7 @@ def test_a_record_with_no_picture_cannot_be_approved(task, api):
 
 def test_an_original_is_not_shown_until_it_is_checked_against_its_preview(task, api):
     volunteer, original = volunteer_in(task), photo_at(0)
-    photo_id = send_record(volunteer, task, original)
+    photo_id = send_record(volunteer, task, original).json()["id"]
     send_preview(volunteer, photo_id, photo_bytes(seed=7, size=(300, 300)))
     run_jobs()
     upload(volunteer, task, original, id=photo_id)

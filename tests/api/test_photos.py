@@ -8,7 +8,6 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from selection.imaging import decode, encode_preview
 from selection.metadata import read_record
 from selection.records import RECORD_FIELDS
 from tasks_app.jobs import HANDLERS
@@ -16,6 +15,7 @@ from tasks_app.models import Campaign, Job, Photo, Task
 from tasks_app.services.jobs import leases
 from tasks_app.services.photos import files, records
 from tasks_app.services.publishing import tasks
+from tests.phone.parts import send_preview, send_record
 from tests.photo_files import photo_bytes
 from tests.web import (
     TARGET,
@@ -31,16 +31,6 @@ from tests.web import (
 
 def photo_url(photo, path=""):
     return f"/api/v1/photos/{photo['id']}/{path}"
-
-
-def send_record(client, task, content, **fields):
-    head = SimpleUploadedFile("photo.jpg", content[:131_072])
-    return client.post(api_url(task, "records/"), {"head": head, **fields})
-
-
-def send_preview(client, photo, content):
-    preview = SimpleUploadedFile("p.jpg", encode_preview(decode(BytesIO(content), 480)))
-    return client.put(photo_url(photo, "preview/"), {"file": preview})
 
 
 def test_the_verdict_comes_at_once_with_the_measured_value(task):
@@ -173,7 +163,7 @@ def test_selection_runs_on_a_preview_before_the_original_arrives(api, task):
     record = send_record(volunteer, task, content, id=photo_id)
     assert (record.status_code, record.json()["verdict"]["status"]) == (201, "passed")
     assert send_record(volunteer, task, content, id=photo_id).status_code == 200
-    assert send_preview(volunteer, record.json(), content).status_code == 201
+    assert send_preview(volunteer, photo_id, content).status_code == 201
     run_jobs()
     assert api.get(api_url(task, "selection/")).json()["selected_ids"] == [photo_id]
     assert "not arrived" in api.get(photo_url(record.json(), "original/")).json()["detail"]
@@ -186,7 +176,7 @@ def test_selection_runs_on_a_preview_before_the_original_arrives(api, task):
 def test_an_original_that_is_not_its_preview_is_judged_afresh(task):
     volunteer = volunteer_in(task)
     photo = send_record(volunteer, task, photo_at(0)).json()
-    send_preview(volunteer, photo, photo_at(0))
+    send_preview(volunteer, photo["id"], photo_at(0))
     run_jobs()
     upload(volunteer, task, photo_at(90, 900), id=photo["id"])
     run_jobs()

@@ -3,12 +3,12 @@ from base64 import b64encode
 from uuid import uuid4
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from tasks_app.models import Photo, Upload
 from tasks_app.services.photos import uploads
-from tests.web import api_url, photo_at, run_jobs, volunteer_in
+from tests.phone.parts import send_record
+from tests.web import api_url, make_user, photo_at, run_jobs, volunteer_in
 
 TUS = {"Tus-Resumable": "1.0.0"}
 CONTENT = photo_at(0)
@@ -93,9 +93,20 @@ def test_the_protocol_is_announced_and_required(volunteer, task):
 
 
 def test_withdrawing_a_photo_takes_its_unfinished_upload_along(volunteer, task, tmp_path):
-    head = SimpleUploadedFile("photo.jpg", CONTENT)
-    photo_id = volunteer.post(api_url(task, "records/"), {"head": head}).json()["id"]
+    photo_id = send_record(volunteer, task, CONTENT).json()["id"]
     send(volunteer, begin(volunteer, task, id=photo_id)["Location"], 0, CONTENT[:500])
     volunteer.delete(f"/api/v1/photos/{photo_id}/")
     run_jobs()
     assert (Upload.objects.count(), list(tmp_path.glob("files/uploads/*"))) == (0, [])
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_an_upload_begun_after_signing_in_finishes_the_browsers_photo(volunteer, task, is_deleted):
+    photo_id = send_record(volunteer, task, CONTENT).json()["id"]
+    volunteer.force_login(make_user("ann"))
+    url = begin(volunteer, task, id=photo_id, continues="true")["Location"]
+    if is_deleted:
+        volunteer.delete(f"/api/v1/photos/{photo_id}/")
+    assert send(volunteer, url, 0, CONTENT).status_code == (404 if is_deleted else 204)
+    kept = [] if is_deleted else [(photo_id, CONTENT)]
+    assert [(str(each.pk), each.original.read()) for each in Photo.objects.all()] == kept
