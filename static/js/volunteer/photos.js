@@ -120,12 +120,12 @@ export async function update(photo, values = {}) {
 }
 
 /** Copies the photo's bytes to the device's storage, where they outlast the page. */
-export async function keep(photo, formerId) {
+export async function keep(photo) {
   const isStillNeeded = () => photo.file && photos.has(photo.id);
   try {
     const bytes = await photo.file?.arrayBuffer();
     if (!isStillNeeded()) return;
-    await store.saveWithBytes(toStore(photo), bytes, formerId);
+    await store.saveWithBytes(toStore(photo), bytes);
     if (!isStillNeeded()) return;
   } catch {
     return ignoreStorageFault();
@@ -162,10 +162,11 @@ export function takeRow(row) {
 export async function renew(photo) {
   const file = await fileOf(photo);
   if (!file) return;
-  const formerId = photo.id;
-  photos.delete(formerId);
+  photos.delete(photo.id);
   changed(photo);
-  await keep(add(file, { ...photo.entry, isBegun: false }), formerId);
+  const fresh = add(file, { ...photo.entry, isBegun: false });
+  await keep(fresh);
+  if (!fresh.file) await remove(photo); // The old copy stays until the new one is stored or sent.
 }
 
 export async function remove(photo) {

@@ -40,11 +40,10 @@ export const bytesOf = (id) => transact("readonly", ({ bytes }) => bytes.get(id)
 export const save = (photo) => transact("readwrite", ({ photos }) => photos.put(photo, photo.id));
 
 /** Resolves once they are on the disk itself, as the battery may die at any moment. */
-export function saveWithBytes(photo, buffer, formerId) {
-  const work = (tables) => {
-    if (formerId) deleteFrom(tables, formerId);
-    tables.photos.put(photo, photo.id);
-    tables.bytes.put(buffer, photo.id);
+export function saveWithBytes(photo, buffer) {
+  const work = ({ photos, bytes }) => {
+    photos.put(photo, photo.id);
+    bytes.put(buffer, photo.id);
   };
   return transact("readwrite", work, { durability: "strict" });
 }
@@ -56,9 +55,9 @@ export function saveWithoutBytes(photo) {
   });
 }
 
-export const forget = (id) => transact("readwrite", (tables) => deleteFrom(tables, id));
-
-function deleteFrom({ photos, bytes }, id) {
-  photos.delete(id);
-  bytes.delete(id);
+export function forget(id) {
+  return transact("readwrite", ({ photos, bytes }) => {
+    photos.delete(id);
+    bytes.delete(id);
+  });
 }
