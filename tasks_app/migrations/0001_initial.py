@@ -143,6 +143,7 @@ class Migration(migrations.Migration):
                     models.CharField(editable=False, max_length=40, null=True, unique=True),
                 ),
                 ("covered_at", models.DateTimeField(editable=False, null=True)),
+                ("announced_end", models.DateTimeField(editable=False, null=True)),
                 ("revision", models.PositiveBigIntegerField(default=0, editable=False)),
                 ("inputs_revision", models.PositiveBigIntegerField(default=0, editable=False)),
                 ("settled_revision", models.PositiveBigIntegerField(default=0, editable=False)),
@@ -446,7 +447,12 @@ class Migration(migrations.Migration):
                     "decision",
                     models.CharField(
                         blank=True,
-                        choices=[("pin", "Pin"), ("exclude", "Exclude"), ("accept", "Accept")],
+                        choices=[
+                            ("pin", "Pin"),
+                            ("exclude", "Exclude"),
+                            ("accept", "Accept"),
+                            ("confirm", "Confirm"),
+                        ],
                         max_length=10,
                     ),
                 ),
