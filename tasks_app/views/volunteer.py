@@ -1,11 +1,8 @@
 """The page where a volunteer is guided, takes or picks photos, and follows them."""
 
-from functools import cache
-from pathlib import Path
 from typing import Any
 from uuid import UUID
 
-from django.contrib.staticfiles import finders
 from django.db.models import Max, Min
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -71,7 +68,6 @@ def _page(request: HttpRequest, scope: Scope, token: str | None) -> HttpResponse
         "nickname": volunteers.credit_of(actor),
         "is_on_team": access.role_in(actor, scope) >= Role.VIEWER,
         "is_closed": scope.is_closed or bool(task and task.campaign and task.campaign.is_closed),
-        "modules": _modules(),
         "page": {
             "apiUrl": f"/api/v1/{kind}s/{scope.pk}/",
             "join": {"token": token} if token else {kind: scope.pk},
@@ -91,18 +87,3 @@ def _place_of(scope: Scope) -> dict[str, Any]:
     edges = scope.tasks.aggregate(s=Min("lat"), w=Min("lon"), n=Max("lat"), e=Max("lon"))
     south, west, north, east = edges.values()
     return {"bounds": None if south is None else [[south, west], [north, east]]}
-
-
-@cache
-def _modules() -> list[str]:
-    """Named in the page, so that they load side by side and can be kept for use offline."""
-    folder = Path(str(finders.find("js/volunteer")))
-    own = sorted(
-        each.relative_to(folder) for each in folder.rglob("*.js") if each.stem != "explore"
-    )
-    return [
-        "js/api.js",
-        "js/dom.js",
-        "js/map.js",
-        *(f"js/volunteer/{each.as_posix()}" for each in own),
-    ]
