@@ -33,6 +33,13 @@ def test_a_teammate_with_an_account_comes_back_to_the_invitation(owner, client):
     assert f"/accounts/login/?next={invitation.path}" in page
 
 
+def test_a_team_link_that_makes_no_account_says_what_to_do(owner, client):
+    campaign = campaigns.create(owner=owner, title="Flood")
+    invitation = Invitation.objects.create(campaign=campaign, role="viewer", opens_signup=False)
+    page = client.get(invitation.path, follow=True).text
+    assert "Sign in to join the team of Flood" in page and "open this link again" in page
+
+
 def test_a_forgotten_password_is_reset_by_its_link(owner, client, mailoutbox):
     assert "Send me a link" in client.get(RESET).text
     client.post(RESET, {"email": owner.email})
