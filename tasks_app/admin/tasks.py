@@ -26,7 +26,7 @@ class TaskAdmin(DeletesThroughService[Task]):
         return scheduling.with_backlog(super().get_queryset(request))
 
     def sides(self, task: Task) -> str:
-        return coverage.of_task(task).summary
+        return coverage.of_task(task).headline
 
     def status(self, task: Task) -> str:
         return scheduling.status_of(task)

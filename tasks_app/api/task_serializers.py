@@ -145,6 +145,13 @@ class CoverageSerializer(serializers.Serializer[Any]):
     standoff_m = serializers.FloatField()
     sectors = SectorShapeSerializer(many=True)
     summary = serializers.CharField(required=False)
+    headline = serializers.CharField(
+        required=False, help_text="The summary or, when `sideless`, why no side is covered."
+    )
+    sideless = serializers.BooleanField(
+        required=False,
+        help_text="Photos are selected, but all are from straight above or have no position.",
+    )
     period = serializers.CharField(
         required=False,
         allow_null=True,

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_safe
 
 from selection.records import Source
 from selection.results import Outcome
+from selection.sectors import STEEP_PITCH_DEG
 from selection.wording import clock
 from tasks_app import access
 from tasks_app.access import Role, Scope
@@ -101,6 +102,7 @@ def _in_words(photo: Row) -> Row:
         "period_start": clock(datetime.fromisoformat(period)) if "T" in period else period,
         "taken": photo["taken_at"] and clock(datetime.fromisoformat(photo["taken_at"])),
         "place": None if photo["lat"] is None else "{lat:.6f}, {lon:.6f}".format_map(photo),
+        "is_from_above": (photo["pitch_deg"] or 0) < -STEEP_PITCH_DEG,
         "place_note": POSITION_NOTES.get(photo["position_source"]),
         "licence": Licence(photo["licence"]).label,
         "outcome_label": OUTCOME_LABELS[photo["outcome"]],

@@ -75,6 +75,7 @@ def test_photos_with_no_gps_are_one_press_from_a_selection(server, api, page):
     assert serious_faults(page) == []
     page.click("#waiting-use")
     expect(page.locator("#sideless")).to_contain_text("photos with no position")
+    expect(page.locator("#summary")).to_have_text("Sides unknown, for lack of positions")
     expect(page.locator("#waiting-bar")).to_be_hidden()
     picks = settled(api, task_id)["selected"]
     assert picks

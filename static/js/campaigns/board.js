@@ -94,7 +94,7 @@ function newRow(task) {
     task = latest;
     if (drawn === JSON.stringify(task)) return;
     drawn = JSON.stringify(task);
-    facts.replaceChildren(ring(task.rings), describe(task));
+    facts.replaceChildren(ring(task), describe(task));
     priority.dataset.priority = task.priority;
     if (campaign.canEdit) priority.value = task.priority;
     else priority.textContent = campaign.priorities[task.priority];

@@ -6,10 +6,12 @@ const WIDTH = 26;
 const drawn = new Map();
 
 /** `rings` holds, for each height band, the state of each sector. */
-export function ring(rings) {
+export function ring({ rings, sideless }) {
   const key = String(rings.map((states) => states.join(" ")));
   if (!drawn.has(key)) drawn.set(key, draw(rings));
-  return drawn.get(key).cloneNode(true);
+  const copy = drawn.get(key).cloneNode(true);
+  copy.classList.toggle("sideless", sideless);
+  return copy;
 }
 
 function draw(rings) {

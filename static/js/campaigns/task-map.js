@@ -18,7 +18,7 @@ export function taskMap({ onClick } = {}) {
 
   function pin(task) {
     const className = `task-pin ${task.closed ? "closed" : ""} ${task.priority === 3 ? "urgent" : ""}`;
-    const icon = L.divIcon({ html: ring(task.rings), className, iconSize: [PIN_PX, PIN_PX] });
+    const icon = L.divIcon({ html: ring(task), className, iconSize: [PIN_PX, PIN_PX] });
     return L.marker(position(task), { icon, keyboard: false, riseOnHover: true });
   }
 

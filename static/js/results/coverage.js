@@ -7,6 +7,7 @@ import { capital, counted, sideKey, sideName } from "./words.js";
 const STATES = { covered: "covered", weak: "only unverified photos", missing: "missing" };
 const SIDES_NAMED = 4;
 const MOST_LABELS = 16;
+const LABELLED_RING_PX = 220;
 const [RING_HOLE, RING_EDGE] = [20, 47];
 
 /** Returns a function that draws a coverage and gives the bounds of its sectors. */
@@ -15,6 +16,13 @@ export function coverageView(map, { onChoose } = {}) {
   const renderer = L.svg();
   let drawn, bounds, describe;
   const layer = sectorLayer(map, { describe: (sector) => describe(sector), onClick: onChoose });
+  // On a small ring the labels would cover each other and the photos.
+  const fitLabels = () => {
+    if (!bounds) return;
+    const width = map.project(bounds.getNorthEast()).x - map.project(bounds.getSouthWest()).x;
+    map.getContainer().classList.toggle("small-ring", width < LABELLED_RING_PX);
+  };
+  map.on("zoomend", fitLabels);
 
   return (coverage, { unreachable = [], chosen } = {}) => {
     const state = JSON.stringify([coverage, unreachable, chosen]);
@@ -29,6 +37,7 @@ export function coverageView(map, { onChoose } = {}) {
         blocked.has(sector.sector) && `${counted(blocked.get(sector.sector), "volunteer")} could not get there`,
       ].filter(Boolean).join(", ");
     bounds = layer.draw(coverage);
+    fitLabels();
 
     outlines.clearLayers();
     const open = sectors.filter((sector) => sector.state !== "covered");
@@ -41,7 +50,8 @@ export function coverageView(map, { onChoose } = {}) {
       L.polygon(sector.outline, { renderer, className: "chosen-side", interactive: false }).addTo(outlines);
     }
     drawRing(coverage, { describe, chosen, onChoose });
-    document.getElementById("summary").textContent = coverage.summary;
+    document.getElementById("summary").textContent = coverage.headline;
+    for (const drawing of [map.getContainer(), document.getElementById("ring")]) drawing.classList.toggle("sideless", coverage.sideless);
     document.getElementById("gaps").textContent = gaps(sectors, blocked);
     return bounds;
   };

@@ -22,11 +22,12 @@ export const timeline = { covered: [], periods: [], state: "loading" };
 
 /** The task's coverage, or that of the period on show. */
 export function coverageOnShow() {
-  const { states, summary } = timeline.periods.find((each) => each.period === view.period) ?? {};
+  const { states, summary, sideless } = timeline.periods.find((each) => each.period === view.period) ?? {};
   if (states?.length !== store.coverage.sectors.length) return store.coverage;
   return {
     ...store.coverage,
-    summary: `${periodName(view.period, page.period)}: ${summary.toLowerCase()}`,
+    headline: `${periodName(view.period, page.period)}: ${summary.toLowerCase()}`,
+    sideless,
     sectors: store.coverage.sectors.map((sector, index) => ({ ...sector, state: states[index], photos: null })),
   };
 }

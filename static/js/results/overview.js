@@ -19,10 +19,12 @@ export function clusterSizes() {
 
 function drawStages() {
   const [prefilter, viewpoints, visual] = store.selection.stages;
-  const clusters = clusterSizes().length;
+  const sizes = clusterSizes();
+  const inClusters = sizes.reduce((sum, [, size]) => sum + size, 0);
   const knowsAll = page.isTeam || store.photos.size >= prefilter?.in;
   const inDoubt = photosWhere((photo) => photo.outcome === "needs_review").length > 0;
-  const clustered = clusters ? `in ${counted(clusters, "cluster")}` : "not clustered";
+  const some = inClusters < viewpoints?.out ? `kept, ${number(inClusters)} ` : "";
+  const clustered = inClusters ? `${some}in ${counted(sizes.length, "cluster")}` : "kept, none clustered";
   const stages = visual && prefilter.in ? [
     [prefilter.in, "received", "Photos that the last run saw"],
     [prefilter.out, inDoubt ? "may meet the terms" : "meet the terms", "Stage I: format, time, distance, height and resolution"],

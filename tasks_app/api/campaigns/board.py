@@ -39,6 +39,9 @@ class TaskProgressSerializer(serializers.Serializer[Any]):
     failed = serializers.BooleanField(help_text="Its last run gave up.")
     progress = serializers.ChoiceField([each.value for each in progress.Stage])
     summary = serializers.CharField()
+    sideless = serializers.BooleanField(
+        help_text="Photos are selected, but all are from straight above or have no position."
+    )
     period = serializers.CharField(
         allow_null=True, help_text="In a running time series, the one period that `rings` counts."
     )
@@ -84,7 +87,8 @@ def _row(each: progress.TaskProgress) -> dict[str, Any]:
         "updating": each.status == "updating",
         "failed": each.status == "failed",
         "progress": each.stage,
-        "summary": each.coverage.summary,
+        "summary": each.coverage.headline,
+        "sideless": each.coverage.is_sideless,
         "period": each.coverage.period,
         "rings": rings,
         "photos": each.photos,

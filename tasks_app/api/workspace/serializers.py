@@ -123,6 +123,7 @@ class CoverageStepSerializer(Shape):
 class PeriodCoverageSerializer(Shape):
     period = serializers.CharField()
     summary = serializers.CharField()
+    sideless = serializers.BooleanField()
     states = serializers.ListField(
         child=serializers.CharField(), help_text="In the order of the coverage's `sectors`."
     )

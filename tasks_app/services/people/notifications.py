@@ -58,7 +58,7 @@ def announce_ended_tasks() -> None:
 def _standing(scope: Scope, tasks: list[Task]) -> str:
     coverages = coverage.of_tasks(tasks)
     if isinstance(scope, Task):
-        return f"{coverages[scope.pk].summary}."
+        return f"{coverages[scope.pk].headline}."
     covered = sum(each.is_complete for each in coverages.values())
     return f"Tasks with every side covered: {covered} of {len(tasks)}."
 

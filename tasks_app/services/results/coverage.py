@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import product
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, QuerySet
+from django.db.models import Case, Count, QuerySet, Value, When
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop, ngettext
 
@@ -15,8 +15,8 @@ from selection import sectors
 from selection.geo import destination
 from selection.periods import period_of
 from selection.records import PhotoRecord
-from selection.results import USABLE_OUTCOMES
-from selection.sectors import SectorState
+from selection.results import USABLE_OUTCOMES, Outcome
+from selection.sectors import STEEP_PITCH_DEG, SectorState
 from selection.task import Period, Purpose, TaskSpec
 from tasks_app.models import Photo, Task
 from tasks_app.models.task import taking_photos_now
@@ -31,17 +31,32 @@ IN_THIS_PERIOD = {
     Period.WEEK: gettext_noop("This week: %(summary)s"),
     Period.MONTH: gettext_noop("This month: %(summary)s"),
 }
+SIDELESS_HEADLINES = {
+    frozenset({"above"}): "Seen from above only",
+    frozenset({"unplaced"}): "Sides unknown, for lack of positions",
+    frozenset({"above", "unplaced"}): "Seen from above; sides unknown",
+}
 
 Placements = dict[tuple[UUID | None, str], list[tuple[sectors.Placement, bool]]]
 
 
 @dataclass(frozen=True)
 class Coverage:
-    """`period` is set when only that period's photos count."""
+    """`period` is set when only that period's photos count. `pick_kinds` is from `pick_kinds()`."""
 
     spec: TaskSpec
     states: list[dict[str, Any]]
     period: str | None = None
+    pick_kinds: frozenset[str] = frozenset()
+
+    @property
+    def is_blank(self) -> bool:
+        return all(each["state"] == SectorState.MISSING for each in self.states)
+
+    @property
+    def is_sideless(self) -> bool:
+        """There is a selection, but of photos that cannot show a side."""
+        return self.is_blank and self.pick_kinds in SIDELESS_HEADLINES
 
     @property
     def sides_covered(self) -> int:
@@ -53,7 +68,17 @@ class Coverage:
 
     @property
     def summary(self) -> str:
-        text = summary(self.states)
+        """What is left for volunteers to do."""
+        return self._in_period(summary(self.states))
+
+    @property
+    def headline(self) -> str:
+        """What a requester reads first."""
+        if self.is_sideless:
+            return self._in_period(SIDELESS_HEADLINES[self.pick_kinds])
+        return self.summary
+
+    def _in_period(self, text: str) -> str:
         if self.period is None:
             return text
         return gettext(IN_THIS_PERIOD[self.spec.period]) % {"summary": text[0].lower() + text[1:]}
@@ -61,7 +86,13 @@ class Coverage:
     def drawn(self) -> dict[str, Any]:
         drawn = layout(self.spec)
         merged = [shape | state for shape, state in zip(drawn["sectors"], self.states, strict=True)]
-        return drawn | {"sectors": merged, "summary": self.summary, "period": self.period}
+        return drawn | {
+            "sectors": merged,
+            "summary": self.summary,
+            "headline": self.headline,
+            "sideless": self.is_sideless,
+            "period": self.period,
+        }
 
 
 def of_task(task: Task) -> Coverage:
@@ -71,7 +102,7 @@ def of_task(task: Task) -> Coverage:
 def of_tasks(tasks: Collection[Task]) -> dict[UUID, Coverage]:
     """The coverage that matters now: a running time series wants every side again each period.
 
-    With `current_run` selected, it takes two queries for any number of tasks.
+    With `current_run` selected, it takes at most three queries for any number of tasks.
     """
     specs = {task.pk: task.spec() for task in tasks}
     series = Task.objects.filter(
@@ -89,7 +120,25 @@ def of_tasks(tasks: Collection[Task]) -> dict[UUID, Coverage]:
             return Coverage(spec, [asdict(each) for each in found], period)
         return Coverage(spec, _latest_states(task, spec))
 
-    return {task.pk: coverage(task, specs[task.pk]) for task in tasks}
+    found = {task.pk: coverage(task, specs[task.pk]) for task in tasks}
+    blank = [task.pk for task in tasks if task.current_run and found[task.pk].is_blank]
+    kinds = pick_kinds(Photo.objects.filter(task__in=blank))
+    return found | {pk: replace(found[pk], pick_kinds=kinds[pk, found[pk].period]) for pk in blank}
+
+
+def pick_kinds(photos: QuerySet[Photo]) -> dict[tuple[UUID, str | None], frozenset[str]]:
+    """How the selected photos were taken, by task and period. The period None stands for all."""
+    kind = Case(
+        When(pitch_deg__lt=-STEEP_PITCH_DEG, then=Value("above")),
+        When(lat=None, then=Value("unplaced")),
+        default=Value("placed"),
+    )
+    picks = photos.filter(outcome=Outcome.SELECTED, is_hidden=False).order_by()
+    kinds: dict[tuple[UUID, str | None], frozenset[str]] = defaultdict(frozenset)
+    for task_id, period, name in picks.values_list("task", "period", kind).distinct():
+        kinds[task_id, period] |= {name}
+        kinds[task_id, None] |= {name}
+    return kinds
 
 
 def showing_a_side(photos: QuerySet[Photo]) -> QuerySet[Photo]:

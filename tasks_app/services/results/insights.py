@@ -16,7 +16,7 @@ from selection.results import USABLE_OUTCOMES, Outcome
 from tasks_app.models import Photo
 from tasks_app.services.photos.verdicts import reason_for_volunteer, verdict_of
 from tasks_app.services.results.audiences import Audience
-from tasks_app.services.results.coverage import Coverage
+from tasks_app.services.results.coverage import Coverage, pick_kinds
 from tasks_app.services.runs import indexes
 
 EDGES_DRAWN = 4000  # More than this is a solid blot on any screen.
@@ -63,11 +63,18 @@ def coverage_history(audience: Audience) -> dict[str, Any]:
             by_period[period].append((sectors.Placement(sector, band), not unverified))
         if sector is not None and not unverified:
             firsts.setdefault((band, sector), first.astimezone(zone))
-    periods = []
+    periods, kinds = [], pick_kinds(audience.photos)
     for period, placed in sorted(by_period.items()):
-        found = Coverage(spec, [asdict(each) for each in sectors.coverage(placed, spec)])
-        states = [each["state"] for each in found.states]
-        periods.append({"period": period, "summary": found.summary, "states": states})
+        sides = [asdict(each) for each in sectors.coverage(placed, spec)]
+        found = Coverage(spec, sides, pick_kinds=kinds[audience.task.pk, period])
+        periods.append(
+            {
+                "period": period,
+                "summary": found.headline,
+                "sideless": found.is_sideless,
+                "states": [each["state"] for each in sides],
+            }
+        )
     covered = [{"at": at, "sides": count} for count, at in enumerate(firsts.values(), 1)]
     return {"covered": covered, "periods": periods}
 
