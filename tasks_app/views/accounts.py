@@ -28,11 +28,6 @@ def invite(request: HttpRequest, token: str) -> HttpResponse:
         request.session[SESSION_KEY] = token
         if invitations.allows_signup(invitation):
             return redirect("account_signup")
-        messages.info(
-            request,
-            f"Sign in to join the team of {invitation.campaign}. If you have no account, "
-            "ask this site's admin for one, and then open this link again.",
-        )
         return redirect_to_login(request.path)
     if request.method == "POST":
         invitations.accept(invitation, request.user)

@@ -37,7 +37,7 @@ def test_a_team_link_that_makes_no_account_says_what_to_do(owner, client):
     campaign = campaigns.create(owner=owner, title="Flood")
     invitation = Invitation.objects.create(campaign=campaign, role="viewer", opens_signup=False)
     page = client.get(invitation.path, follow=True).text
-    assert "Sign in to join the team of Flood" in page and "open this link again" in page
+    assert "join the team of <strong>Flood" in page and "open this link again" in page
 
 
 def test_a_forgotten_password_is_reset_by_its_link(owner, client, mailoutbox):
