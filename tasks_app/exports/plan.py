@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from selection.geo import Point, centre, east_north
+from selection.records import PhotoRecord
+from selection.sectors import heading_of
 from selection.wording import metres
 from tasks_app.exports.contents import Row
 from tasks_app.services.publishing.progress import TaskProgress
@@ -56,11 +58,15 @@ def task_plan(each: TaskProgress, picks: list[Row]) -> dict[str, Any]:
             for side in sides
         ],
         "cameras": [
-            {"number": number, "x": x, "y": y, "heading_deg": photo["heading_deg"]}
+            {"number": number, "x": x, "y": y, "heading_deg": _heading_deg(photo)}
             for (number, photo), (x, y) in zip(placed, scale.place(target, cameras), strict=True)
         ][::-1],
         "bar": scale.bar,
     }
+
+
+def _heading_deg(photo: Row) -> float | None:
+    return heading_of(PhotoRecord(heading_deg=photo["heading_deg"], pitch_deg=photo["pitch_deg"]))
 
 
 def campaign_plan(tasks: list[TaskProgress]) -> dict[str, Any]:

@@ -51,7 +51,9 @@ def test_the_board_and_its_report_say_so_too(api, owner):
     select(api, make_task(owner, campaign=campaign), "above")
     [row] = api.get(f"/api/v1/campaigns/{campaign.pk}/progress/").json()["tasks"]
     assert (row["summary"], row["sideless"]) == ("Seen from above only", True)
-    assert "From above" in api.get(f"/campaigns/{campaign.pk}/report/").text
+    report = api.get(f"/campaigns/{campaign.pk}/report/").text
+    assert "From above" in report
+    assert "rotate(" not in report  # The plan draws no direction for it.
 
 
 def test_an_earlier_weeks_flight_does_not_excuse_this_week(api, owner, monkeypatch):
