@@ -108,7 +108,7 @@ def test_a_fixed_site_week_after_week(server, new_page):
     expect(visitor.locator("#photo-count")).to_have_text("8")
     visitor.click("#open-compare")
     expect(visitor.locator("#compare figcaption").last).to_have_text("Week of 23 Mar 2026")
-    visitor.wait_for_function("document.querySelector('#compare img').naturalWidth > 0")
+    visitor.wait_for_function("() => document.querySelector('#compare img')?.naturalWidth > 0")
 
     page.click("#share-revoke")
     expect(visitor.locator("#workspace")).to_have_count(0)

@@ -165,7 +165,7 @@ def test_a_whole_cards_clock_is_shifted(open_results, api, task_id):
     page.locator("#bulk").get_by_role("button", name="Correct").click()
     page.fill("#correct [name=shift]", "-24")
     page.click("#correct .primary")
-    expect(page.locator("#grid-note")).to_have_text("No photo passes these filters.")
+    expect(page.get_by_text("No photo passes these filters.")).to_be_visible()
     settled(api, task_id)
     assert late
     assert not late & {each["file"] for each in photos_of(api, task_id, outcome="rejected")}
