@@ -22,6 +22,7 @@ STAGE_LABELS = {
     "visual": "Visual selection",
 }
 OUTCOME_LABELS = {outcome: outcome.replace("_", " ") for outcome in Outcome}
+OUTCOME_LABELS[Outcome.NEEDS_REVIEW] = "to review"  # It follows any count.
 _PHOTO_FIELDS = [each.name for each in fields(PhotoResult) if each.name != "id"]
 
 
