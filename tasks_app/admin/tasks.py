@@ -25,8 +25,16 @@ class TaskAdmin(DeletesThroughService[Task]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Task]:
         return scheduling.with_backlog(super().get_queryset(request))
 
-    def sides(self, task: Task) -> str:
-        return coverage.of_task(task).headline
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        """Works out the coverage of a whole page at once."""
+        changelist = super().get_changelist_instance(request)
+        coverages = coverage.of_tasks(changelist.result_list)
+        for task in changelist.result_list:
+            task.coverage = coverages[task.pk]
+        return changelist
+
+    def sides(self, task: Any) -> str:
+        return str(task.coverage.headline)
 
     def status(self, task: Task) -> str:
         return scheduling.status_of(task)
