@@ -202,13 +202,10 @@ def _likeness_to_subject(
     examples, others = one_of_each_view(main)[:LIKENESS_EXAMPLES], one_of_each_view(asked & ~main)
     if not len(examples) or not len(others):
         return np.ones(len(asked))
-    component_of, scores = (
-        components[graph.view_of],
-        likeness(summaries[others], summaries[examples]),
-    )
-    totals, counts = (
-        np.bincount(component_of[others], each, graph.size) for each in (scores, None)
-    )
+    component_of = components[graph.view_of]
+    scores = likeness(summaries[others], summaries[examples])
+    totals = np.bincount(component_of[others], scores, graph.size)
+    counts = np.bincount(component_of[others], minlength=graph.size)
     return np.where(counts > 0, totals / np.maximum(counts, 1), 1)[component_of]
 
 
