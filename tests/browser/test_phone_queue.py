@@ -17,6 +17,7 @@ from tests.phone.emulation import (
     link_through,
     publish,
     rows_of,
+    shoot_after_closing,
 )
 from tests.phone.fixtures import *  # noqa: F403
 from tests.photo_files import photo_bytes, textured_image
@@ -210,12 +211,7 @@ def test_a_large_file_that_is_cut_short_or_sent_twice_leaves_no_trace(phone, req
 
 def test_a_refused_photo_stays_on_the_phone(phone, requester):
     task = publish(requester)
-    phone.stand_at(destination(TARGET, 0, 30))
-    phone.start(task["join_url"])
-    expect(phone.instruction).to_contain_text("north side")
-    requester.patch(f"/api/v1/tasks/{task['id']}/", json={"closed": True})
-    phone.photograph(textured_image())
-    expect(phone.cards).to_contain_text("This task is closed")
+    shoot_after_closing(phone, requester, task)
     assert phone.stored_photos() == 1
     requester.patch(f"/api/v1/tasks/{task['id']}/", json={"closed": False})
     phone.page.click("[data-show=photos]")

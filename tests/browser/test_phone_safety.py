@@ -7,11 +7,10 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from selection.geo import destination
 from tests.live import settled, sign_in, wait_for
-from tests.phone.emulation import TARGET, Phone, as_file, publish, rows_of
+from tests.phone.emulation import TARGET, Phone, as_file, publish, rows_of, shoot_after_closing
 from tests.phone.fixtures import *  # noqa: F403
-from tests.photo_files import photo_bytes, textured_image
+from tests.photo_files import photo_bytes
 
 ORIGINALS = re.compile("/photos/$")
 # As large as goes in one request with no preview, so that the page waits long for its answer.
@@ -122,10 +121,5 @@ def test_a_late_receipt_does_not_hide_the_outcome(phone, requester):
 def test_a_refused_shot_that_could_not_be_stored_keeps_the_page_open(phone, requester):
     task = publish(requester)
     phone.page.add_init_script("IDBObjectStore.prototype.put = () => { throw new Error('Full'); }")
-    phone.stand_at(destination(TARGET, 0, 30))
-    phone.start(task["join_url"])
-    expect(phone.instruction).to_contain_text("north side")
-    requester.patch(f"/api/v1/tasks/{task['id']}/", json={"closed": True})
-    phone.photograph(textured_image())
-    expect(phone.cards).to_contain_text("This task is closed")
+    shoot_after_closing(phone, requester, task)
     expect(phone.queue).to_have_text("Keep this page open")

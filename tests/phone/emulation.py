@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from selection.geo import destination
 from tests.chromium import PHONE
-from tests.photo_files import photo_bytes
+from tests.photo_files import photo_bytes, textured_image
 
 TARGET = (34.246, 108.904)
 PERMISSIONS = ["camera", "geolocation", "accelerometer", "gyroscope", "magnetometer"]
@@ -45,6 +45,16 @@ def full_size_photo(picture, bearing_deg, size=(4000, 3000)):
     grainy = Image.fromarray(np.minimum(pixels, 221) + noise[..., None])
     lat, lon = destination(TARGET, bearing_deg, 45)
     return photo_bytes(image=grainy, lat=lat, lon=lon, heading_deg=bearing_deg + 180)
+
+
+def shoot_after_closing(phone, requester, task):
+    """Leaves a shot on the phone that the server has refused."""
+    phone.stand_at(destination(TARGET, 0, 30))
+    phone.start(task["join_url"])
+    expect(phone.instruction).to_contain_text("north side")
+    requester.patch(f"/api/v1/tasks/{task['id']}/", json={"closed": True})
+    phone.photograph(textured_image())
+    expect(phone.cards).to_contain_text("This task is closed")
 
 
 class Phone:
