@@ -7,10 +7,13 @@ from enum import StrEnum
 from typing import Any, Self
 
 FORMATS = ("jpeg", "png", "heic", "webp", "avif", "tiff")
+_MOMENTS = ("taken_at", "other_taken_at")
 
 
 class Source(StrEnum):
     FILE = "file"
+    SIDECAR = "sidecar"
+    TRACK = "track"
     BROWSER = "browser"
     TYPED = "typed"
     MATCHED = "matched"
@@ -34,6 +37,10 @@ class PhotoRecord:
     heading_deg: float | None = None
     pitch_deg: float | None = None
     fov_deg: float | None = None
+    # A second reading, such as another clock's, that may be the right one instead of `taken_at`.
+    other_taken_at: datetime | None = None
+    is_aerial: bool = False  # A drone took it, so an unknown height is not hand height.
+    is_thermal: bool = False
     sources: Mapping[str, Source] = field(default_factory=dict)
     error: str | None = None
 
@@ -48,15 +55,14 @@ class PhotoRecord:
     def to_json(self) -> dict[str, Any]:
         values = {name: getattr(self, name) for name in RECORD_FIELDS}
         return values | {
-            "taken_at": self.taken_at and self.taken_at.isoformat(),
+            **{name: values[name].isoformat() for name in _MOMENTS if values[name]},
             "sources": {name: str(source) for name, source in self.sources.items()},
         }
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> Self:
-        taken_at = values.get("taken_at")
         parsed = {
-            "taken_at": datetime.fromisoformat(taken_at) if taken_at else None,
+            **{name: datetime.fromisoformat(values[name]) for name in _MOMENTS if values.get(name)},
             "sources": {name: Source(kind) for name, kind in values.get("sources", {}).items()},
         }
         return cls(**{**values, **parsed})

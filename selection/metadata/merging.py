@@ -1,4 +1,4 @@
-"""What the file says, what the browser measured and what a person corrected, as one record."""
+"""What the file and its sidecars say, the browser measured and a person typed, as one record."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -20,11 +20,13 @@ def merge(
     typed: Mapping[str, Any],
     *,
     clock_shift: timedelta = timedelta(),
+    beside: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> PhotoRecord:
-    """Typed values beat the browser's, and those beat the file's.
+    """Typed values beat the browser's, and those beat a sidecar's, and those the file's.
 
     The mappings use `PhotoRecord.to_json`'s names and forms; the browser's may give
-    `magnetic_heading_deg`. `clock_shift` is added to any time that was not typed.
+    `magnetic_heading_deg`. `clock_shift` is added to any time that was not typed. `beside` holds
+    what a sidecar and a track give, keyed by `Source`.
     """
     record = from_file
     for source, given in ((Source.BROWSER, browser), (Source.TYPED, typed)):
