@@ -6,6 +6,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from selection.metadata.refusals import UnreadablePhoto
+from selection.metadata.twins import colour_twins
 from selection.methods import Choice, LeftOut, Pool, Progress, load_method, no_progress
 from selection.methods.options import check_size
 from selection.periods import period_of
@@ -19,7 +20,7 @@ from selection.results import (
     StageReport,
     Viewpoints,
 )
-from selection.sectors import Placement, coverage, place
+from selection.sectors import Placement, band_of, coverage, place
 from selection.task import Purpose, TaskSpec
 
 if TYPE_CHECKING:
@@ -59,7 +60,8 @@ def run_prefilter(photos: Sequence[Photo], task: TaskSpec) -> dict[str, Verdict]
 
 def admitted(photos: Sequence[Photo], verdicts: Mapping[str, Verdict]) -> list[Photo]:
     """The photos that go on from Stage I, in order of content so that no stage sees names."""
-    return _by_content(photo for photo in photos if _stopped(photo, verdicts[photo.id]) is None)
+    stopped = _all_stopped(photos, verdicts)
+    return _by_content(photo for photo in photos if photo.id not in stopped)
 
 
 def run_viewpoints(
@@ -83,7 +85,7 @@ def run_visual(
     """Stage III. The first two stages' reports hold their counts, and 0 seconds."""
     started = perf_counter()
     progress = progress or no_progress
-    left_out = {each.id: why for each in photos if (why := _stopped(each, verdicts[each.id]))}
+    left_out = _all_stopped(photos, verdicts)
     passed = _by_content(each for each in photos if each.id not in left_out)
     check_size(task.method, len(passed))
     references = [
@@ -131,6 +133,16 @@ def run_visual(
 
 def _by_content(photos: Iterable[Photo]) -> list[Photo]:
     return sorted(photos, key=lambda photo: (photo.sha256, photo.id))
+
+
+def _all_stopped(photos: Sequence[Photo], verdicts: Mapping[str, Verdict]) -> dict[str, LeftOut]:
+    stopped = {each.id: why for each in photos if (why := _stopped(each, verdicts[each.id]))}
+    others = {each.id: each for each in photos if each.id not in stopped}
+    for thermal, colour in colour_twins({key: each.record for key, each in others.items()}).items():
+        if others[thermal].decision not in (Decision.PIN, Decision.CONFIRM):
+            reason = f"A thermal picture; {others[colour].record.file} is the same shot in colour"
+            stopped[thermal] = LeftOut(Outcome.REJECTED, reason)
+    return stopped
 
 
 def _stopped(photo: Photo, verdict: Verdict) -> LeftOut | None:
@@ -191,6 +203,8 @@ def _results(
                 why = over_budget
         stand_in = by_id[choice.placed_by.get(photo.id, photo.id)]
         spot = choice.placements.get(photo.id) or place(photo.record, task)
+        if band_of(photo.record, task) is None:  # A match lends its side, but not its height.
+            spot = Placement()
         note = "" if stand_in is photo else f". Placed by its match with {stand_in.record.file}"
         results.append(
             PhotoResult(

@@ -1,6 +1,7 @@
 """Stage I (Algorithm 1): five checks on a photo's metadata, before any pixel is read."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 
 from selection.geo import bearing_and_distance
@@ -62,6 +63,11 @@ def height_of(record: PhotoRecord) -> float:
     return HAND_HEIGHT_M if record.height_m is None else record.height_m
 
 
+def likely_height_m(record: PhotoRecord) -> float | None:
+    """With no height stated, any camera but a drone's is taken to be hand-held."""
+    return record.height_m if record.is_aerial else height_of(record)
+
+
 def _failed(check: str, template: str, **values: object) -> Finding:
     return Finding(check, Status.FAILED, Message(template, values))
 
@@ -81,18 +87,29 @@ def _format(record: PhotoRecord, task: TaskSpec) -> Finding | None:
 
 
 def _time(record: PhotoRecord, task: TaskSpec) -> Finding | None:
-    if task.starts_at is None and task.ends_at is None:
+    limit = task.starts_at or task.ends_at
+    if limit is None:
         return None
     if record.taken_at is None:
         return _unknown("time", gettext_noop("The photo does not say when it was taken"))
-    if task.starts_at and record.taken_at < task.starts_at:
+    finding = _outside_window(record.taken_at, task)
+    other = record.other_taken_at
+    if other is None or bool(_outside_window(other, task)) == bool(finding):
+        return finding
+    zone = limit.tzinfo
+    text = gettext_noop("Taken %(taken)s or %(other)s: its two clocks disagree")
+    taken = record.taken_at.astimezone(zone)
+    return _unknown("time", text, taken=clock(taken), other=clock(other.astimezone(zone)))
+
+
+def _outside_window(moment: datetime, task: TaskSpec) -> Finding | None:
+    if task.starts_at and moment < task.starts_at:
         text, limit = gettext_noop("Taken %(taken)s; the task starts %(limit)s"), task.starts_at
-    elif task.ends_at and record.taken_at > task.ends_at:
+    elif task.ends_at and moment > task.ends_at:
         text, limit = gettext_noop("Taken %(taken)s; the task ends %(limit)s"), task.ends_at
     else:
         return None
-    taken = record.taken_at.astimezone(limit.tzinfo)
-    return _failed("time", text, taken=clock(taken), limit=clock(limit))
+    return _failed("time", text, taken=clock(moment.astimezone(limit.tzinfo)), limit=clock(limit))
 
 
 def _distance(record: PhotoRecord, task: TaskSpec) -> Finding | None:
@@ -119,7 +136,10 @@ def _height(record: PhotoRecord, task: TaskSpec) -> Finding | None:
     low, high = task.min_height_m, task.max_height_m
     if low is None and high is None:
         return None
-    height_m = height_of(record)
+    height_m = likely_height_m(record)
+    unknown = _unknown("height", gettext_noop("The photo does not say how high the camera was"))
+    if height_m is None:
+        return unknown
     if low is not None and height_m < low:
         text = gettext_noop("Taken %(height)s above the ground; the lowest allowed is %(limit)s")
         limit = low
@@ -132,7 +152,7 @@ def _height(record: PhotoRecord, task: TaskSpec) -> Finding | None:
     else:
         return None
     if record.height_m is None:
-        return _unknown("height", gettext_noop("The photo does not say how high the camera was"))
+        return unknown
     return _failed("height", text, height=metres(height_m), limit=metres(limit))
 
 

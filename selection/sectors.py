@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from selection.geo import bearing_and_distance, turn_deg
-from selection.prefilter import height_of
+from selection.prefilter import likely_height_m
 from selection.records import PhotoRecord
 from selection.task import TaskSpec
 from selection.wording import gettext_noop
@@ -81,10 +81,22 @@ def heading_of(record: PhotoRecord) -> float | None:
     return None if _is_steep(record) or record.looks_every_way else record.heading_deg
 
 
+def band_of(record: PhotoRecord, task: TaskSpec) -> int | None:
+    """None when the task has several bands, and the photo is not known to lie in one of them."""
+    if task.height_bands == 1 or task.max_height_m is None:
+        return 0
+    low, high, height_m = task.min_height_m or 0, task.max_height_m, likely_height_m(record)
+    if height_m is None or height_m > high or (task.min_height_m is not None and height_m < low):
+        return None
+    band = int((height_m - low) // ((high - low) / task.height_bands))
+    return min(max(band, 0), task.height_bands - 1)
+
+
 def place(record: PhotoRecord, task: TaskSpec) -> Placement:
-    band = _band(record, task)
-    if task.target is None or record.position is None:
-        return Placement(band=band)
+    """Each band has its own ring of sides, so a photo in no band shows none of them."""
+    band = band_of(record, task)
+    if band is None or task.target is None or record.position is None:
+        return Placement(band=band or 0)
     bearing_deg, distance_m = bearing_and_distance(task.target, record.position)
     on_target = distance_m <= (record.accuracy_m or TYPICAL_GPS_ERROR_M)
     if on_target or (_is_steep(record) and not record.looks_every_way):
@@ -112,11 +124,3 @@ def coverage(usable: Iterable[tuple[Placement, bool]], task: TaskSpec) -> list[S
 
 def _is_steep(record: PhotoRecord) -> bool:
     return abs(record.pitch_deg or 0) > STEEP_PITCH_DEG
-
-
-def _band(record: PhotoRecord, task: TaskSpec) -> int:
-    limits = band_limits_m(0, task)
-    if task.height_bands == 1 or limits is None:
-        return 0
-    low, high = limits
-    return min(max(int((height_of(record) - low) // (high - low)), 0), task.height_bands - 1)

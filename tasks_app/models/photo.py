@@ -44,8 +44,9 @@ class Photo(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     changed_at = models.DateTimeField(auto_now=True)
 
-    # Three accounts of the photo, kept apart.
+    # Four accounts of the photo, kept apart.
     from_file = models.JSONField(default=dict)
+    from_sidecars = models.JSONField(default=dict, blank=True)
     from_browser = models.JSONField(default=dict, blank=True)
     typed = models.JSONField(default=dict, blank=True)
     clock_shift = models.DurationField(default=timedelta)
@@ -55,6 +56,7 @@ class Photo(models.Model):
     width_px = models.PositiveIntegerField(null=True)
     height_px = models.PositiveIntegerField(null=True)
     taken_at = models.DateTimeField(null=True)
+    other_taken_at = models.DateTimeField(null=True)
     utc_offset = models.DurationField(default=timedelta)
     lat = models.FloatField(null=True)
     lon = models.FloatField(null=True)
@@ -64,6 +66,8 @@ class Photo(models.Model):
     heading_deg = models.FloatField(null=True)
     pitch_deg = models.FloatField(null=True)
     fov_deg = models.FloatField(null=True)
+    is_aerial = models.BooleanField(default=False)
+    is_thermal = models.BooleanField(default=False)
     sources = models.JSONField(default=dict)
     error = models.TextField(blank=True)
 
@@ -121,6 +125,7 @@ class Photo(models.Model):
 
     def record(self) -> PhotoRecord:
         values = {name: getattr(self, name) for name in RECORD_FIELDS}
-        values["taken_at"] = self.taken_at and self.taken_at.astimezone(timezone(self.utc_offset))
+        for name in ("taken_at", "other_taken_at"):
+            values[name] = values[name] and values[name].astimezone(timezone(self.utc_offset))
         values |= {"format": self.format or None, "error": self.error or None}
         return PhotoRecord(**values)

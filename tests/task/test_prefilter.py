@@ -130,3 +130,20 @@ def test_only_a_verified_photo_that_faces_the_target_covers_its_sector():
 def test_an_impossible_task_is_refused(values):
     with pytest.raises(TaskError):
         TaskSpec.from_json(values)
+
+
+@pytest.mark.parametrize(
+    ("lowest_m", "values", "placement"),
+    [
+        (10, {}, Placement()),
+        (10, {"height_m": 5}, Placement()),
+        (10, {"height_m": 500}, Placement()),
+        (10, {"height_m": 70}, Placement(2, band=1)),
+        (None, {}, Placement(2)),
+        (None, {"height_m": -3}, Placement(2)),
+        (None, {"is_aerial": True}, Placement()),
+    ],
+)
+def test_a_photo_counts_only_for_a_band_that_it_lies_in(lowest_m, values, placement):
+    task = TaskSpec(**PLACE, min_height_m=lowest_m, max_height_m=70, height_bands=2)
+    assert place(at(90, 40, **values), task) == placement

@@ -6,6 +6,8 @@ import { clock, periodName, sideOf, wallClock } from "./words.js";
 
 const SOURCES = {
   file: "from the file",
+  sidecar: "from its sidecar file",
+  track: "from a GPS track",
   browser: "from the phone's browser",
   typed: "typed in",
   matched: "from a matching photo",
@@ -13,6 +15,7 @@ const SOURCES = {
 };
 
 const rounded = (value, unit, digits = 0) => value != null && `${Number(value.toFixed(digits))}${unit}`;
+const moment = (iso) => iso && `${clock(wallClock(iso))} (UTC${iso.slice(-6)})`;
 
 function shift(seconds) {
   const [unit, size] = [["day", 86_400], ["hour", 3600]].find(([, each]) => seconds % each === 0) ?? ["minute", 60];
@@ -25,7 +28,8 @@ export function facts(photo, detail, showOnMap) {
   const standIn = detail.placed_by && `Near ${store.photos.get(detail.placed_by)?.file ?? "another photo"}`;
   const sources = { ...(standIn && { lat: "matched" }), ...detail.sources };
   const rows = [
-    ["Taken", detail.taken_at && `${clock(wallClock(detail.taken_at))} (UTC${detail.taken_at.slice(-6)})`, "taken_at"],
+    ["Taken", moment(detail.taken_at), "taken_at"],
+    detail.other_taken_at && ["Or taken", moment(detail.other_taken_at)],
     detail.clock_shift_seconds && ["Clock", `Shifted by ${shift(detail.clock_shift_seconds)}`],
     ["Position", position || standIn, "lat"],
     ["Direction", rounded(detail.heading_deg, "°"), "heading_deg"],

@@ -59,7 +59,8 @@ export function sideOf(photo, { sectors }) {
   const sector = sectors.find((each) => sideKey(each) === sideKey(photo));
   if (sector) return capital(sideName(sector, sectors));
   if (photo.looks === "down") return "From above";
-  return photo.lat == null ? "No position" : "No one side";
+  if (photo.lat == null) return "No position";
+  return photo.height_m == null && sectors[0].heights_m ? "Height unknown" : "No one side";
 }
 
 /** Shared pages have no file names, so there a photo goes by its side. */

@@ -93,6 +93,12 @@ def leave_task(photo: Photo, earlier_task_id: UUID | None) -> None:
         removal.erase_later([], earlier_task_id, [files.working_copy(photo)[1]])
 
 
+def forget_picture(photos: QuerySet[Photo]) -> None:
+    """What was granted to one picture does not pass to another. An exclusion stays."""
+    photos.update(is_approved=False, is_reference=False)
+    photos.exclude(decision="exclude").update(decision="")
+
+
 def follow_new_zone(task: Task) -> None:
     """Clocks that were read in the task's zone move with it."""
     assumed = task.photos.filter(sources__taken_at=Source.ASSUMED)
@@ -125,7 +131,8 @@ def _with_offset(typed_time: str, photo: Photo) -> str:
 
 
 def _merged(photo: Photo, from_file: PhotoRecord) -> PhotoRecord:
-    return merge(from_file, photo.from_browser, photo.typed, clock_shift=photo.clock_shift)
+    shift, beside = photo.clock_shift, photo.from_sidecars
+    return merge(from_file, photo.from_browser, photo.typed, clock_shift=shift, beside=beside)
 
 
 def _better_zone(photo: Photo, from_file: PhotoRecord, merged: PhotoRecord) -> tzinfo | None:
