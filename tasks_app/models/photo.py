@@ -9,7 +9,7 @@ from selection.results import Outcome
 from tasks_app.models.campaign import Campaign
 from tasks_app.models.joinable import Licence
 from tasks_app.models.task import Task
-from tasks_app.models.volunteer import Volunteer
+from tasks_app.models.volunteer import NICKNAME_LENGTH, Volunteer
 
 OUTCOME_LABELS = {each.value: each.replace("_", " ").capitalize() for each in Outcome}
 OUTCOME_FIELDS = (
@@ -39,6 +39,11 @@ class Photo(models.Model):
     volunteer = models.ForeignKey(
         Volunteer, models.SET_NULL, null=True, blank=True, related_name="photos"
     )
+    by_team = models.BooleanField(
+        "added by the team", default=False, help_text="It stays the team's if its sender leaves."
+    )
+    # The volunteer's nickname, for as long as they may change this photo.
+    credit = models.CharField(max_length=NICKNAME_LENGTH, blank=True)
     licence = models.CharField(max_length=20, choices=Licence, default=Licence.CC_BY)
     file = models.CharField("name", max_length=255)
     created_at = models.DateTimeField(auto_now_add=True)
