@@ -72,6 +72,11 @@ class Sorter:
         order = np.argsort(costs, kind="stable")
         return [self._ids[at] for at in near[order][costs[order] <= costs.min() + SAME_PLACE_COST]]
 
+    def reaches(self, record: PhotoRecord) -> bool:
+        """False only for a position that is far from every task."""
+        error_m = record.accuracy_m or TYPICAL_GPS_ERROR_M
+        return record.position is None or bool(len(self._within_reach(record.position, error_m)[0]))
+
     def _within_reach(
         self, position: tuple[float, float], error_m: float
     ) -> tuple[NDArray[np.intp], Floats, Floats]:
