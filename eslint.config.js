@@ -20,4 +20,5 @@ export default [
       "no-restricted-properties": ["error", ...writesMarkup],
     },
   },
+  { files: ["tests/js/**"], languageOptions: { globals: globals.node } },
 ];

@@ -8,7 +8,7 @@ import { join, page, recall, remember } from "../session.js";
 import { distance, fill, gettext } from "../text.js";
 import { instructionFor, reachOf, showInstruction } from "./instruction.js";
 import { createRing } from "./ring.js";
-import { currentFix, facingDeg, sensors, startSensors } from "./sensors.js";
+import { currentFix, facingDeg, needsLevelling, sensors, startSensors } from "./sensors.js";
 import { wayTo } from "./way.js";
 
 const ASK_MS = 10_000;
@@ -91,6 +91,7 @@ function textWithNoWaypoint(fix) {
 function sensorNote(fix, facing) {
   if (sensors.position === "denied") return gettext("Location is off, so you will place each photo on the map.");
   if (sensors.position === "searching" && guidance?.status === "no_position") return guidance.message;
+  if (needsLevelling()) return gettext("Hold the phone flat for a moment, to set its compass.");
   if (fix?.accuracy_m > VAGUE_FIX_M) {
     return fill(gettext("Your position is known only to %(distance)s."), { distance: distance(fix.accuracy_m) });
   }
@@ -121,7 +122,7 @@ function draw() {
   const coverage = coverageNow();
   const spot = fix && waypoint();
   showInstruction(spot ? instructionFor(fix, spot, facing) : { text: textWithNoWaypoint(fix) });
-  const note = guidance?.note || sensorNote(fix, facing);
+  const note = [guidance?.note, sensorNote(fix, facing)].filter(Boolean).join(" · ");
   setText(byId("guide-note"), note);
   setText(byId("camera-sensors"), note);
   const isCampaign = !page.coverage;

@@ -1,7 +1,7 @@
 // Puts the way to a spot into one sentence and a sign: "go" with a turn, or "there".
 import { setText } from "../elements.js";
 import { distance, fill, gettext } from "../text.js";
-import { wayTo } from "./way.js";
+import { shortestTurn, wayTo } from "./way.js";
 
 const FACING_DEG = 35;
 const CLOSE_ENOUGH_M = 4; // No phone knows its place better than this.
@@ -24,11 +24,6 @@ export function instructionFor(fix, spot, facingDeg) {
     return { sign: "go", turnDeg, text: fill(text, values) };
   }
   return { sign: "there", text: fill(gettext("You are on the %(side)s side. Take a photo of %(title)s"), values) };
-}
-
-/** From −180, to the left, to 180. */
-function shortestTurn(fromDeg, toDeg) {
-  return ((toDeg - fromDeg + 900) % 360) - 180;
 }
 
 /** On the page and over the camera. */

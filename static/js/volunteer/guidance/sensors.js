@@ -1,18 +1,17 @@
 // The phone's position, and the direction that its back camera faces.
 import { localTime, pause } from "../clock.js";
-import { degreesFromNorth, RADIANS } from "./way.js";
+import { Compass } from "./compass.js";
 
 const FRESH_FIX_MS = 10_000;
 const OLDEST_FIX_MS = 120_000;
 const SHUTTER_WAIT_MS = 3000;
 const WALKING_M_PER_S = 1.2;
 const PERMISSION_DENIED = 1;
-const FLAT_PITCH_DEG = 60;
 
 /** `position` is "off", "searching", "found" or "denied". */
 export const sensors = { position: "off", onChange() {} };
 let fix = null;
-let angles = null; // Alpha, beta and gamma, in radians.
+let compass = new Compass();
 let watch;
 
 function takeFix({ coords }) {
@@ -29,14 +28,7 @@ function loseFix(position) {
 }
 
 function takeAngles(event) {
-  let alpha = event.absolute ? event.alpha : null;
-  if (event.webkitCompassAccuracy >= 0 && event.webkitCompassHeading !== undefined) {
-    // Safari gives the heading of the phone's top edge, which alpha opposes when it lies face down.
-    alpha = (Math.abs(event.beta) > 135 ? 180 : 360) - event.webkitCompassHeading;
-  } else if (!event.absolute && event.webkitCompassHeading === undefined) {
-    return; // Relative angles, which Chrome sends beside the absolute ones.
-  }
-  angles = alpha === null ? null : [alpha, event.beta, event.gamma].map((each) => each * RADIANS);
+  compass.takeEvent(event);
   sensors.onChange();
 }
 
@@ -64,9 +56,10 @@ function isWatching() {
   return sensors.position === "searching" || sensors.position === "found";
 }
 
-// What was measured before the phone went into a pocket is wrong by now.
+// What was measured before the phone went into a pocket is wrong by now, and Safari's alpha starts afresh.
 document.addEventListener("visibilitychange", () => {
   if (document.hidden || !isWatching()) return;
+  compass = new Compass();
   loseFix("searching");
   watchAfresh();
 });
@@ -75,27 +68,10 @@ export function currentFix() {
   return fix;
 }
 
-/** The direction of one of the phone's own axes (W3C Device Orientation, appendix A). */
-function inTheWorld([x, y, z]) {
-  const [ca, cb, cg] = angles.map(Math.cos);
-  const [sa, sb, sg] = angles.map(Math.sin);
-  const east = x * (ca * cg - sa * sb * sg) - y * sa * cb + z * (ca * sg + sa * sb * cg);
-  const north = x * (sa * cg + ca * sb * sg) + y * ca * cb + z * (sa * sg - ca * sb * cg);
-  const up = -x * cb * sg + y * sb + z * cb * cg;
-  return {
-    headingDeg: degreesFromNorth(east, north),
-    pitchDeg: Math.asin(Math.max(-1, Math.min(1, up))) / RADIANS,
-  };
-}
+export const needsLevelling = () => compass.needsLevelling;
 
-/** Where the volunteer faces: along the camera, or the screen's top when the phone lies flat. */
-export function facingDeg() {
-  if (!angles) return null;
-  const camera = inTheWorld([0, 0, -1]);
-  if (camera.pitchDeg > -FLAT_PITCH_DEG) return camera.headingDeg;
-  const turn = (screen.orientation?.angle ?? 0) * RADIANS;
-  return inTheWorld([Math.sin(turn), Math.cos(turn), 0]).headingDeg;
-}
+/** Magnetic, or null with no compass. iOS has `screen.orientation` only from 16.4. */
+export const facingDeg = () => compass.facingDeg(window.orientation ?? screen.orientation?.angle ?? 0);
 
 /** An old fix still counts, as vaguely as they could have walked since. */
 async function freshFix() {
@@ -113,11 +89,11 @@ async function freshFix() {
 
 /** What the API takes as `browser`. Phones' compasses are magnetic; the server corrects that. */
 export async function readingNow() {
-  const camera = angles && inTheWorld([0, 0, -1]);
+  const { headingDeg, pitchDeg } = compass.camera;
   const reading = {
     taken_at: localTime(new Date()),
-    magnetic_heading_deg: camera?.headingDeg,
-    pitch_deg: camera?.pitchDeg,
+    magnetic_heading_deg: headingDeg ?? undefined,
+    pitch_deg: pitchDeg ?? undefined,
   };
   return { ...reading, ...(await freshFix()) };
 }

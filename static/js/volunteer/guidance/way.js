@@ -8,6 +8,11 @@ export function degreesFromNorth(east, north) {
   return (Math.atan2(east, north) / RADIANS + 360) % 360;
 }
 
+/** From −180, to the left, to 180. */
+export function shortestTurn(fromDeg, toDeg) {
+  return ((toDeg - fromDeg + 900) % 360) - 180;
+}
+
 /** Along the great circle, between two {lat, lon} places. */
 export function wayTo(from, to) {
   const [lat1, lat2, turn] = [from.lat, to.lat, to.lon - from.lon].map((each) => each * RADIANS);

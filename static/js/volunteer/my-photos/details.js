@@ -12,6 +12,8 @@ const SOURCES = {
   file: gettext("from the file"),
   browser: gettext("measured by the browser"),
   typed: gettext("corrected by hand"),
+  sidecar: gettext("from its sidecar file"),
+  track: gettext("from a GPS track"),
   matched: gettext("from a matching photo"),
   assumed: gettext("assumed"),
 };
@@ -51,10 +53,11 @@ function linesOf(photo) {
     valueLine(gettext("Direction"), "heading_deg", (degrees) => `${number(degrees)}°`),
     valueLine(gettext("Height"), "height_m", (metres) => `${number(metres, 1)} m`),
     valueLine(gettext("Time"), "taken_at", timeText),
+    record.other_taken_at && line(gettext("Or"), timeText(record.other_taken_at), gettext("by its other clock")),
     line(gettext("File"), fileText(photo), originalNote(photo)),
   ];
   if (row) lines.push(line(gettext("Credit"), row.credit || gettext("No name"), row.licence_name));
-  return lines;
+  return lines.filter(Boolean);
 }
 
 /** The clock at the place, not the reader's. A time that was just typed has no offset yet. */
