@@ -20,7 +20,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="photo",
-            name="credit",
+            name="credited_as",
             field=models.CharField(blank=True, max_length=60),
         ),
     ]

@@ -43,7 +43,7 @@ class Photo(models.Model):
         "added by the team", default=False, help_text="It stays the team's if its sender leaves."
     )
     # The volunteer's nickname, for as long as they may change this photo.
-    credit = models.CharField(max_length=NICKNAME_LENGTH, blank=True)
+    credited_as = models.CharField(max_length=NICKNAME_LENGTH, blank=True)
     licence = models.CharField(max_length=20, choices=Licence, default=Licence.CC_BY)
     file = models.CharField("name", max_length=255)
     created_at = models.DateTimeField(auto_now_add=True)
