@@ -5,7 +5,7 @@ import { ring } from "./ring.js";
 import { byId, taskName } from "./shared.js";
 
 const MAX_RINGS = 150;
-const PIN_PX = matchMedia("(width < 56rem)").matches ? 24 : 36;
+const PIN_PX = matchMedia("(max-width: 56rem)").matches ? 24 : 36;
 const DOT_COLOURS = { covered: "--covered", started: "--weak", empty: "--missing" };
 
 export function taskMap({ onClick } = {}) {

@@ -69,7 +69,9 @@ async function poll() {
 
 function readFeed(since) {
   const url = `${page.api}results/${since ? `?since=${since}` : ""}`;
-  return api(url, { signal: AbortSignal.timeout(LONGEST_READ_MS) });
+  const overdue = new AbortController();
+  const limit = setTimeout(() => overdue.abort(), LONGEST_READ_MS);
+  return api(url, { signal: overdue.signal }).finally(() => clearTimeout(limit));
 }
 
 async function read() {
