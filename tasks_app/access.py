@@ -16,6 +16,9 @@ from tasks_app.models import Campaign, Membership, Participation, Photo, Task, U
 
 Scope = Task | Campaign
 
+# For photos and uploads, whose rows outlast a deleted task or campaign until a job removes them.
+NOT_DELETED = Q(task__deleted_at=None, campaign__deleted_at=None)
+
 
 class Role(IntEnum):
     NONE = 0
@@ -146,7 +149,7 @@ def photo_role(actor: Actor, photo: Photo) -> Role:
 
 
 def get_photo(actor: Actor, photo_id: UUID | str, needed: Role) -> Photo:
-    photos = Photo.objects.select_related("task", "campaign", "volunteer")
+    photos = Photo.objects.filter(NOT_DELETED).select_related("task", "campaign", "volunteer")
     photo = get_object_or_404(photos, pk=photo_id)
     _at_least(needed, photo_role(actor, photo))
     return photo
@@ -154,7 +157,7 @@ def get_photo(actor: Actor, photo_id: UUID | str, needed: Role) -> Photo:
 
 def get_upload(actor: Actor, upload_id: UUID | str) -> Upload:
     live = Upload.objects.filter(volunteer__in=actor.senders, expires_at__gt=timezone.now())
-    return get_object_or_404(live, pk=upload_id)
+    return get_object_or_404(live, NOT_DELETED, pk=upload_id)
 
 
 def require_photo_editor(actor: Actor, photo: Photo) -> None:

@@ -64,6 +64,7 @@ MIDDLEWARE = [
     "triselect.web.middleware.log_requests",
     "triselect.web.middleware.stream_in_blocks",
     "triselect.web.middleware.AnswerOutages",
+    "triselect.web.middleware.AnswerLostRaces",
     "django.middleware.security.SecurityMiddleware",
     "triselect.web.middleware.CompressText",
     "django.middleware.http.ConditionalGetMiddleware",
@@ -255,7 +256,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_IMPORTS = ["tasks_app.jobs", "triselect.background.worker"]
 CELERY_TASK_QUEUES = {
     kind: {"exchange": kind, "routing_key": kind}
-    for kind in ("prepare", "prefilter", "viewpoints", "visual", "match", "erase")
+    for kind in ("prepare", "prefilter", "viewpoints", "visual", "match", "erase", "purge")
 }
 CELERY_TASK_DEFAULT_QUEUE = "prepare"
 CELERY_TASK_IGNORE_RESULT = True

@@ -36,9 +36,9 @@ class OperationsAdmin(admin.ModelAdmin[Job]):
         return obj is None and super().has_change_permission(request)
 
     def has_delete_permission(self, request: HttpRequest, obj: Job | None = None) -> bool:
-        """An erase job is the only record that a withdrawn photo's files are still there."""
-        is_erase = obj is not None and obj.kind == Job.Kind.ERASE
-        return not is_erase and super().has_delete_permission(request, obj)
+        """Such a job is the only record that what was deleted is still stored."""
+        deletes = obj is not None and obj.kind in (Job.Kind.ERASE, Job.Kind.PURGE)
+        return not deletes and super().has_delete_permission(request, obj)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         summary = _summary() if self.has_view_permission(request) else {}

@@ -25,6 +25,7 @@ from tasks_app.api.base import ActorView, validated
 from tasks_app.api.intake import SendOriginal
 from tasks_app.models import Photo
 from tasks_app.models.photo import OUTCOME_LABELS
+from tasks_app.services import locks
 from tasks_app.services.photos import files, records, removal
 from tasks_app.validators import check_year
 
@@ -78,31 +79,38 @@ class PhotoDetail(ActorView):
     @extend_schema(request=shapes.CorrectionSerializer)
     def patch(self, request: Request, photo_id: str) -> Response:
         """Set the position, direction, height or time. The original is not touched."""
-        _correct(self._editable(), validated(shapes.CorrectionSerializer, request.data))
+        photo = self._editable()
+        values = validated(shapes.CorrectionSerializer, request.data)
+        with locks.alone_in(photo.task or photo.campaign):
+            _correct(Photo.objects.filter(pk=photo.pk), values)
         return self.get(request, photo_id)
 
     def delete(self, request: Request, photo_id: str) -> Response:
         """Withdraw the photo: its record, its files and its features are deleted."""
-        removal.remove_photos(self._editable())
+        removal.remove_photos(Photo.objects.filter(pk=self._editable().pk))
         return Response(status=204)
 
-    def _editable(self) -> QuerySet[Photo]:
+    def _editable(self) -> Photo:
         photo = self.photo(Role.VOLUNTEER)
         access.require_photo_editor(self.actor, photo)
-        return Photo.objects.filter(pk=photo.pk)
+        return photo
 
 
 class Corrections(ActorView):
     @extend_schema(request=shapes.BulkCorrectionSerializer, responses=shapes.CountSerializer)
     def post(self, request: Request, **ids: str) -> Response:
         """Correct many photos at once, or shift the clock of a whole card."""
-        editable = access.editable_photos(self.actor, self.scope(Role.VOLUNTEER))
+        scope = self.scope(Role.VOLUNTEER)
+        editable = access.editable_photos(self.actor, scope)
         values = validated(shapes.BulkCorrectionSerializer, request.data)
         wanted = set(values.pop("ids"))
         photos = editable.filter(pk__in=wanted)
-        if photos.count() != len(wanted):
-            raise NotFound("Some of those photos are not yours to correct; nothing was changed.")
-        return Response({"count": _correct(photos, values)})
+        with locks.alone_in(scope):
+            if photos.count() != len(wanted):
+                raise NotFound(
+                    "Some of those photos are not yours to correct; nothing was changed."
+                )
+            return Response({"count": _correct(photos, values)})
 
 
 class AnyAccept(DefaultContentNegotiation):
@@ -157,7 +165,8 @@ def picture_response(request: Request, photo: Photo, size: files.Rendition) -> H
             raise Http404 from error
         response = FileResponse(picture, content_type="image/jpeg")
     response.headers["ETag"] = etag
-    response.headers["Cache-Control"] = "private, max-age=300"
+    # The browser asks again each time, so a picture is gone as soon as the right to see it is.
+    response.headers["Cache-Control"] = "private, no-cache"
     return response
 
 

@@ -22,7 +22,7 @@ from tasks_app.api.intake import RECEIPTS, SenderView
 from tasks_app.api.photo_serializers import SubmissionSerializer
 from tasks_app.errors import Refusal
 from tasks_app.models import Upload
-from tasks_app.services.photos import uploads
+from tasks_app.services.photos import removal, uploads
 
 VERSION = "1.0.0"
 PIECE_TYPE = "application/offset+octet-stream"
@@ -78,7 +78,8 @@ class UploadList(TusView):
         if length == 0:
             raise Refusal(_(refusals.EMPTY), "unreadable")
         values = validated(SubmissionSerializer, _metadata(request))
-        upload = uploads.begin(self.submission(scope, values, "photo"), length)
+        header = request.headers.get("Upload-Metadata", "")
+        upload = uploads.begin(self.submission(scope, values, "photo"), length, header)
         location = request.build_absolute_uri(f"/api/v1/uploads/{upload.pk}/")
         return Response(status=201, headers={"Location": location, **_progress(upload)})
 
@@ -91,7 +92,9 @@ class UploadDetail(TusView):
         return super().dispatch(request, *args, **kwargs)
 
     def head(self, request: Request, upload_id: str) -> Response:
-        return Response(headers=_progress(access.get_upload(self.actor, upload_id)))
+        upload = access.get_upload(self.actor, upload_id)
+        header = upload.metadata.get("header")
+        return Response(headers=_progress(upload) | ({"Upload-Metadata": header} if header else {}))
 
     @extend_schema(responses=RECEIPTS)
     def get(self, request: Request, upload_id: str) -> Response:
@@ -122,7 +125,8 @@ class UploadDetail(TusView):
     @extend_schema(responses={204: None}, parameters=[RESUMABLE])
     def delete(self, request: Request, upload_id: str) -> Response:
         """Give the upload up."""
-        uploads.discard(Upload.objects.filter(pk=access.get_upload(self.actor, upload_id).pk))
+        upload = access.get_upload(self.actor, upload_id)
+        removal.remove_uploads(Upload.objects.filter(pk=upload.pk))
         return Response(status=204)
 
 

@@ -3,6 +3,7 @@ from tasks_app.models.campaign import Campaign, Membership
 from tasks_app.models.guidance import SectorClaim, SectorReport
 from tasks_app.models.job import Heartbeat, Job
 from tasks_app.models.notice import Notice
+from tasks_app.models.pending_file import PendingFile
 from tasks_app.models.photo import Photo
 from tasks_app.models.run import Handover, Run
 from tasks_app.models.task import Task
@@ -18,6 +19,7 @@ __all__ = [
     "Membership",
     "Notice",
     "Participation",
+    "PendingFile",
     "Photo",
     "Run",
     "SectorClaim",

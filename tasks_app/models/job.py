@@ -16,6 +16,7 @@ class Job(models.Model):
         VISUAL = "visual"
         MATCH = "match"
         ERASE = "erase"
+        PURGE = "purge"
 
     kind = models.CharField(max_length=12, choices=Kind)
     task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="jobs")

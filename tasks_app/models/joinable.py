@@ -2,6 +2,7 @@
 
 import secrets
 import uuid
+from typing import ClassVar, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
@@ -19,6 +20,14 @@ class Licence(models.TextChoices):
     REQUESTER_ONLY = "requester-only", _("For the requester's use only")
 
 
+Row = TypeVar("Row", bound=models.Model)
+
+
+class Living(models.Manager[Row]):
+    def get_queryset(self) -> models.QuerySet[Row]:
+        return super().get_queryset().filter(deleted_at=None)
+
+
 class Joinable(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     owner = models.ForeignKey(
@@ -30,6 +39,10 @@ class Joinable(models.Model):
     join_token = models.CharField(max_length=40, unique=True, default=new_token, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
     closed_at = models.DateTimeField(null=True, blank=True)
+    deleted_at = models.DateTimeField(null=True, editable=False)
+
+    objects: ClassVar[Living[Self]] = Living()
+    with_deleted: ClassVar[models.Manager[Self]] = models.Manager()
 
     class Meta:
         abstract = True

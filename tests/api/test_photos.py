@@ -208,19 +208,20 @@ def test_only_approved_photos_of_a_task_that_publishes_them_are_public(api, owne
     Photo.objects.update(is_approved=True)
     assert stranger.get(photo_url(photo, "thumbnail/")).status_code == 404
     tasks.edit(task, {"publish_photos": True})
-    assert stranger.get(photo_url(photo, "thumbnail/")).status_code == 200
+    shown = stranger.get(photo_url(photo, "thumbnail/"))
+    assert (shown.status_code, shown["Cache-Control"]) == (200, "private, no-cache")
     assert stranger.get(photo_url(photo, "original/")).status_code == 403
 
 
 def test_a_correction_made_while_the_original_is_stored_survives(task, monkeypatch):
-    volunteer, content, store = volunteer_in(task), photo_bytes(), files.store
+    volunteer, content, store = volunteer_in(task), photo_bytes(), files.new_name
     photo = send_record(volunteer, task, content).json()
 
     def store_and_correct(*args):
         records.correct(Photo.objects.all(), {"lat": 34.2, "lon": 108.9})
         return store(*args)
 
-    monkeypatch.setattr(files, "store", store_and_correct)
+    monkeypatch.setattr(files, "new_name", store_and_correct)
     assert upload(volunteer, task, content, id=photo["id"]).json()["lat"] == 34.2
 
 

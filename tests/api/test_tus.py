@@ -42,7 +42,19 @@ def test_pieces_make_the_photo_and_leave_nothing_behind(volunteer, task, tmp_pat
     assert (photo.file, photo.original.read()) == ("卡/北.jpg", CONTENT)
     assert photo.from_browser == {"heading_deg": 12}
     assert volunteer.get(url).json()["id"] == str(photo.pk)
+    run_jobs()
     assert list(tmp_path.glob("files/uploads/*")) == []
+
+
+def test_head_gives_the_metadata_back_until_the_photo_is_withdrawn(volunteer, task):
+    begun = begin(volunteer, task, filename="北.jpg", type="image/jpeg")
+    url, given = begun["Location"], begun.wsgi_request.headers["Upload-Metadata"]
+    assert volunteer.head(url, headers=TUS)["Upload-Metadata"] == given
+    send(volunteer, url, 0, CONTENT)
+    assert volunteer.head(url, headers=TUS)["Upload-Metadata"] == given
+    volunteer.delete(f"/api/v1/photos/{Photo.objects.get().pk}/")
+    head = volunteer.head(url, headers=TUS)
+    assert head["Upload-Offset"] == str(len(CONTENT)) and "Upload-Metadata" not in head
 
 
 def test_the_same_id_finds_the_upload_under_way(volunteer, task):
@@ -83,6 +95,7 @@ def test_abandoned_pieces_are_cleaned_up(volunteer, task, tmp_path):
     assert len(list(tmp_path.glob("files/uploads/*"))) == 1
     Upload.objects.update(expires_at=timezone.now())
     uploads.expire()
+    run_jobs()
     assert list(tmp_path.glob("files/uploads/*")) == []
 
 

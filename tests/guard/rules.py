@@ -92,7 +92,7 @@ RULES = {
             "api-{}-uploads": {"POST": SENDERS},
             "api-{}-corrections": {"POST": INSIDERS},
             "api-{}-mine": {"GET": INSIDERS},
-            "api-{}-guidance": {"POST": SENDERS, "DELETE": SENDERS},
+            "api-{}-guidance": {"GET": SENDERS, "POST": SENDERS, "DELETE": SENDERS},
             "api-{}-export": {"GET": TEAM},
         }.items()
     },

@@ -64,13 +64,14 @@ def test_photos_that_an_old_dump_does_not_know_are_kept_and_listed(api, task):
     make_older(originals, 400)
     orphans.remove_in("ab")
     assert stored() == originals and len(originals) == 3
-    assert set(orphans.unclaimed({bare.original.name})) == originals - {bare.original.name}
+    assert set(orphans.unaccounted()) == originals
 
 
 def test_tidying_expires_uploads(leftovers):
     (piece,) = Upload.objects.get().parts
     Upload.objects.update(expires_at=timezone.now() - DAY)
     housekeeping.tidy()
+    run_jobs()
     assert not Upload.objects.exists() and not default_storage.exists(piece)
 
 

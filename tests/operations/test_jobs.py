@@ -178,11 +178,13 @@ def test_what_was_granted_to_a_preview_does_not_pass_to_another_picture(api, tas
     preview = SimpleUploadedFile("preview.jpg", photo_bytes(seed=99))
     api.put(f"/api/v1/photos/{photo_id}/preview/", {"file": preview})
     run_jobs()
-    Photo.objects.update(is_approved=True, is_reference=True, decision=decision)
+    Photo.objects.update(is_approved=True, is_reference=True)
+    api.post(api_url(task, "decisions/"), {"ids": [photo_id], "decision": decision}, format="json")
     upload(api, task, original, id=photo_id)
     run_jobs()
-    word = Photo.objects.values_list("preview_mismatch", "is_approved", "is_reference", "decision")
-    assert word.get() == (True, False, False, kept)
+    photo = Photo.objects.get()
+    assert (photo.preview_mismatch, photo.is_approved, photo.is_reference) == (True, False, False)
+    assert photo.decision == kept
 
 
 def test_a_photo_hidden_during_a_run_is_not_selected_by_it(api, task, monkeypatch):

@@ -9,8 +9,8 @@ from pathlib import Path
 from django.core.files.base import File
 from django.core.files.storage import FileSystemStorage
 
-# These can be made again, so they are not worth a wait for the disk.
-DERIVED = ("cache/", "renditions/")
+# Losing these costs no photo, so they are not worth a wait for the disk.
+EXPENDABLE = ("cache/", "renditions/", "pending/")
 # Photos stop short of a full disk, so that the database can still record a run or a deletion.
 RESERVE_BYTES = 200_000_000
 RESERVE_SHARE = 0.05
@@ -21,7 +21,7 @@ class DurableFolder(FileSystemStorage):
         super().__init__(allow_overwrite=True)
 
     def _save(self, name: str, content: File[bytes]) -> str:
-        path, must_last = Path(self.path(name)), not name.startswith(DERIVED)
+        path, must_last = Path(self.path(name)), not name.startswith(EXPENDABLE)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if must_last:
             _require_room(path.parent, content.size)

@@ -9,6 +9,7 @@ from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIRequest
 from django.db import connection
 from django.http import (
+    Http404,
     HttpRequest,
     HttpResponse,
     HttpResponsePermanentRedirect,
@@ -22,6 +23,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from tasks_app.services.jobs import outages
+from tasks_app.views.not_found import not_found
 
 logger = logging.getLogger(__name__)
 
@@ -61,12 +63,28 @@ class AnswerOutages(MiddlewareMixin):
         return outage_response(error, as_json=request.path.startswith("/api/"))
 
 
+class AnswerLostRaces(MiddlewareMixin):
+    """A request that a deletion overtook gets the 404 that it would have got a moment later."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not outages.is_deleted_meanwhile(error):
+            return None
+        logger.info("A deletion overtook a request: %r", error)
+        if request.path.startswith("/api/"):
+            detail = _("This has been deleted.")
+            return JsonResponse({"detail": detail, "code": "deleted"}, status=404)
+        return not_found(request, Http404())
+
+
 def outage_response(error: Exception, *, as_json: bool) -> HttpResponse:
     status, code = 503, "unavailable"
     detail = _("The server cannot reach its database or storage just now. Try again shortly.")
     if outages.is_disk_full(error):
         status, code = 507, "disk_full"
         detail = _("The server's disk is full, so this was not saved. Try again later.")
+    elif outages.is_busy(error):
+        code = "busy"
+        detail = _("The server was busy with another change, so this was not saved. Try again.")
     headers = {"Retry-After": "10", "Cache-Control": "no-store"}
     if as_json:
         return JsonResponse({"detail": detail, "code": code}, status=status, headers=headers)

@@ -13,10 +13,12 @@ from uuid import UUID, uuid4
 from django.db import Error as DatabaseError
 from django.db import connection, transaction
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from tasks_app.models import Job
-from tasks_app.services.jobs.outages import is_outage
+from tasks_app.services import locks
+from tasks_app.services.jobs.outages import is_deleted_meanwhile, is_outage
 from tasks_app.services.jobs.queue import due_jobs
 
 logger = logging.getLogger(__name__)
@@ -94,6 +96,8 @@ def take_along(job: Job, others: list[int]) -> None:
 def finishing(job: Job) -> Iterator[None]:
     """One transaction that removes the lease's jobs and saves its result, or does neither."""
     with transaction.atomic(), connection.cursor() as cursor:
+        key = Coalesce("task__campaign", "task", "photo__campaign")
+        locks.take(held_with(job).values_list(key, flat=True), shared=True)
         if connection.vendor == "postgresql":
             # Gives way before a deadlock is detected, so that no person's request is the victim.
             cursor.execute("SET LOCAL lock_timeout = '900ms'")
@@ -134,6 +138,8 @@ def _attempt(job: Job, handler: Handler) -> bool:
     except LeaseLost:
         pass
     except Exception as error:
+        if is_deleted_meanwhile(error) and not held_with(job).exists():
+            return True  # Cancelled, along with its task or photo.
         # A full disk or an absent database is not the job's fault, so it costs no attempt.
         outage = is_outage(error)
         logger.warning("The %s failed: %s", job, error, exc_info=not outage)

@@ -2,10 +2,17 @@
 
 import errno
 
+from django.contrib.auth.models import User
 from django.db import InterfaceError, OperationalError
 
+from tasks_app.models import Campaign, Photo, Task, Volunteer
+
 NO_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-POSTGRESQL_DISK_FULL = "53100"
+# Each as SQLite names it, and as PostgreSQL numbers it.
+DISK_FULL = ("SQLITE_FULL", "53100")
+BUSY = ("SQLITE_BUSY", "40P01", "55P03")
+POINTS_AT_NOTHING = ("SQLITE_CONSTRAINT_FOREIGNKEY", "23503")
+DELETABLE = (User, Volunteer, Campaign, Task, Photo)
 
 
 def is_outage(error: BaseException) -> bool:
@@ -18,8 +25,20 @@ def is_outage(error: BaseException) -> bool:
 def is_disk_full(error: BaseException) -> bool:
     if isinstance(error, OSError):
         return error.errno in NO_SPACE
+    return _database_code(error) in DISK_FULL
+
+
+def is_busy(error: BaseException) -> bool:
+    """The database is there, but another writer was in the way."""
+    return _database_code(error) in BUSY
+
+
+def is_deleted_meanwhile(error: BaseException) -> bool:
+    """A row that was there when the work began is not there now."""
+    is_missing = any(isinstance(error, model.DoesNotExist) for model in DELETABLE)
+    return is_missing or _database_code(error) in POINTS_AT_NOTHING
+
+
+def _database_code(error: BaseException) -> str | None:
     cause = error.__cause__
-    return (
-        getattr(cause, "sqlite_errorname", None) == "SQLITE_FULL"
-        or getattr(cause, "sqlstate", None) == POSTGRESQL_DISK_FULL
-    )
+    return getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None)

@@ -20,7 +20,11 @@ _unsent: set[str] = set()
 
 
 def enqueue(kind: Job.Kind, **fields: Any) -> None:
-    turn = _next_turn(fields["task"]) if kind == Job.Kind.PREPARE else 0
+    turn = 0
+    if kind == Job.Kind.PREPARE:
+        turn = _next_turn(fields["task"])
+    elif kind == Job.Kind.PURGE:
+        turn = _current_turn()  # One step in each round of photos.
     Job.objects.create(kind=kind, turn=turn, **fields)
     transaction.on_commit(partial(wake, kind))
 

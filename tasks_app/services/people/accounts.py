@@ -8,13 +8,13 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from rest_framework.authtoken.models import Token
 
-from tasks_app.access import Actor, team_tasks
+from tasks_app.access import NOT_DELETED, Actor, team_tasks
 from tasks_app.errors import Refusal
 from tasks_app.models import Membership, Photo, Upload, Volunteer
-from tasks_app.services.photos import removal, uploads
+from tasks_app.services.photos import removal
 
 PHOTO_FIELDS = ["id", "task", "file", "sha256", "licence", "created_at", "outcome"]
-PHOTO_ACCOUNTS = ["from_file", "from_browser", "typed"]
+PHOTO_ACCOUNTS = ["from_file", "from_sidecars", "from_browser", "typed"]
 
 
 @transaction.atomic
@@ -33,7 +33,8 @@ def set_email(user: User, address: str) -> None:
 
 def export(actor: Actor) -> dict[str, Any]:
     user, volunteers = actor.user, _volunteers(actor)
-    photos = Photo.objects.filter(volunteer__in=volunteers).values(*PHOTO_FIELDS, *PHOTO_ACCOUNTS)
+    theirs = Photo.objects.filter(NOT_DELETED, volunteer__in=volunteers)
+    photos = theirs.values(*PHOTO_FIELDS, *PHOTO_ACCOUNTS)
     data: dict[str, Any] = {
         "volunteers": [
             {
@@ -70,7 +71,7 @@ def delete(actor: Actor) -> None:
     user, volunteers = actor.user, _volunteers(actor)
     if user and user.is_superuser and User.objects.filter(is_superuser=True).count() == 1:
         raise Refusal("Make another admin first: the site would be left with none.", "last_admin")
-    uploads.discard(Upload.objects.filter(volunteer__in=volunteers))
+    removal.remove_uploads(Upload.objects.filter(volunteer__in=volunteers))
     removal.remove_photos(Photo.objects.filter(volunteer__in=volunteers))
     volunteers.delete()
     if user is None:

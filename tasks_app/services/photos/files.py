@@ -12,6 +12,9 @@ from django.core.files.storage import default_storage
 from selection.imaging import decode, encode_preview
 from tasks_app.models import Photo
 
+# All that is needed to name a photo's files.
+FIELDS = ("original", "sha256", "preview", "preview_sha256")
+
 
 class Rendition(IntEnum):
     """An upright JPEG with no metadata, by its long side in pixels."""
@@ -27,11 +30,14 @@ def sha256_of(file: IO[bytes]) -> str:
     return digest.hexdigest()
 
 
-def store(folder: str, photo_id: UUID, extension: str, file: IO[bytes]) -> str:
-    """The name is new each time, so cleaning up after one attempt cannot hit another's file."""
-    name = f"{folder}/{photo_id.hex[:2]}/{photo_id.hex}-{secrets.token_hex(6)}.{extension}"
-    file.seek(0)
-    return default_storage.save(name, file if isinstance(file, File) else File(file))
+def new_name(folder: str, photo_id: UUID, extension: str) -> str:
+    """New each time, so cleaning up after one attempt cannot hit another's file."""
+    return f"{folder}/{photo_id.hex[:2]}/{photo_id.hex}-{secrets.token_hex(6)}.{extension}"
+
+
+def marker_of(name: str) -> str:
+    """An empty file that stands beside one which is being stored."""
+    return f"pending/{name.rpartition('/')[2]}"
 
 
 def photo_id_in(name: str) -> UUID:

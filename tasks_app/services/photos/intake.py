@@ -1,15 +1,13 @@
 """Takes in a photo's record, preview and original, in any order and any number of times."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from http import HTTPStatus
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 from uuid import UUID, uuid4
 
-from django.core.files.storage import default_storage
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -17,18 +15,21 @@ from django.utils.translation import gettext as _
 from selection.metadata import read_head, read_record
 from selection.prefilter import judge
 from selection.records import PhotoRecord
-from tasks_app.access import Scope, participations
+from tasks_app.access import NOT_DELETED, Scope, participations
 from tasks_app.errors import Refusal
 from tasks_app.models import Campaign, Job, Photo, Task, Volunteer
+from tasks_app.services import locks
 from tasks_app.services.jobs import queue
 from tasks_app.services.people.volunteers import scope_field
-from tasks_app.services.photos import files, quotas, records, removal
+from tasks_app.services.photos import files, pending, quotas, records, removal
 from tasks_app.services.runs import scheduling
 
 MAX_PREVIEW_SIDE_PX = 2560
 MAX_PREVIEW_BYTES = 3_000_000
 NAME_LENGTH = 255
 CAMPAIGN_GRACE = timedelta(days=7)
+
+Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
@@ -55,23 +56,7 @@ class Receipt:
 
 def receive_record(submission: Submission, head: bytes) -> Receipt | None:
     """Judges a photo by its leading bytes. None when they do not hold the whole record."""
-    if photo := _earlier_part(submission):
-        return Receipt(photo, is_new=False)
-    _check_welcome(submission, 0, is_new=True)
-    record = read_head(head, submission.name)
-    if record is None:
-        return None
-    photo = _new_photo(submission, _readable(record))
-    try:
-        with transaction.atomic():
-            photo.save(force_insert=True)
-            if photo.task and judge(photo.record(), photo.task.spec()).failed:
-                scheduling.mark_changed(photo.task_id)  # Its pixels may never come.
-    except IntegrityError:
-        if rival := _earlier_part(submission):
-            return Receipt(rival, is_new=False)
-        raise
-    return Receipt(photo, is_new=True)
+    return _again_after_a_race(lambda: _keep_record(submission, head))
 
 
 def receive_preview(photo: Photo, file: IO[bytes]) -> Receipt:
@@ -83,25 +68,22 @@ def receive_preview(photo: Photo, file: IO[bytes]) -> Receipt:
         limits = f"{MAX_PREVIEW_SIDE_PX} pixels on its long side, and {MAX_PREVIEW_BYTES:,} bytes"
         raise Refusal(f"A preview is at most {limits}.", "preview_too_large")
     sha256 = files.sha256_of(file)
-    with _stored("previews", photo.pk, record, file) as name, transaction.atomic():
+    name = files.new_name("previews", photo.pk, record.format or "bin")
+    with pending.storing(name, file), locks.beside_others_in(_place_of(photo)):
         bare = Photo.objects.filter(pk=photo.pk, preview="", original="")
         is_new = bool(bare.update(preview=name, preview_sha256=sha256, changed_at=timezone.now()))
+        _reload(photo)
         if is_new:
-            photo.refresh_from_db()
             queue.enqueue(Job.Kind.PREPARE, task=photo.task, photo=photo)
         else:
-            default_storage.delete(name)
+            removal.erase_later([name], None, [])
     return Receipt(photo, is_new)
 
 
 def receive_original(submission: Submission, file: IO[bytes]) -> Receipt:
     record = _readable(read_record(file, submission.name))
     sha256 = files.sha256_of(file)
-    try:
-        return _keep_original(submission, record, sha256, file)
-    except IntegrityError:
-        # The same photo came twice at once; now the other one's row is there to be found.
-        return _keep_original(submission, record, sha256, file)
+    return _again_after_a_race(lambda: _keep_original(submission, record, sha256, file))
 
 
 def check_welcome(submission: Submission, size_bytes: int) -> None:
@@ -131,6 +113,29 @@ def _check_open(submission: Submission) -> None:
         raise Refusal(_("The time for sending photos is over."), "closed", HTTPStatus.CONFLICT)
 
 
+def _again_after_a_race(keep: Callable[[], Answer]) -> Answer:
+    """The same photo came twice at once, or the task that it was sorted into has just gone."""
+    try:
+        return keep()
+    except (IntegrityError, Task.DoesNotExist):
+        return keep()
+
+
+def _keep_record(submission: Submission, head: bytes) -> Receipt | None:
+    if photo := _earlier_part(submission):
+        return Receipt(photo, is_new=False)
+    _check_welcome(submission, 0, is_new=True)
+    record = read_head(head, submission.name)
+    if record is None:
+        return None
+    photo = _new_photo(submission, _readable(record))
+    with locks.beside_others_in(_place_of(photo)):
+        photo.save(force_insert=True)
+        if photo.task and judge(photo.record(), photo.task.spec()).failed:
+            scheduling.mark_changed(photo.task_id)  # Its pixels may never come.
+    return Receipt(photo, is_new=True)
+
+
 def _keep_original(
     submission: Submission, record: PhotoRecord, sha256: str, file: IO[bytes]
 ) -> Receipt:
@@ -149,7 +154,8 @@ def _keep_original(
         return Receipt(twin, is_new=False)
     size_bytes = file.seek(0, 2)
     _check_welcome(submission, size_bytes, is_new=earlier is None)
-    with _stored("originals", photo.pk, record, file) as name, transaction.atomic():
+    name = files.new_name("originals", photo.pk, record.format or "bin")
+    with pending.storing(name, file), locks.beside_others_in(_place_of(photo)):
         photo.original, photo.sha256, photo.size_bytes = name, sha256, size_bytes
         if earlier:
             _attach_original(photo)
@@ -163,10 +169,22 @@ def _attach_original(photo: Photo) -> None:
     """Merges again under a lock, as a correction may have landed while the file was stored."""
     waiting = Photo.objects.filter(pk=photo.pk, original="")
     names = ("original", "sha256", "size_bytes", "from_file")
-    if not waiting.update(**{name: getattr(photo, name) for name in names}):
-        raise IntegrityError("The photo got its original, or was withdrawn, meanwhile.")
-    photo.refresh_from_db()
+    is_first = waiting.update(**{name: getattr(photo, name) for name in names})
+    _reload(photo)
+    if not is_first:
+        raise IntegrityError("The photo got its original meanwhile.")
     records.remerge([photo])
+
+
+def _reload(photo: Photo) -> None:
+    """Raises `DoesNotExist` for one that was deleted while its file was stored."""
+    photo.refresh_from_db(from_queryset=Photo.objects.filter(NOT_DELETED))
+
+
+def _place_of(photo: Photo) -> Scope:
+    place = photo.task or photo.campaign
+    assert place is not None
+    return place
 
 
 def _earlier_part(submission: Submission) -> Photo | None:
@@ -227,14 +245,3 @@ def _readable(record: PhotoRecord) -> PhotoRecord:
 
 def _id_taken() -> Refusal:
     return Refusal(_("That id belongs to another photo."), "id_taken", HTTPStatus.CONFLICT)
-
-
-@contextmanager
-def _stored(folder: str, photo_id: UUID, record: PhotoRecord, file: IO[bytes]) -> Iterator[str]:
-    """Stores the file before any row names it. After any other error the sweep tidies up."""
-    name = files.store(folder, photo_id, record.format or "bin", file)
-    try:
-        yield name
-    except IntegrityError:
-        default_storage.delete(name)
-        raise

@@ -1,7 +1,12 @@
-"""Deleting photos and tasks for real: rows, files and all that was derived from their pixels."""
+"""The one way to delete. It is gone at once, and jobs then erase what it leaves, in small steps.
+
+A photo's row goes in the request. A task or a campaign may hold any number of them, so it is
+marked, which takes it out of its model's `objects`, and `purging` removes its rows.
+"""
 
 from collections import defaultdict
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from django.core.files.storage import default_storage
@@ -9,49 +14,71 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from tasks_app.models import Campaign, Job, Photo, Run, Task, Upload
+from tasks_app.models import Campaign, Job, Participation, Photo, Run, Task, Upload
+from tasks_app.services import locks
 from tasks_app.services.jobs import queue
 from tasks_app.services.jobs.leases import finishing
 from tasks_app.services.photos import files
 from tasks_app.services.runs import indexes, scheduling
 
 ERASE_AGAIN_AFTER = timedelta(seconds=30)
+PHOTOS_AT_ONCE = 200
 
 
 @transaction.atomic
 def remove_photos(photos: QuerySet[Photo]) -> int:
-    """The rows go now. A job, saved in the same transaction, sees to it that the files follow."""
+    locks.take(locks.keys_of(photos))
+    rows = list(photos.order_by("task").values_list("pk", "task"))
+    for start in range(0, len(rows), PHOTOS_AT_ONCE):
+        delete_photo_rows([pk for pk, _ in rows[start : start + PHOTOS_AT_ONCE]])
+    scheduling.mark_many_changed(Task.objects.filter(pk__in={task for _, task in rows}))
+    return len(rows)
+
+
+@transaction.atomic
+def remove_task(task: Task) -> None:
+    """It leaves its campaign, which can then take the same reference or photo again."""
+    locks.take([locks.key_of(task)])
+    if _mark(Task.with_deleted.filter(pk=task.pk), campaign=None):
+        task.photos.exclude(campaign=None).update(campaign=None)
+        queue.enqueue(Job.Kind.PURGE, payload={"task": str(task.pk)})
+
+
+@transaction.atomic
+def remove_campaign(campaign: Campaign) -> None:
+    locks.take([locks.key_of(campaign)])
+    if Campaign.objects.filter(pk=campaign.pk).update(deleted_at=timezone.now(), owner=None):
+        _mark(Task.with_deleted.filter(campaign=campaign))
+        for rows in (campaign.participations, campaign.memberships, campaign.invitations):
+            rows.all().delete()
+        queue.enqueue(Job.Kind.PURGE, payload={"campaign": str(campaign.pk)})
+
+
+@transaction.atomic
+def remove_uploads(uploads: QuerySet[Upload]) -> None:
+    pieces = uploads.select_for_update(of=["self"]).values_list("parts", flat=True)
+    if names := [name for parts in pieces for name in parts]:
+        erase_later(names, None, [])
+    uploads.delete()
+
+
+def delete_photo_rows(ids: list[UUID]) -> None:
+    """Call in a transaction. The jobs that it saves account for the files from then on."""
+    photos = Photo.objects.filter(pk__in=ids)
     by_task: dict[UUID | None, list[Photo]] = defaultdict(list)
-    for photo in photos.defer("from_file", "from_browser", "typed", "sources"):
+    for photo in photos.select_for_update().only("task", *files.FIELDS):
         by_task[photo.task_id].append(photo)
-    ids = {str(photo.pk) for removed in by_task.values() for photo in removed}
-    theirs = Upload.objects.filter(volunteer__in=photos.values("volunteer"), photo_id=None)
-    _remove_uploads([each for each in theirs if each.metadata["id"] in ids])
-    photos.delete()
+    theirs = Upload.objects.filter(volunteer__in=photos.values("volunteer"))
+    remove_uploads(theirs.filter(metadata__id__in=[str(pk) for pk in ids]))
+    # A finished upload stays finished, or its client would start again, but forgets its photo.
+    theirs.filter(photo_id__in=ids).update(photo_id=None, metadata={})
+    photos.only("pk").delete()
     for task_id, removed in by_task.items():
         erase_later(
             [name for photo in removed for name in files.stored_names(photo)],
             task_id,
             [files.working_copy(photo)[1] for photo in removed],
         )
-        scheduling.mark_changed(task_id)
-    return sum(map(len, by_task.values()))
-
-
-@transaction.atomic
-def remove_task(task: Task) -> None:
-    remove_photos(task.photos.all())
-    _remove_uploads(list(task.uploads.all()))
-    task.delete()
-
-
-@transaction.atomic
-def remove_campaign(campaign: Campaign) -> None:
-    for task in campaign.tasks.all():
-        remove_task(task)
-    remove_photos(campaign.photos.filter(task=None))
-    _remove_uploads(list(campaign.uploads.all()))
-    campaign.delete()
 
 
 def erase_later(names: list[str], task_id: UUID | None, hashes: list[str]) -> None:
@@ -62,7 +89,7 @@ def erase_later(names: list[str], task_id: UUID | None, hashes: list[str]) -> No
 def erase(job: Job) -> None:
     for name in job.payload["names"]:
         # What a living photo uses stays: it may have been sent again before this job's turn.
-        photo = Photo.objects.filter(pk=files.photo_id_in(name)).first()
+        photo = Photo.objects.filter(pk=files.photo_id_in(name)).only(*files.FIELDS).first()
         if photo is None or name not in files.stored_names(photo):
             default_storage.delete(name)
     task_id, runs_with_it = job.payload["task"], False
@@ -77,10 +104,12 @@ def erase(job: Job) -> None:
             queue.enqueue(Job.Kind.ERASE, payload=payload, free_at=later)
 
 
-def _remove_uploads(uploads: list[Upload]) -> None:
-    if names := [name for upload in uploads for name in upload.parts]:
-        erase_later(names, None, [])
-    Upload.objects.filter(pk__in=[upload.pk for upload in uploads]).delete()
+def _mark(tasks: QuerySet[Task], **values: Any) -> int:
+    """Also cancels their jobs, so that a worker which has one in hand saves nothing."""
+    count = tasks.filter(deleted_at=None).update(deleted_at=timezone.now(), owner=None, **values)
+    Job.objects.filter(task__in=tasks).delete()
+    Participation.objects.filter(task__in=tasks).delete()
+    return count
 
 
 def _forget_features(task_id: UUID, hashes: list[str]) -> None:

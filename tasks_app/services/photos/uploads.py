@@ -8,25 +8,28 @@ from tempfile import TemporaryFile
 from typing import IO, Any
 from uuid import UUID
 
-from django.core.files.base import File
 from django.core.files.storage import default_storage
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tasks_app.access import Scope
+from tasks_app.access import NOT_DELETED, Scope
 from tasks_app.errors import Refusal
 from tasks_app.models import Photo, Upload
+from tasks_app.services import locks
 from tasks_app.services.people.volunteers import scope_field
-from tasks_app.services.photos import intake
+from tasks_app.services.photos import intake, pending, removal
 
 LIFE = timedelta(days=3)
 MAX_OPEN_PER_VOLUNTEER = 100
 MAX_PIECES = 10_000
 
 
-def begin(submission: intake.Submission, length: int) -> Upload:
-    """Asking again for the same photo gives the upload that is under way."""
+def begin(submission: intake.Submission, length: int, header: str) -> Upload:
+    """Asking again for the same photo gives the upload that is under way.
+
+    `header` is the client's Upload-Metadata, which tus gives back as it came.
+    """
     intake.check_welcome(submission, length)
     unfinished = submission.volunteer.uploads.filter(offset__lt=F("length"))
     place = scope_field(submission.scope)
@@ -34,8 +37,11 @@ def begin(submission: intake.Submission, length: int) -> Upload:
     if upload := same.filter(expires_at__gt=timezone.now()).first():
         return upload
     # The longest idle make way: a phone that lost its state would otherwise be locked out.
-    discard(unfinished.order_by("-expires_at")[MAX_OPEN_PER_VOLUNTEER - 1 :])
+    latest_first = unfinished.order_by("-expires_at").values_list("pk", flat=True)
+    if idle := list(latest_first[MAX_OPEN_PER_VOLUNTEER - 1 :]):
+        removal.remove_uploads(Upload.objects.filter(pk__in=idle))
     metadata: dict[str, Any] = {
+        "header": header,
         "id": str(submission.photo_id),
         "name": submission.name,
         "browser": dict(submission.from_browser),
@@ -68,10 +74,9 @@ def append(upload: Upload, offset: int, piece: IO[bytes]) -> None:
         raise Refusal(f"An upload comes in at most {MAX_PIECES:,} pieces.", "too_many_pieces")
     else:
         name = f"uploads/{upload.pk.hex}-{offset}-{secrets.token_hex(4)}"
-        default_storage.save(name, File(piece))
-        if not _advance(upload, offset=offset + size, parts=[*upload.parts, name]):
-            default_storage.delete(name)
-            raise _wrong_offset()
+        with pending.storing(name, piece):
+            if not _advance(upload, offset=offset + size, parts=[*upload.parts, name]):
+                raise _wrong_offset()
 
 
 def scope_of(upload: Upload) -> Scope:
@@ -81,18 +86,12 @@ def scope_of(upload: Upload) -> Scope:
 
 
 def receipt_of(upload: Upload) -> intake.Receipt | None:
-    photo = Photo.objects.filter(pk=upload.photo_id).first() if upload.photo_id else None
+    photo = Photo.objects.filter(NOT_DELETED, pk=upload.photo_id).first()
     return intake.Receipt(photo, upload.metadata["is_new"]) if photo else None
 
 
-def discard(uploads: QuerySet[Upload]) -> None:
-    for upload in uploads:
-        _delete_parts(upload.parts)
-        upload.delete()
-
-
 def expire() -> None:
-    discard(Upload.objects.filter(expires_at__lt=timezone.now()))
+    removal.remove_uploads(Upload.objects.filter(expires_at__lt=timezone.now()))
 
 
 def _finish(upload: Upload, last_piece: IO[bytes]) -> None:
@@ -116,14 +115,17 @@ def _finish(upload: Upload, last_piece: IO[bytes]) -> None:
             whole.seek(0)
             receipt = intake.receive_original(submission, whole)
         except (Refusal, FileNotFoundError) as error:
-            discard(Upload.objects.filter(pk=upload.pk, offset=upload.offset))
+            removal.remove_uploads(Upload.objects.filter(pk=upload.pk, offset=upload.offset))
             if isinstance(error, Refusal):
                 raise
             raise Refusal(_("This upload is gone; start it again."), "gone", 410) from error
     upload.offset, upload.parts, upload.photo_id = upload.length, [], receipt.photo.pk
-    upload.metadata = {"is_new": receipt.is_new}
-    upload.save()  # Not an update: dropping a duplicate's record has just removed this row too.
-    _delete_parts(parts)
+    upload.metadata = {"is_new": receipt.is_new, "header": metadata.get("header", "")}
+    with locks.beside_others_in(scope_of(upload)):
+        Photo.objects.values("pk").get(pk=upload.photo_id)  # Raises if it is withdrawn already.
+        upload.save()  # Not an update: dropping a duplicate's record has just removed this row too.
+        if parts:
+            removal.erase_later(parts, None, [])
 
 
 def _advance(upload: Upload, **values: Any) -> bool:
@@ -131,11 +133,6 @@ def _advance(upload: Upload, **values: Any) -> bool:
     moved = Upload.objects.filter(pk=upload.pk, offset=upload.offset).update(**values)
     vars(upload).update(values)
     return bool(moved)
-
-
-def _delete_parts(names: list[str]) -> None:
-    for name in names:
-        default_storage.delete(name)
 
 
 def _wrong_offset() -> Refusal:

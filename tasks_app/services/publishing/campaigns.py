@@ -9,6 +9,7 @@ from django.db import transaction
 
 from selection.task import TASK_FIELDS
 from tasks_app.models import Campaign, Photo, Task
+from tasks_app.services import locks
 from tasks_app.services.publishing import tasks, tray
 from tasks_app.services.runs import scheduling
 
@@ -31,7 +32,8 @@ def edit(campaign: Campaign, values: Changes) -> Campaign:
     for name, value in values.items():
         setattr(campaign, name, value)
     _validate(campaign)
-    campaign.save(update_fields=values)
+    with locks.alone_in(campaign):
+        campaign.save(update_fields=values)
     return campaign
 
 
@@ -41,6 +43,7 @@ def apply_defaults(campaign: Campaign, names: Collection[str] | None = None) -> 
 
     A named setting with no default goes back to a task's own. Raises ValidationError.
     """
+    locks.take([locks.key_of(campaign)])
     defaults = campaign.task_defaults()
     values = {name: defaults.get(name, getattr(Task(), name)) for name in names or defaults}
     edits = []

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.utils import timezone
 
 from selection.metadata import zone_at
@@ -13,6 +12,7 @@ from tasks_app import access
 from tasks_app.access import Actor, Role, Scope
 from tasks_app.models import Task
 from tasks_app.models.joinable import new_token
+from tasks_app.services import locks
 from tasks_app.services.people import notifications
 from tasks_app.services.photos import records
 from tasks_app.services.publishing import tray
@@ -29,29 +29,29 @@ def draft(**values: Any) -> Task:
     return task
 
 
-@transaction.atomic
 def publish(**values: Any) -> Task:
     """Raises ValidationError."""
     task = draft(**values)
-    task.validate_constraints()
-    task.save(force_insert=True)
-    tray.resort(task.campaign, around=task)
+    with locks.alone_in(task.campaign):
+        task.validate_constraints()
+        task.save(force_insert=True)
+        tray.resort(task.campaign, around=task)
     return task
 
 
-@transaction.atomic
 def edit(task: Task, values: Mapping[str, Any]) -> Task:
     """Raises ValidationError. Writes only what changed, as workers write the same row."""
-    stored = Task.objects.get(pk=task.pk)
-    changed = set(try_edit(stored, values))
-    if changed & {"campaign", "reference"}:
-        stored.validate_constraints()
-    stored.save(update_fields=changed)
-    update_photos_after(stored, changed)
-    if changed & SORTING_FIELDS:
-        tray.resort(stored.campaign, around=stored)
-    if selection_changes := changed & set(TASK_FIELDS):
-        scheduling.mark_changed(stored.pk, budget_only=selection_changes == {"budget"})
+    with locks.alone_in(task, values.get("campaign")):
+        stored = Task.objects.get(pk=task.pk)
+        changed = set(try_edit(stored, values))
+        if changed & {"campaign", "reference"}:
+            stored.validate_constraints()
+        stored.save(update_fields=changed)
+        update_photos_after(stored, changed)
+        if changed & SORTING_FIELDS:
+            tray.resort(stored.campaign, around=stored)
+        if selection_changes := changed & set(TASK_FIELDS):
+            scheduling.mark_changed(stored.pk, budget_only=selection_changes == {"budget"})
     return stored
 
 
@@ -95,7 +95,9 @@ def validate(task: Task) -> None:
 
 
 def set_closed(scope: Scope, closed: bool) -> None:
-    if closed != scope.is_closed:
+    if closed == scope.is_closed:
+        return
+    with locks.alone_in(scope):
         scope.closed_at = timezone.now() if closed else None
         scope.save(update_fields=["closed_at"])
         if closed:
@@ -107,7 +109,8 @@ def set_closed(scope: Scope, closed: bool) -> None:
 def replace_join_link(scope: Scope) -> None:
     """Those who have joined stay in, so that photos waiting on their phones are not lost."""
     scope.join_token = new_token()
-    scope.save(update_fields=["join_token"])
+    with locks.alone_in(scope):
+        scope.save(update_fields=["join_token"])
 
 
 def rerun(task: Task) -> None:

@@ -12,10 +12,11 @@ from selection import photos as engine
 from selection.imaging import UnreadablePhoto, decode, encode_preview
 from selection.prefilter import judge
 from selection.previews import shows_same_picture
+from tasks_app.access import NOT_DELETED
 from tasks_app.models import Job, Photo
 from tasks_app.services.jobs import leases, queue
 from tasks_app.services.jobs.leases import finishing
-from tasks_app.services.photos import files, removal
+from tasks_app.services.photos import files, records, removal
 from tasks_app.services.runs import indexes, scheduling
 
 BATCH_PHOTOS = 15
@@ -35,7 +36,8 @@ def prepare(job: Job) -> None:
             _mark_ready({photo.pk: error for photo, error in errors.items()})
     finally:
         # If one was withdrawn meanwhile, what was just made from it must go too.
-        kept = set(Photo.objects.filter(pk__in=[each.pk for each in errors]).values_list("pk"))
+        living = Photo.objects.filter(NOT_DELETED, pk__in=[each.pk for each in errors])
+        kept = set(living.values_list("pk"))
         for photo in (each for each in errors if (each.pk,) not in kept):
             hashes = [files.working_copy(photo)[1]]
             removal.erase_later(files.stored_names(photo), photo.task_id, hashes)
@@ -105,9 +107,7 @@ def _drop_preview(photo: Photo) -> None:
     """From here on the photo is judged by its original, which nobody has seen or vouched for."""
     names, sha256 = files.stored_names(photo), photo.preview_sha256
     row = Photo.objects.filter(pk=photo.pk)
-    row.update(
-        preview="", preview_sha256="", preview_mismatch=True, is_approved=False, is_reference=False
-    )
-    row.exclude(decision=engine.Decision.EXCLUDE).update(decision="")
+    row.update(preview="", preview_sha256="", preview_mismatch=True)
+    records.forget_picture(row)
     removal.erase_later(names, photo.task_id, [sha256])
     photo.preview, photo.preview_sha256 = "", ""

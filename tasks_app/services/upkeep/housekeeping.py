@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from tasks_app.models import Campaign, Heartbeat, Photo, Task
 from tasks_app.services.people import notifications
-from tasks_app.services.photos import removal, uploads
+from tasks_app.services.photos import pending, removal, uploads
 from tasks_app.services.upkeep import orphans
 
 logger = logging.getLogger(__name__)
@@ -22,6 +22,7 @@ TIDY_EVERY = timedelta(minutes=5)
 def tidy() -> None:
     now = timezone.now()
     uploads.expire()
+    pending.erase_abandoned()
     Session.objects.filter(expire_date__lt=now).delete()
     Heartbeat.objects.filter(at__lt=now - TIDY_EVERY).delete()
     notifications.announce_ended_tasks()

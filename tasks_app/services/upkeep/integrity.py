@@ -10,6 +10,7 @@ from django.core.files.storage import default_storage
 from django.db.models import Q
 
 from selection.methods import Progress
+from tasks_app.access import NOT_DELETED
 from tasks_app.models import Photo
 from tasks_app.services.photos import files
 
@@ -26,14 +27,15 @@ class StoredFile(NamedTuple):
     def is_wanted(self) -> bool:
         """False once it is withdrawn, as it may be at any moment while the site is serving."""
         named = Q(original=self.name) | Q(preview=self.name)
-        return Photo.objects.filter(named, pk=self.photo_id).exists()
+        return Photo.objects.filter(NOT_DELETED, named, pk=self.photo_id).exists()
 
 
 def stored_files() -> list[StoredFile]:
+    photos = Photo.objects.filter(NOT_DELETED)
     return [
         StoredFile(*row)
         for name, sha256 in (("original", "sha256"), ("preview", "preview_sha256"))
-        for row in Photo.objects.exclude(**{name: ""}).values_list(name, sha256, "pk").iterator()
+        for row in photos.exclude(**{name: ""}).values_list(name, sha256, "pk").iterator()
     ]
 
 

@@ -1,7 +1,7 @@
-"""Files that no row names: what a crash left between storing a file and saving its row.
+"""Files that no row accounts for: half-written drafts, and what a cancelled job wrote late.
 
 An old dump, or a wrong DATABASE_URL, makes real photos look the same. So a photo's file is deleted
-only when the database holds the copy that its sender's next try stored.
+only when the database holds another copy of it, and is otherwise left for a person to judge.
 """
 
 import logging
@@ -13,7 +13,7 @@ from uuid import UUID
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from tasks_app.models import Photo, Task, Upload
+from tasks_app.models import Job, PendingFile, Photo, Task, Upload
 from tasks_app.services.photos import files
 
 logger = logging.getLogger(__name__)
@@ -32,6 +32,9 @@ def remove_in(shard: str) -> None:
     parts = Upload.objects.filter(pk__range=ids).values_list("parts", flat=True)
     _remove(stored - {name for names in parts for name in names})
 
+    markers = set(walk("pending"))
+    _remove(markers - set(map(files.marker_of, PendingFile.objects.values_list("pk", flat=True))))
+
     caches = [name for name in listed("cache")[0] if name.startswith(shard)]
     tasks = {pk.hex for pk in Task.objects.filter(pk__range=ids).values_list("pk", flat=True)}
     for task in caches:
@@ -39,9 +42,19 @@ def remove_in(shard: str) -> None:
 
 
 def unclaimed(named: set[str]) -> list[str]:
+    return unaccounted()
+
+
+def unaccounted() -> list[str]:
     """The originals and previews that are left for a person to judge."""
-    stored = (name for folder in ("originals", "previews") for name in walk(folder))
-    return sorted(_past_grace(name for name in stored if name not in named and DRAFT not in name))
+    stored = {name for folder in ("originals", "previews") for name in walk(folder)}
+    # In the order in which a name passes from row to row, so that none is missed in passing.
+    stored -= set(PendingFile.objects.values_list("name", flat=True))
+    for names in Photo.objects.values_list("original", "preview").iterator():
+        stored.difference_update(names)
+    for payload in Job.objects.filter(kind=Job.Kind.ERASE).values_list("payload", flat=True):
+        stored.difference_update(payload["names"])
+    return sorted(_past_grace(name for name in stored if DRAFT not in name))
 
 
 def walk(folder: str) -> Iterator[str]:
@@ -62,7 +75,7 @@ def _remove_photo_files(shard: str, ids: tuple[UUID, UUID]) -> None:
     folders = ("originals", "previews", "renditions")
     stored = {name for folder in folders for name in walk(f"{folder}/{shard}")}
     photos = Photo.objects.filter(pk__range=ids)
-    photos = photos.only("original", "sha256", "preview", "preview_sha256")
+    photos = photos.only(*files.FIELDS)
     named = {name for photo in photos for name in files.stored_names(photo)}
     # Two tries at one file differ only after the photo's id.
     kept = {name.partition("-")[0] for name in named & stored}
