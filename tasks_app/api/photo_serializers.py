@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 from uuid import UUID
@@ -13,6 +13,8 @@ from selection.task import TaskSpec
 from tasks_app.api.fields import JSONText, Moment, Number
 from tasks_app.models import Photo, Task
 from tasks_app.models.photo import OUTCOME_FIELDS
+from tasks_app.services.photos.records import CORRECTABLE
+from tasks_app.services.photos.reports import Report
 from tasks_app.services.photos.verdicts import reason_for_volunteer, verdict_of
 
 MAX_PHOTOS_AT_ONCE = 20_000
@@ -28,6 +30,17 @@ class VerdictSerializer(serializers.Serializer[Any]):
     checks = serializers.ListField(child=serializers.CharField())
 
 
+class LocalTime(serializers.DateTimeField):
+    """One of a photo's times, by the clock of its place."""
+
+    def get_attribute(self, instance: Photo) -> Any:
+        moment = super().get_attribute(instance)
+        return moment and moment.astimezone(instance.place_zone)
+
+    def to_representation(self, value: datetime) -> str:
+        return value.isoformat()
+
+
 class PhotoSerializer(serializers.ModelSerializer[Photo]):
     """Without `for_team` in the context, nothing in it tells of another volunteer's photo."""
 
@@ -39,6 +52,8 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
     credit = serializers.CharField(source="volunteer.nickname", default="", read_only=True)
     has_original = serializers.BooleanField(source="original", read_only=True)
     has_preview = serializers.BooleanField(source="preview", read_only=True)
+    local_taken_at = LocalTime(source="taken_at", read_only=True, allow_null=True)
+    local_other_taken_at = LocalTime(source="other_taken_at", read_only=True, allow_null=True)
     clock_shift_seconds = serializers.SerializerMethodField()
     original_wanted = serializers.SerializerMethodField()
     verdict = serializers.SerializerMethodField()
@@ -51,6 +66,8 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
             "task",
             "volunteer",
             *RECORD_FIELDS,
+            "local_taken_at",
+            "local_other_taken_at",
             "clock_shift_seconds",
             "sha256",
             "size_bytes",
@@ -147,7 +164,7 @@ class BrowserReadingSerializer(ValuesSerializer):
 
 
 class CorrectionSerializer(ValuesSerializer):
-    """Null takes a correction back. A time with no offset is read in the photo's zone."""
+    """Null takes a correction back. A time with no offset is the place's own."""
 
     height_m = Number(min_value=-1e4, max_value=1e5, **OPTIONAL)
     clock_shift_seconds = Number(
@@ -157,13 +174,22 @@ class CorrectionSerializer(ValuesSerializer):
         **OPTIONAL,
     )
 
-    def validate_clock_shift_seconds(self, seconds: float | None) -> float:
-        return seconds or 0
+    unknown = serializers.ListField(
+        child=serializers.ChoiceField(CORRECTABLE),
+        required=False,
+        allow_empty=False,
+        help_text="Values that are wrong, with nothing to put in their place.",
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if not attrs.keys() - {"ids"}:
             names = ", ".join(CorrectionSerializer().get_fields())
             raise serializers.ValidationError(f"Give at least one of {names}.")
+        unknown = set(attrs.get("unknown", ()))
+        if len(unknown & {"lat", "lon"}) == 1:
+            raise serializers.ValidationError(_("A position needs both latitude and longitude."))
+        if both := ", ".join(sorted(unknown & attrs.keys())):
+            raise serializers.ValidationError(f"Give {both} as a value or as unknown, not both.")
         return super().validate(attrs)
 
 
@@ -173,6 +199,31 @@ class BulkCorrectionSerializer(CorrectionSerializer):
 
 class CountSerializer(serializers.Serializer[Any]):
     count = serializers.IntegerField()
+
+
+class NoteSerializer(serializers.Serializer[Any]):
+    text = serializers.CharField()
+    ids = serializers.ListField(child=serializers.UUIDField())
+
+
+class ReportSerializer(serializers.Serializer[Report]):
+    count = serializers.SerializerMethodField()
+    notes = serializers.SerializerMethodField()
+
+    def get_count(self, report: Report) -> int:
+        """How many of the photos really changed."""
+        return len(report.changed)
+
+    @extend_schema_field(NoteSerializer(many=True))
+    def get_notes(self, report: Report) -> list[dict[str, Any]]:
+        """Why photos were left alone, or what else became of them."""
+        return [{"text": text, "ids": ids} for text, ids in report.notes.items()]
+
+
+class UndoableReportSerializer(ReportSerializer):
+    undo = serializers.ListField(
+        child=serializers.JSONField(), help_text="Post each of these to take the change back."
+    )
 
 
 class SubmissionSerializer(serializers.Serializer[Any]):

@@ -1,8 +1,9 @@
 import uuid
-from datetime import timedelta, timezone
+from datetime import timedelta, timezone, tzinfo
 
 from django.db import models
 
+from selection.metadata.zones import zone_at
 from selection.photos import Decision
 from selection.records import RECORD_FIELDS, PhotoRecord
 from selection.results import Outcome
@@ -127,6 +128,15 @@ class Photo(models.Model):
 
     def __str__(self) -> str:
         return self.file
+
+    @property
+    def place_zone(self) -> tzinfo:
+        """The zone in which people read and type its time, whatever the camera was set to."""
+        if self.task:
+            return self.task.zone
+        if self.lat is None or self.lon is None:
+            return timezone(self.utc_offset)
+        return zone_at(self.lat, self.lon)
 
     def record(self) -> PhotoRecord:
         values = {name: getattr(self, name) for name in RECORD_FIELDS}

@@ -70,7 +70,7 @@ function tile(photo) {
     marker.on("click", () => box && box.click()).addTo(cameras);
   }
   const link = photo.thumbnail_url && el("a", { href: `/api/v1/photos/${photo.id}/large/`, target: "_blank", "aria-label": `Enlarge ${photo.file}` }, "Enlarge");
-  const facts = [photo.credit, photo.taken_at?.slice(0, 16).replace("T", " ")].filter(Boolean);
+  const facts = [photo.credit, photo.local_taken_at?.slice(0, 16).replace("T", " ")].filter(Boolean);
   return el(
     "li",
     { onmouseenter: () => places.highlight(isPlaced && photo), onmouseleave: () => places.highlight(null) },

@@ -28,8 +28,8 @@ export function facts(photo, detail, showOnMap) {
   const standIn = detail.placed_by && `Near ${store.photos.get(detail.placed_by)?.file ?? "another photo"}`;
   const sources = { ...(standIn && { lat: "matched" }), ...detail.sources };
   const rows = [
-    ["Taken", moment(detail.taken_at), "taken_at"],
-    detail.other_taken_at && ["Or taken", moment(detail.other_taken_at)],
+    ["Taken", moment(detail.local_taken_at ?? detail.taken_at), "taken_at"],
+    detail.local_other_taken_at && ["Or taken", moment(detail.local_other_taken_at)],
     detail.clock_shift_seconds && ["Clock", `Shifted by ${shift(detail.clock_shift_seconds)}`],
     ["Position", position || standIn, "lat"],
     ["Direction", rounded(detail.heading_deg, "°"), "heading_deg"],

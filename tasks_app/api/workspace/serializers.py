@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from selection.photos import Decision
-from tasks_app.api.photo_serializers import MAX_PHOTOS_AT_ONCE
+from tasks_app.api.photo_serializers import MAX_PHOTOS_AT_ONCE, LocalTime
 from tasks_app.api.task_serializers import STATUSES, CoverageSerializer, StageSerializer
 from tasks_app.models import Photo
 from tasks_app.services.photos.decisions import OVERRULE
@@ -56,7 +56,7 @@ class PublishedPhotoSerializer(serializers.ModelSerializer[Photo]):
 
     credit = serializers.CharField(source="volunteer.nickname", default="", read_only=True)
     sources = serializers.DictField(child=serializers.CharField(), read_only=True)
-    taken_at = serializers.SerializerMethodField()
+    taken_at = LocalTime(read_only=True, allow_null=True)
     reason = serializers.SerializerMethodField()
     replaced_by = serializers.SerializerMethodField()
 
@@ -81,11 +81,6 @@ class PublishedPhotoSerializer(serializers.ModelSerializer[Photo]):
             "reason",
             "replaced_by",
         ]
-
-    @extend_schema_field(serializers.DateTimeField(allow_null=True))
-    def get_taken_at(self, photo: Photo) -> str | None:
-        taken_at = photo.record().taken_at
-        return taken_at.isoformat() if taken_at else None
 
     def get_reason(self, photo: Photo) -> str:
         return insights.public_reason(photo, self.context["audience"])

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import datetime, timedelta, tzinfo
 from typing import Any
 from uuid import UUID
 
@@ -16,11 +16,13 @@ from selection.results import Outcome
 from tasks_app.models import Photo, Task
 from tasks_app.models.photo import OUTCOME_FIELDS
 from tasks_app.services.photos import files, removal
+from tasks_app.services.photos.reports import Report
 from tasks_app.services.publishing import sorting
 from tasks_app.services.runs import scheduling
 
 RECORD_VALUES = [name for name in RECORD_FIELDS if name not in ("file", "error")]
 MERGED_FIELDS = [*RECORD_VALUES, "utc_offset"]
+CORRECTABLE = ("lat", "lon", "heading_deg", "pitch_deg", "height_m", "taken_at")
 # Runs leave a hidden photo out, so they would never take back what they said of it.
 HIDDEN = {"outcome": Outcome.REJECTED, "reason": "Hidden by a moderator", "rank": None}
 
@@ -44,20 +46,27 @@ def merge_into(photo: Photo) -> None:
 
 
 @transaction.atomic
-def correct(
-    photos: QuerySet[Photo], typed: Mapping[str, Any], clock_shift: timedelta | None = None
-) -> int:
-    """Sets typed values, in the record's JSON forms; `None` takes a correction back."""
-    changed = list(photos.select_related("task", "campaign"))
-    for photo in changed:
-        given = {**photo.typed, **typed}
-        photo.typed = {name: value for name, value in given.items() if value is not None}
-        if typed.get("taken_at"):
-            photo.typed["taken_at"] = _with_offset(typed["taken_at"], photo)
-        if clock_shift is not None:
-            photo.clock_shift = clock_shift
+def correct(photos: QuerySet[Photo], values: Mapping[str, Any]) -> Report:
+    """Sets typed values, in the record's JSON forms, and `clock_shift_seconds`.
+
+    `None` takes a correction back. `unknown` lists values that are wrong, with none to put instead.
+    """
+    report, changed, tasks = Report(), [], {}
+    for photo in photos.select_related("task", "campaign"):
+        from_file = PhotoRecord.from_json(photo.from_file)
+        before, undo = _merged(photo, from_file), _as_typed(photo, values)
+        _type_in(photo, values, report)
+        if _merged(photo, from_file) != before:
+            changed.append(photo)
+            tasks[photo.pk] = photo.task_id
+            report.changed.append(photo.pk)
+            report.undo_with(photo.pk, undo)
     remerge(changed, also_save=["typed", "clock_shift"])
-    return len(changed)
+    for photo in changed:
+        if photo.task_id != tasks[photo.pk]:
+            place = photo.task.title if photo.task else "the tray"
+            report.note(photo.pk, f"Sorted into {place}")
+    return report
 
 
 @transaction.atomic
@@ -121,12 +130,41 @@ def update_photos(photos: QuerySet[Photo], **values: Any) -> int:
     return count
 
 
+def _type_in(photo: Photo, values: Mapping[str, Any], report: Report) -> None:
+    """In `photo.typed`, None says that the value is unknown."""
+    unknown = values.get("unknown", ())
+    given = {name: values[name] for name in CORRECTABLE if name in values}
+    kept = {name: value for name, value in photo.typed.items() if name not in given}
+    typed = {name: value for name, value in given.items() if value is not None}
+    photo.typed = kept | typed | dict.fromkeys(unknown)
+    if "taken_at" in typed:
+        photo.typed["taken_at"] = _with_offset(typed["taken_at"], photo)
+    if "clock_shift_seconds" not in values:
+        return
+    if "taken_at" in (*given, *unknown) or (photo.taken_at and "taken_at" not in kept):
+        photo.clock_shift = timedelta(seconds=values["clock_shift_seconds"] or 0)
+    elif photo.taken_at:
+        report.note(photo.pk, "A time that was typed in is not shifted")
+    else:
+        report.note(photo.pk, "There is no time to shift")
+
+
+def _as_typed(photo: Photo, values: Mapping[str, Any]) -> dict[str, Any]:
+    """The request that gives what `values` names the corrections that it has now."""
+    names = [name for name in CORRECTABLE if name in (*values, *values.get("unknown", ()))]
+    unknown = [name for name in names if name in photo.typed and photo.typed[name] is None]
+    request = {name: photo.typed.get(name) for name in names if name not in unknown}
+    if "clock_shift_seconds" in values:
+        request["clock_shift_seconds"] = photo.clock_shift.total_seconds()
+    return request | ({"unknown": unknown} if unknown else {})
+
+
 def _with_offset(typed_time: str, photo: Photo) -> str:
     moment = datetime.fromisoformat(typed_time)
     if moment.tzinfo is None:
-        place = photo.task.zone if photo.task else UTC
-        lat, lon = photo.typed.get("lat", photo.lat), photo.typed.get("lon", photo.lon)
-        moment = moment.replace(tzinfo=place if lat is None else zone_at(lat, lon))
+        lat, lon = photo.typed.get("lat"), photo.typed.get("lon")
+        leaves_tray = photo.task is None and lat is not None
+        moment = moment.replace(tzinfo=zone_at(lat, lon) if leaves_tray else photo.place_zone)
     return moment.isoformat()
 
 
