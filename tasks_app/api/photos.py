@@ -1,6 +1,5 @@
 """Reading, correcting and withdrawing photos."""
 
-from datetime import timedelta
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -82,7 +81,7 @@ class PhotoDetail(ActorView):
         photo = self._editable()
         values = validated(shapes.CorrectionSerializer, request.data)
         with locks.alone_in(photo.task or photo.campaign):
-            _correct(Photo.objects.filter(pk=photo.pk), values)
+            records.correct(Photo.objects.filter(pk=photo.pk), values)
         return self.get(request, photo_id)
 
     def delete(self, request: Request, photo_id: str) -> Response:
@@ -97,7 +96,9 @@ class PhotoDetail(ActorView):
 
 
 class Corrections(ActorView):
-    @extend_schema(request=shapes.BulkCorrectionSerializer, responses=shapes.CountSerializer)
+    @extend_schema(
+        request=shapes.BulkCorrectionSerializer, responses=shapes.UndoableReportSerializer
+    )
     def post(self, request: Request, **ids: str) -> Response:
         """Correct many photos at once, or shift the clock of a whole card."""
         scope = self.scope(Role.VOLUNTEER)
@@ -110,7 +111,8 @@ class Corrections(ActorView):
                 raise NotFound(
                     "Some of those photos are not yours to correct; nothing was changed."
                 )
-            return Response({"count": _correct(photos, values)})
+            report = records.correct(photos, values)
+        return Response(shapes.UndoableReportSerializer(report).data)
 
 
 class AnyAccept(DefaultContentNegotiation):
@@ -168,8 +170,3 @@ def picture_response(request: Request, photo: Photo, size: files.Rendition) -> H
     # The browser asks again each time, so a picture is gone as soon as the right to see it is.
     response.headers["Cache-Control"] = "private, no-cache"
     return response
-
-
-def _correct(photos: QuerySet[Photo], values: dict[str, Any]) -> int:
-    seconds = values.pop("clock_shift_seconds", None)
-    return records.correct(photos, values, None if seconds is None else timedelta(seconds=seconds))

@@ -94,7 +94,7 @@ def test_sending_anothers_bytes_gives_no_sight_of_their_photo(task):
 def test_a_volunteers_reason_never_names_anothers_file(api, task):
     volunteer = volunteer_in(task)
     secret = upload(api, task, photo_at(0), "secret.jpg").json()
-    Photo.objects.filter(pk=secret["id"]).update(decision="pin")
+    api.post(api_url(task, "decisions/"), {"ids": [secret["id"]], "decision": "pin"}, format="json")
     upload(volunteer, task, photo_at(1, seed=0))
     run_jobs()
     (mine,) = volunteer.get(api_url(task, "photos/")).json()["results"]
@@ -131,7 +131,7 @@ def test_a_whole_cards_clock_can_be_shifted(api, task):
     noon = datetime(2026, 3, 14, 12, tzinfo=UTC)
     ids = [upload(api, task, photo_at(side, taken_at=noon)).json()["id"] for side in (0, 90)]
     body = {"ids": ids, "clock_shift_seconds": -3600}
-    assert api.post(api_url(task, "corrections/"), body, format="json").json() == {"count": 2}
+    assert api.post(api_url(task, "corrections/"), body, format="json").json()["count"] == 2
     assert {each.taken_at for each in task.photos.all()} == {noon - timedelta(hours=1)}
     outsider = volunteer_in(task).post(api_url(task, "corrections/"), body, format="json")
     assert outsider.status_code == 404
@@ -257,7 +257,7 @@ def test_two_files_in_one_request_are_refused_rather_than_one_dropped(task, api)
 
 
 def test_null_takes_a_clock_shift_back_and_a_misspelt_correction_is_refused(task, api):
-    url = f"/api/v1/photos/{upload(api, task, photo_at(0)).json()['id']}/"
+    url = photo_url(upload(api, task, photo_at(0, taken_at="2026-03-14T10:00+08:00")).json())
     for seconds, shown in [(60, 60), (None, 0)]:
         answer = api.patch(url, {"clock_shift_seconds": seconds}, format="json")
         assert answer.json()["clock_shift_seconds"] == shown

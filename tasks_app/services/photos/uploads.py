@@ -86,7 +86,7 @@ def scope_of(upload: Upload) -> Scope:
 
 
 def receipt_of(upload: Upload) -> intake.Receipt | None:
-    photo = Photo.objects.filter(NOT_DELETED, pk=upload.photo_id).first()
+    photo = upload.photo_id and Photo.objects.filter(NOT_DELETED, pk=upload.photo_id).first()
     return intake.Receipt(photo, upload.metadata["is_new"]) if photo else None
 
 
