@@ -131,11 +131,21 @@ class SectorShapeSerializer(serializers.Serializer[Any]):
     band = serializers.IntegerField()
     sector = serializers.IntegerField()
     bearing_deg = serializers.FloatField()
-    name = serializers.CharField()
+    name = serializers.CharField(help_text="Its compass point, which narrow sides share.")
+    full_name = serializers.CharField(help_text="Tells it from every other side of the task.")
     heights_m = serializers.ListField(child=serializers.FloatField(), allow_null=True)
     outline = serializers.ListField(child=serializers.ListField(child=serializers.FloatField()))
     state = serializers.ChoiceField(["covered", "weak", "missing"], required=False)
     photos = serializers.IntegerField(required=False)
+
+
+class ShadingSerializer(serializers.Serializer[Any]):
+    headline = serializers.CharField()
+    gaps = serializers.CharField(allow_blank=True)
+    sideless = serializers.BooleanField()
+    states = serializers.ListField(
+        child=serializers.CharField(), help_text="In the order of the coverage's `sectors`."
+    )
 
 
 class CoverageSerializer(serializers.Serializer[Any]):
@@ -148,6 +158,9 @@ class CoverageSerializer(serializers.Serializer[Any]):
     headline = serializers.CharField(
         required=False, help_text="The summary or, when `sideless`, why no side is covered."
     )
+    gaps = serializers.CharField(
+        required=False, allow_blank=True, help_text="The sides that the summary counts, by name."
+    )
     sideless = serializers.BooleanField(
         required=False,
         help_text="Photos are selected, but all are from straight above or have no position.",
@@ -156,6 +169,9 @@ class CoverageSerializer(serializers.Serializer[Any]):
         required=False,
         allow_null=True,
         help_text="In a running time series, the start of the period whose photos count.",
+    )
+    all_periods = ShadingSerializer(
+        required=False, help_text="In a running time series, what all its photos cover."
     )
     timezone = serializers.CharField(required=False)
 

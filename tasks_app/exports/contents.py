@@ -9,6 +9,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import F, QuerySet
+from django.utils import translation
 
 from selection.results import Outcome
 from selection.task import Purpose
@@ -19,6 +20,7 @@ from tasks_app.exports.spool import BATCH, Spool
 from tasks_app.models import Campaign, Photo, Task
 from tasks_app.services.publishing import progress
 from tasks_app.services.publishing.progress import TaskProgress, task_name
+from tasks_app.services.results import sides
 
 Row = dict[str, Any]
 
@@ -159,7 +161,7 @@ class _Home:
 
     facts: Row
     folder: str
-    sides: dict[int, str] = field(default_factory=dict)
+    side_names: dict[int, str] = field(default_factory=dict)
     has_periods: bool = False
 
     @classmethod
@@ -170,7 +172,9 @@ class _Home:
             "task_reference": task.reference or None,
             "task_title": task.title,
         }
-        return cls(facts, folder, each.side_names, task.purpose == Purpose.TIME_SERIES)
+        with translation.override("en"):  # Programs read these words.
+            points = {side.sector: side.name for side in sides.sides_of(each.coverage.spec)}
+        return cls(facts, folder, points, task.purpose == Purpose.TIME_SERIES)
 
 
 def _row(photo: Any, home: _Home) -> Row:
@@ -189,7 +193,7 @@ def _row(photo: Any, home: _Home) -> Row:
         "position_source": sources.get("lat"),
         "taken_at": photo["taken_at"] and photo["taken_at"].astimezone(zone).isoformat(),
         "time_source": sources.get("taken_at"),
-        "side": home.sides.get(photo["sector"]),
+        "side": home.side_names.get(photo["sector"]),
         **home.facts,
     }
     return row

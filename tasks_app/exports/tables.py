@@ -9,10 +9,14 @@ from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
 
+from django.utils import translation
+
+from selection.sectors import SectorState
 from tasks_app.exports.contents import Row
 from tasks_app.exports.spool import BATCH
 from tasks_app.models import Task
 from tasks_app.services.publishing.progress import TaskProgress
+from tasks_app.services.results import sides
 from tasks_app.spreadsheet_text import as_text
 
 TASK_COLUMNS = (
@@ -31,14 +35,19 @@ TASK_COLUMNS = (
     "to_review",
     "closed",
     "task_id",
+    "summary",
+    "sides_missing",
+    "sides_weak",
 )
 
 _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
+@translation.override("en")  # Programs read these words.
 def task_row(each: TaskProgress) -> Row:
     """`id` is the reference, as in an imported list."""
-    task = each.task
+    task, coverage = each.task, each.coverage
+    needed = [side for side in coverage.sides if side.state != SectorState.COVERED]
     values = (
         task.reference or None,
         task.title,
@@ -46,15 +55,18 @@ def task_row(each: TaskProgress) -> Row:
         task.lon,
         Task.Priority(task.priority).label.lower(),
         each.stage.value,
-        len(each.coverage.states),
-        each.coverage.sides_covered,
-        ", ".join(each.sides_needed) or None,
-        each.coverage.period,
+        len(coverage.sides),
+        coverage.sides_covered,
+        sides.listed(needed) or None,
+        coverage.period,
         each.photos,
         each.selected,
         each.to_review,
-        task.is_closed,
+        each.is_closed,
         str(task.pk),
+        coverage.headline,
+        sides.listed(coverage.missing) or None,
+        sides.listed(coverage.weak) or None,
     )
     return dict(zip(TASK_COLUMNS, values, strict=True))
 

@@ -8,7 +8,7 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from tasks_app.services.results import coverage
+from tasks_app.services.results import sides
 
 register = template.Library()
 
@@ -35,7 +35,7 @@ def sector_ring(states: list[dict[str, Any]]) -> SafeString:
     )
     return format_html(
         '<svg class="ring" viewBox="-50 -50 100 100" role="img" aria-label="{}">{}</svg>',
-        coverage.summary(states),
+        sides.summary([each["state"] for each in states]),
         format_html_join("", '<path class="{}" d="{}"/>', slices),
     )
 

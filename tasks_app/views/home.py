@@ -51,8 +51,12 @@ def home(request: HttpRequest) -> HttpResponse:
 def _with_progress(campaigns: Collection[Campaign]) -> list[tuple[Campaign, int, int]]:
     """Each campaign, how many of its tasks are covered, and how many it has."""
     rows = Task.objects.filter(campaign__in=campaigns).select_related("current_run")
-    tasks = list(rows.only(*TASK_FIELDS, "timezone", "campaign", "current_run__coverage"))
+    tasks = list(
+        rows.only(
+            *TASK_FIELDS, "timezone", "campaign", "current_run__coverage", "current_run__picks"
+        )
+    )
     sides = coverage.of_tasks(tasks)
     total = Counter(task.campaign_id for task in tasks)
-    covered = Counter(task.campaign_id for task in tasks if sides[task.pk].is_complete)
+    covered = Counter(task.campaign_id for task in tasks if sides[task.pk].is_covered)
     return [(each, covered[each.pk], total[each.pk]) for each in campaigns]

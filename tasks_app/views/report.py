@@ -62,6 +62,7 @@ def _report(request: HttpRequest, scope: Scope) -> HttpResponse:
         sections.append(section)
     context: dict[str, Any] = {
         "scope": scope,
+        "is_closed": scope.is_closed if is_campaign else tasks[0].is_closed,
         "sections": sections,
         "lists_all": export.which is Which.ALL,
         "is_brief": is_brief,
@@ -84,9 +85,10 @@ def _details(
 ) -> dict[str, Any]:
     picks = [photo for photo in photos if photo["outcome"] == Outcome.SELECTED]
     spec = each.coverage.spec
+    labels = {(side.band, side.sector): side.full_name for side in each.coverage.sides}
     return {
         "plan": plan.task_plan(each, picks),
-        "picks": picks,
+        "picks": [pick | {"side": labels.get((pick["band"], pick["sector"]))} for pick in picks],
         "others": [photo for photo in photos if photo["outcome"] != Outcome.SELECTED],
         "outcomes": [
             (OUTCOME_LABELS[name], outcomes[name]) for name in Outcome if name in outcomes

@@ -13,6 +13,7 @@ from tasks_app import access
 from tasks_app.access import Role
 from tasks_app.identity import actor_of
 from tasks_app.models.joinable import Licence
+from tasks_app.services.publishing.progress import is_closed
 from tasks_app.services.results import audiences
 from tasks_app.services.results.audiences import Audience
 
@@ -24,7 +25,7 @@ def results(request: HttpRequest, task_id: UUID) -> HttpResponse:
     task = access.get_task(actor, task_id, Role.ONLOOKER)
     role, audience = access.role_in(actor, task), audiences.audience_of(actor, task)
     api = f"/api/v1/tasks/{task.pk}/"
-    context = {"task": task, "can_contribute": role is not Role.VIEWER and not task.is_closed}
+    context = {"task": task, "can_contribute": role is not Role.VIEWER and not is_closed(task)}
     if audience is None:
         page = {"api": api, "target": [task.lat, task.lon]}
         return render(request, "results/coverage.html", context | {"page": page})

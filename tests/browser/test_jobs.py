@@ -74,7 +74,8 @@ def test_a_fixed_site_week_after_week(server, new_page):
         send(api, task_id, [(f"week{week}-{shot.name}", shot.jpeg) for shot in crowd.shots])
     expect(page.locator("#strip .tile")).to_have_count(3 + 3 + 2)
 
-    expect(page.locator("#summary")).to_have_text("This week: 8 sides still missing")
+    expect(page.locator("#summary")).to_contain_text("All weeks: 5 sides still missing")
+    expect(page.locator("#gaps")).to_have_text("This week: 8 sides still missing")
 
     slider = page.locator("#period")
     expect(slider).to_have_attribute("max", "3")

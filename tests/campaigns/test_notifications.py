@@ -60,7 +60,7 @@ def test_an_end_that_passes_is_told_once(campaign, task, mailoutbox):
     assert subjects() == []
     Task.objects.filter(ends_at__gt=now).update(ends_at=now - day)
     assert subjects() == subjects() == ["Time is up: Old town", "Time is up: Tower"]
-    assert any("covered: 0 of 2" in each.body for each in mailoutbox)
+    assert any("0 of 2 tasks covered." in each.body for each in mailoutbox)
     Task.objects.filter(pk=task.pk).update(ends_at=now)
     assert len(subjects()) == 3
 

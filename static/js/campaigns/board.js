@@ -39,13 +39,12 @@ async function keepFresh() {
 }
 
 function showTotals(totals) {
-  const headline = `${totals.covered.toLocaleString("en")} of ${counted(totals.tasks, "task")} covered`;
-  if (byId("headline").textContent !== headline) byId("headline").textContent = headline;
+  if (byId("headline").textContent !== totals.summary) byId("headline").textContent = totals.summary;
+  say("sides", totals.sides_summary);
   for (const stage of ["covered", "started"]) {
     byId(`share-${stage}`).style.width = `${(100 * totals[stage]) / (totals.tasks || 1)}%`;
   }
   const figures = {
-    "sides to go": totals.sides - totals.sides_covered,
     "not started": totals.empty,
     [totals.photos === 1 ? "photo" : "photos"]: totals.photos,
     selected: totals.selected,

@@ -2,10 +2,9 @@
 import { el } from "../dom.js";
 import { sectorLayer } from "../map.js";
 import { svg } from "./svg.js";
-import { capital, counted, sideKey, sideName } from "./words.js";
+import { capital, counted, sideKey } from "./words.js";
 
-const STATES = { covered: "covered", weak: "only unverified photos", missing: "missing" };
-const SIDES_NAMED = 4;
+const STATES = { covered: "covered", weak: "needs a better photo", missing: "missing" };
 const MOST_LABELS = 16;
 const LABELLED_RING_PX = 220;
 const [RING_HOLE, RING_EDGE] = [20, 47];
@@ -32,7 +31,7 @@ export function coverageView(map, { onChoose } = {}) {
     const blocked = new Map(unreachable.map((each) => [each.sector, each.volunteers]));
     describe = (sector) =>
       [
-        `${capital(sideName(sector, sectors))}: ${STATES[sector.state]}`,
+        `${capital(sector.full_name)}: ${STATES[sector.state]}`,
         sector.photos && counted(sector.photos, "photo"),
         blocked.has(sector.sector) && `${counted(blocked.get(sector.sector), "volunteer")} could not get there`,
       ].filter(Boolean).join(", ");
@@ -52,7 +51,7 @@ export function coverageView(map, { onChoose } = {}) {
     drawRing(coverage, { describe, chosen, onChoose });
     document.getElementById("summary").textContent = coverage.headline;
     for (const drawing of [map.getContainer(), document.getElementById("ring")]) drawing.classList.toggle("sideless", coverage.sideless);
-    document.getElementById("gaps").textContent = gaps(sectors, blocked);
+    document.getElementById("gaps").textContent = [coverage.gaps, noAccess(sectors, blocked)].filter(Boolean).join(". ");
     return bounds;
   };
 }
@@ -63,20 +62,9 @@ function middle(outline) {
   return L.latLngBounds(outline[at], outline.at(-1 - at)).getCenter();
 }
 
-function gaps(sectors, blocked) {
-  const list = (some) => {
-    const names = some.slice(0, SIDES_NAMED).map((sector) => sideName(sector, sectors));
-    const more = some.length - names.length;
-    return names.join(sectors[0].heights_m ? "; " : ", ") + (more ? ` and ${more} more` : "");
-  };
-  const missing = sectors.filter((sector) => sector.state === "missing");
-  const open = missing.length ? missing : sectors.filter((sector) => sector.state === "weak");
-  const reachable = open.filter((sector) => !blocked.has(sector.sector));
+function noAccess(sectors, blocked) {
   const shut = sectors.filter((sector) => sector.state !== "covered" && blocked.has(sector.sector));
-  return [
-    reachable.length && open.length < sectors.length && capital(list(reachable)),
-    shut.length && `No access from the ${list(shut)}`,
-  ].filter(Boolean).join(". ");
+  return shut.length ? `No access from the ${[...new Set(shut.map((sector) => sector.name))].join(", ")}` : "";
 }
 
 function drawRing({ lat, lon, sectors }, { describe, chosen, onChoose }) {

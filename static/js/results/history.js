@@ -20,13 +20,15 @@ export function perRun(path, take) {
 
 export const timeline = { covered: [], periods: [], state: "loading" };
 
-/** The task's coverage, or that of the period on show. */
+/** The coverage of the period on show, or of all the task's photos. */
 export function coverageOnShow() {
-  const { states, summary, sideless } = timeline.periods.find((each) => each.period === view.period) ?? {};
+  const period = timeline.periods.find((each) => each.period === view.period);
+  const { states, headline, gaps, sideless } = period ?? store.coverage.all_periods ?? {};
   if (states?.length !== store.coverage.sectors.length) return store.coverage;
   return {
     ...store.coverage,
-    headline: `${periodName(view.period, page.period)}: ${summary.toLowerCase()}`,
+    headline: period ? `${periodName(view.period, page.period)}: ${headline.toLowerCase()}` : headline,
+    gaps,
     sideless,
     sectors: store.coverage.sectors.map((sector, index) => ({ ...sector, state: states[index], photos: null })),
   };

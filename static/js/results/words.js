@@ -41,23 +41,16 @@ export const clusterLetter = (cluster) => String.fromCharCode(65 + (cluster % 26
 /** A CSS class that sets `--tint`, and the name of the colour's own variable. */
 export const tint = (cluster) => (cluster == null ? "no-cluster" : `cluster-${cluster % CLUSTER_COLOURS}`);
 
-/** Narrow sectors share a compass point, so they also get their bearing. */
-export function sideName(sector, sectors) {
-  const isShared = sectors.some((each) => each.name === sector.name && each.sector !== sector.sector);
-  const heights = sector.heights_m ? `, ${sector.heights_m.map(Math.round).join("–")} m up` : "";
-  return `${sector.name}${isShared ? ` (${Math.round(sector.bearing_deg)}°)` : ""}${heights}`;
-}
-
 /** Names a sector of a photo or of the coverage, in the URL and in menus. */
 export const sideKey = ({ sector, band }) => (band ? `${sector}.${band}` : `${sector}`);
 
 /** The sides as `[value, label]`, for a menu. */
-export const sideChoices = ({ sectors }) => [...sectors.map((each) => [sideKey(each), capital(sideName(each, sectors))]), ["null", "No one side"]];
+export const sideChoices = ({ sectors }) => [...sectors.map((each) => [sideKey(each), capital(each.full_name)]), ["null", "No one side"]];
 
 /** Where a photo looks from, as a caption. */
 export function sideOf(photo, { sectors }) {
   const sector = sectors.find((each) => sideKey(each) === sideKey(photo));
-  if (sector) return capital(sideName(sector, sectors));
+  if (sector) return capital(sector.full_name);
   if (photo.looks === "down") return "From above";
   if (photo.lat == null) return "No position";
   return photo.height_m == null && sectors[0].heights_m ? "Height unknown" : "No one side";

@@ -1,5 +1,6 @@
 """A campaign's progress, task by task."""
 
+from dataclasses import asdict
 from typing import Any
 
 from rest_framework import serializers
@@ -18,8 +19,13 @@ class TotalsSerializer(serializers.Serializer[Any]):
     empty = serializers.IntegerField(help_text="Tasks with no photo.")
     started = serializers.IntegerField(help_text="Tasks with photos, and sides still to cover.")
     covered = serializers.IntegerField()
+    from_above = serializers.IntegerField(help_text="Covered tasks with only overhead photos.")
+    summary = serializers.CharField(help_text="How many tasks are covered, in words.")
     sides = serializers.IntegerField()
     sides_covered = serializers.IntegerField()
+    sides_missing = serializers.IntegerField()
+    sides_weak = serializers.IntegerField(help_text="Sides with only unverified photos.")
+    sides_summary = serializers.CharField(allow_blank=True)
     photos = serializers.IntegerField()
     selected = serializers.IntegerField()
     to_review = serializers.IntegerField()
@@ -34,7 +40,7 @@ class TaskProgressSerializer(serializers.Serializer[Any]):
     lat = serializers.FloatField()
     lon = serializers.FloatField()
     priority = serializers.ChoiceField(Task.Priority.choices)
-    closed = serializers.BooleanField()
+    closed = serializers.BooleanField(help_text="The task is closed, or its campaign.")
     updating = serializers.BooleanField(help_text="A run has yet to take in its latest photos.")
     failed = serializers.BooleanField(help_text="Its last run gave up.")
     progress = serializers.ChoiceField([each.value for each in progress.Stage])
@@ -68,14 +74,12 @@ class Progress(CampaignView):
         """Every task's coverage and counts, the most urgent first, and their totals."""
         campaign = self.campaign(Role.VIEWER)
         rows = progress.of_tasks(campaign.tasks.all())
-        return Response({"totals": progress.totals(campaign, rows), "tasks": [*map(_row, rows)]})
+        totals = asdict(progress.totals(campaign, rows))
+        return Response({"totals": totals, "tasks": [*map(_row, rows)]})
 
 
 def _row(each: progress.TaskProgress) -> dict[str, Any]:
     task = each.task
-    rings: list[list[str]] = [[] for _ in range(task.height_bands)]
-    for side in each.coverage.states:
-        rings[side["band"]].append(side["state"])
     return {
         "id": task.pk,
         "reference": task.reference,
@@ -83,14 +87,14 @@ def _row(each: progress.TaskProgress) -> dict[str, Any]:
         "lat": task.lat,
         "lon": task.lon,
         "priority": task.priority,
-        "closed": task.is_closed,
+        "closed": each.is_closed,
         "updating": each.status == "updating",
         "failed": each.status == "failed",
         "progress": each.stage,
         "summary": each.coverage.headline,
         "sideless": each.coverage.is_sideless,
         "period": each.coverage.period,
-        "rings": rings,
+        "rings": each.coverage.rings,
         "photos": each.photos,
         "selected": each.selected,
         "to_review": each.to_review,

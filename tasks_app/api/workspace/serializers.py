@@ -5,7 +5,12 @@ from rest_framework import serializers
 
 from selection.photos import Decision
 from tasks_app.api.photo_serializers import MAX_PHOTOS_AT_ONCE, LocalTime
-from tasks_app.api.task_serializers import STATUSES, CoverageSerializer, StageSerializer
+from tasks_app.api.task_serializers import (
+    STATUSES,
+    CoverageSerializer,
+    ShadingSerializer,
+    StageSerializer,
+)
 from tasks_app.models import Photo
 from tasks_app.services.photos.decisions import OVERRULE
 from tasks_app.services.results import insights
@@ -115,13 +120,9 @@ class CoverageStepSerializer(Shape):
     sides = serializers.IntegerField()
 
 
-class PeriodCoverageSerializer(Shape):
+class PeriodCoverageSerializer(ShadingSerializer):
     period = serializers.CharField()
     summary = serializers.CharField()
-    sideless = serializers.BooleanField()
-    states = serializers.ListField(
-        child=serializers.CharField(), help_text="In the order of the coverage's `sectors`."
-    )
 
 
 class HistorySerializer(Shape):

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, Q
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from selection.periods import period_of
 from selection.records import PhotoRecord
@@ -14,7 +14,7 @@ from tasks_app.access import Scope
 from tasks_app.models import Campaign, Membership, Run, Task
 from tasks_app.services.people import mail
 from tasks_app.services.publishing.progress import task_name
-from tasks_app.services.results import coverage
+from tasks_app.services.results import coverage, sides
 
 
 @transaction.atomic
@@ -55,12 +55,15 @@ def announce_ended_tasks() -> None:
         _notify(scope, "Time is up", f"{_standing(scope, tasks)} {late}")
 
 
+@translation.override("en")  # Like the rest of the message, whatever language its sender reads.
 def _standing(scope: Scope, tasks: list[Task]) -> str:
-    coverages = coverage.of_tasks(tasks)
+    found = coverage.of_tasks(tasks)
     if isinstance(scope, Task):
-        return f"{coverages[scope.pk].headline}."
-    covered = sum(each.is_complete for each in coverages.values())
-    return f"Tasks with every side covered: {covered} of {len(tasks)}."
+        sentences = (found[scope.pk].headline, found[scope.pk].gaps())
+        return " ".join(f"{each}." for each in sentences if each)
+    covered = sum(each.is_covered for each in found.values())
+    from_above = sum(each.is_covered_from_above for each in found.values())
+    return f"{sides.tasks_summary(covered, from_above, len(tasks))}."
 
 
 def _recipients(scope: Scope) -> set[str]:

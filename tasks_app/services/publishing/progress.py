@@ -7,12 +7,11 @@ from enum import StrEnum
 
 from django.db.models import Count, QuerySet
 
-from selection import sectors
 from selection.sectors import SectorState
 from tasks_app.models import Campaign, Photo, Task
 from tasks_app.services.photos.decisions import AWAITS_REVIEW
 from tasks_app.services.publishing import tray
-from tasks_app.services.results import coverage
+from tasks_app.services.results import coverage, sides
 from tasks_app.services.results.coverage import Coverage
 from tasks_app.services.runs import scheduling
 
@@ -33,22 +32,12 @@ class TaskProgress:
     to_review: int = 0
 
     @property
-    def side_names(self) -> dict[int, str]:
-        spec = self.coverage.spec
-        return {
-            sector: sectors.compass_point(sectors.sector_bearing_deg(sector, spec))
-            for sector in range(sectors.sector_count(spec))
-        }
-
-    @property
-    def sides_needed(self) -> list[str]:
-        states = self.coverage.states
-        needed = {each["sector"] for each in states if each["state"] != SectorState.COVERED}
-        return list(dict.fromkeys(name for at, name in self.side_names.items() if at in needed))
+    def is_closed(self) -> bool:
+        return is_closed(self.task)
 
     @property
     def stage(self) -> Stage:
-        if self.coverage.is_complete:
+        if self.coverage.is_covered:
             return Stage.COVERED
         return Stage.STARTED if self.photos else Stage.EMPTY
 
@@ -59,6 +48,26 @@ class TaskProgress:
     @property
     def status(self) -> scheduling.Status:
         return scheduling.status_of(self.task)
+
+
+@dataclass(frozen=True)
+class Totals:
+    tasks: int
+    empty: int
+    started: int
+    covered: int
+    from_above: int
+    summary: str
+    sides: int
+    sides_covered: int
+    sides_missing: int
+    sides_weak: int
+    sides_summary: str
+    photos: int
+    selected: int
+    to_review: int
+    waiting: int
+    volunteers: int
 
 
 def of_tasks(tasks: QuerySet[Task]) -> list[TaskProgress]:
@@ -75,6 +84,11 @@ def of_tasks(tasks: QuerySet[Task]) -> list[TaskProgress]:
     return [TaskProgress(task, coverages[task.pk], *counts.get(task.pk, ())) for task in listed]
 
 
+def is_closed(task: Task) -> bool:
+    """Closing a campaign closes its tasks, and reopening it leaves each as it was."""
+    return task.is_closed or bool(task.campaign and task.campaign.is_closed)
+
+
 def task_name(task: Task) -> str:
     """An imported row with no title has its reference for one."""
     return task.title if task.reference in ("", task.title) else f"{task.reference} {task.title}"
@@ -85,17 +99,26 @@ def name_order(task: Task) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), task_name(task).casefold())
 
 
-def totals(campaign: Campaign, rows: list[TaskProgress]) -> dict[str, int]:
+def totals(campaign: Campaign, rows: list[TaskProgress]) -> Totals:
     stages = Counter(row.stage for row in rows)
+    states = [state for row in rows for state in row.coverage.side_states]
+    from_above = sum(row.coverage.is_covered_from_above for row in rows)
     waiting = tray.waiting(campaign).filter(is_hidden=False).count()
-    return {
-        "tasks": len(rows),
-        **{stage.value: stages[stage] for stage in Stage},
-        "sides": sum(len(row.coverage.states) for row in rows),
-        "sides_covered": sum(row.coverage.sides_covered for row in rows),
-        "photos": sum(row.photos for row in rows) + waiting,
-        "selected": sum(row.selected for row in rows),
-        "to_review": sum(row.to_review for row in rows),
-        "waiting": waiting,
-        "volunteers": campaign.participations.count(),
-    }
+    return Totals(
+        tasks=len(rows),
+        empty=stages[Stage.EMPTY],
+        started=stages[Stage.STARTED],
+        covered=stages[Stage.COVERED],
+        from_above=from_above,
+        summary=sides.tasks_summary(stages[Stage.COVERED], from_above, len(rows)),
+        sides=len(states),
+        sides_covered=states.count(SectorState.COVERED),
+        sides_missing=states.count(SectorState.MISSING),
+        sides_weak=states.count(SectorState.WEAK),
+        sides_summary=sides.summary(states) if rows else "",
+        photos=sum(row.photos for row in rows) + waiting,
+        selected=sum(row.selected for row in rows),
+        to_review=sum(row.to_review for row in rows),
+        waiting=waiting,
+        volunteers=campaign.participations.count(),
+    )

@@ -1,15 +1,15 @@
-"""A task's sectors as pages draw them: outlines, names and how well each is covered."""
+"""How well each of a task's sides is covered. Every page, mail and export asks `of_tasks`."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
-from itertools import product
+from functools import cached_property
 from typing import Any
 from uuid import UUID
 
 from django.db.models import Case, Count, QuerySet, Value, When
 from django.utils import timezone
-from django.utils.translation import gettext, gettext_noop, ngettext
+from django.utils.translation import gettext, gettext_noop
 
 from selection import sectors
 from selection.geo import destination
@@ -20,6 +20,8 @@ from selection.sectors import STEEP_PITCH_DEG, SectorState
 from selection.task import Period, Purpose, TaskSpec
 from tasks_app.models import Photo, Task
 from tasks_app.models.task import taking_photos_now
+from tasks_app.services.results import sides
+from tasks_app.services.results.sides import Side
 
 DEFAULT_STANDOFF_M = 30
 ARC_STEP_DEG = 7.5
@@ -36,63 +38,129 @@ SIDELESS_HEADLINES = {
     frozenset({"unplaced"}): "Sides unknown, for lack of positions",
     frozenset({"above", "unplaced"}): "Seen from above; sides unknown",
 }
+_STATES = {each.value: each for each in SectorState}
 
 Placements = dict[tuple[UUID | None, str], list[tuple[sectors.Placement, bool]]]
 
 
 @dataclass(frozen=True)
+class Picks:
+    """How the selected photos were taken: `kinds` holds "above", "unplaced" or "placed"."""
+
+    kinds: frozenset[str] = frozenset()
+    any_verified_above: bool = False
+
+
+@dataclass(frozen=True)
 class Coverage:
-    """`period` is set when only that period's photos count. `pick_kinds` is from `pick_kinds()`."""
+    """`side_states` and `side_photos` are in the order of `sides`.
+
+    In a running time series only the photos of `period` count, and `all_periods` counts them all.
+    """
 
     spec: TaskSpec
-    states: list[dict[str, Any]]
+    side_states: Sequence[SectorState]
+    side_photos: Sequence[int]
+    picks: Picks = Picks()
     period: str | None = None
-    pick_kinds: frozenset[str] = frozenset()
+    all_periods: "Coverage | None" = None
+
+    @cached_property
+    def sides(self) -> list[Side]:
+        found = zip(sides.sides_of(self.spec), self.side_states, self.side_photos, strict=True)
+        return [replace(side, state=state, photos=photos) for side, state, photos in found]
+
+    @property
+    def states(self) -> list[dict[str, Any]]:
+        return [asdict(side) for side in self.sides]
+
+    @property
+    def rings(self) -> list[Sequence[SectorState]]:
+        """The states of each height band."""
+        states, count = self.side_states, len(self.side_states) // self.spec.height_bands
+        return [states[start : start + count] for start in range(0, len(states), count)]
+
+    @property
+    def missing(self) -> list[Side]:
+        return [side for side in self.sides if side.state == SectorState.MISSING]
+
+    @property
+    def weak(self) -> list[Side]:
+        return [side for side in self.sides if side.state == SectorState.WEAK]
+
+    @property
+    def sides_covered(self) -> int:
+        return self.side_states.count(SectorState.COVERED)
 
     @property
     def is_blank(self) -> bool:
-        return all(each["state"] == SectorState.MISSING for each in self.states)
+        return self.side_states.count(SectorState.MISSING) == len(self.side_states)
 
     @property
     def is_sideless(self) -> bool:
         """There is a selection, but of photos that cannot show a side."""
-        return self.is_blank and self.pick_kinds in SIDELESS_HEADLINES
-
-    @property
-    def sides_covered(self) -> int:
-        return sum(each["state"] == SectorState.COVERED for each in self.states)
+        return self.picks.kinds in SIDELESS_HEADLINES and self.is_blank
 
     @property
     def is_complete(self) -> bool:
-        return self.sides_covered == len(self.states)
+        """Every side is covered, so volunteers have nothing left to do."""
+        return self.sides_covered == len(self.side_states)
+
+    @property
+    def is_covered_from_above(self) -> bool:
+        return self.picks.any_verified_above and self.is_sideless
+
+    @property
+    def is_covered(self) -> bool:
+        """What "3 of 40 tasks covered" counts. A survey from the air has no sides to go by."""
+        return self.is_complete or self.is_covered_from_above
 
     @property
     def summary(self) -> str:
         """What is left for volunteers to do."""
-        return self._in_period(summary(self.states))
+        return self._in_period(sides.summary(self.side_states))
 
     @property
     def headline(self) -> str:
         """What a requester reads first."""
         if self.is_sideless:
-            return self._in_period(SIDELESS_HEADLINES[self.pick_kinds])
+            return self._in_period(SIDELESS_HEADLINES[self.picks.kinds])
         return self.summary
+
+    def gaps(self, most: int | None = None) -> str:
+        """The sides that `summary` counts, by name. Empty when that is none or all of them."""
+        if len(set(self.side_states)) == 1:
+            return ""
+        return sides.gaps(self.missing, self.weak, most)
 
     def _in_period(self, text: str) -> str:
         if self.period is None:
             return text
-        return gettext(IN_THIS_PERIOD[self.spec.period]) % {"summary": text[0].lower() + text[1:]}
+        return gettext(IN_THIS_PERIOD[self.spec.period]) % {"summary": _running_on(text)}
 
     def drawn(self) -> dict[str, Any]:
+        """For a map: the layout, with each side's state and the words."""
         drawn = layout(self.spec)
-        merged = [shape | state for shape, state in zip(drawn["sectors"], self.states, strict=True)]
-        return drawn | {
-            "sectors": merged,
-            "summary": self.summary,
-            "headline": self.headline,
-            "sideless": self.is_sideless,
-            "period": self.period,
-        }
+        for shape, side in zip(drawn["sectors"], self.sides, strict=True):
+            shape |= {"state": side.state, "photos": side.photos}
+        drawn |= self._words() | {"summary": self.summary, "period": self.period}
+        if self.all_periods:
+            headline = f"All {self.spec.period}s: {_running_on(self.all_periods.headline)}"
+            words = {"headline": headline, "gaps": self.headline}
+            drawn["all_periods"] = self.all_periods.shading() | words
+        return drawn
+
+    def shading(self) -> dict[str, Any]:
+        """For a map that has the layout already."""
+        return self._words() | {"states": self.side_states}
+
+    def _words(self) -> dict[str, Any]:
+        gaps = self.gaps(sides.MOST_NAMED)
+        return {"headline": self.headline, "gaps": gaps, "sideless": self.is_sideless}
+
+
+def _running_on(sentence: str) -> str:
+    return sentence[0].lower() + sentence[1:]
 
 
 def of_task(task: Task) -> Coverage:
@@ -104,41 +172,35 @@ def of_tasks(tasks: Collection[Task]) -> dict[UUID, Coverage]:
 
     With `current_run` selected, it takes at most three queries for any number of tasks.
     """
-    specs = {task.pk: task.spec() for task in tasks}
-    series = Task.objects.filter(
-        pk__in=[task.pk for task in tasks if task.purpose == Purpose.TIME_SERIES]
-    )
-    running = taking_photos_now(series).values_list("pk", flat=True)
+    found = {task.pk: _of_latest_run(task) for task in tasks}
+    series = [task.pk for task in tasks if task.purpose == Purpose.TIME_SERIES]
+    running = taking_photos_now(Task.objects.filter(pk__in=series)).values_list("pk", flat=True)
     now = PhotoRecord(taken_at=timezone.now())
-    periods = {pk: period_of(now, specs[pk]) for pk in running}
-    photos = Photo.objects.filter(task__in=periods, period__in=set(periods.values()))
-    placed = _placements_by_period(photos)
+    periods = {pk: period for pk in running if (period := period_of(now, found[pk].spec))}
+    placed = _placements(Photo.objects.filter(task__in=periods, period__in=set(periods.values())))
+    with_picks = (task.pk for task in tasks if task.current_run and task.current_run.picks)
+    blank = {
+        pk
+        for pk in with_picks
+        if found[pk].is_blank or (pk in periods and not placed[pk, periods[pk]])
+    }
+    picks = _picks(Photo.objects.filter(task__in=blank))
+    for pk in blank:
+        found[pk] = replace(found[pk], picks=picks[pk, None])
+    for pk, period in periods.items():
+        present = _of_placements(placed[pk, period], found[pk].spec, picks[pk, period])
+        found[pk] = replace(present, period=period, all_periods=found[pk])
+    return found
 
-    def coverage(task: Task, spec: TaskSpec) -> Coverage:
-        if period := periods.get(task.pk):
-            found = sectors.coverage(placed[task.pk, period], spec)
-            return Coverage(spec, [asdict(each) for each in found], period)
-        return Coverage(spec, _latest_states(task, spec))
 
-    found = {task.pk: coverage(task, specs[task.pk]) for task in tasks}
-    blank = [task.pk for task in tasks if task.current_run and found[task.pk].is_blank]
-    kinds = pick_kinds(Photo.objects.filter(task__in=blank))
-    return found | {pk: replace(found[pk], pick_kinds=kinds[pk, found[pk].period]) for pk in blank}
-
-
-def pick_kinds(photos: QuerySet[Photo]) -> dict[tuple[UUID, str | None], frozenset[str]]:
-    """How the selected photos were taken, by task and period. The period None stands for all."""
-    kind = Case(
-        When(pitch_deg__lt=-STEEP_PITCH_DEG, then=Value("above")),
-        When(lat=None, then=Value("unplaced")),
-        default=Value("placed"),
-    )
-    picks = photos.filter(outcome=Outcome.SELECTED, is_hidden=False).order_by()
-    kinds: dict[tuple[UUID, str | None], frozenset[str]] = defaultdict(frozenset)
-    for task_id, period, name in picks.values_list("task", "period", kind).distinct():
-        kinds[task_id, period] |= {name}
-        kinds[task_id, None] |= {name}
-    return kinds
+def of_periods(task: Task, periods: Iterable[str]) -> dict[str, Coverage]:
+    """Each period's own coverage. Like `of_task`, it counts every photo, whoever asks."""
+    spec, photos = task.spec(), task.photos.all()
+    placed, picks = _placements(photos), _picks(photos)
+    return {
+        period: _of_placements(placed[task.pk, period], spec, picks[task.pk, period])
+        for period in sorted(periods)
+    }
 
 
 def showing_a_side(photos: QuerySet[Photo]) -> QuerySet[Photo]:
@@ -147,7 +209,41 @@ def showing_a_side(photos: QuerySet[Photo]) -> QuerySet[Photo]:
     )
 
 
-def _placements_by_period(photos: QuerySet[Photo]) -> Placements:
+def _of_latest_run(task: Task) -> Coverage:
+    """Every side is missing until a run has seen this layout."""
+    spec, stored = task.spec(), task.current_run.coverage if task.current_run else []
+    bands, count = spec.height_bands, sectors.sector_count(spec)
+    if len(stored) != bands * count or stored[-1]["band"] != bands - 1:
+        return Coverage(spec, [SectorState.MISSING] * bands * count, [0] * bands * count)
+    states = [_STATES[each["state"]] for each in stored]
+    return Coverage(spec, states, [each["photos"] for each in stored])
+
+
+def _of_placements(
+    placed: list[tuple[sectors.Placement, bool]], spec: TaskSpec, picks: Picks
+) -> Coverage:
+    found = sectors.coverage(placed, spec)
+    return Coverage(spec, [each.state for each in found], [each.photos for each in found], picks)
+
+
+def _picks(photos: QuerySet[Photo]) -> dict[tuple[UUID, str | None], Picks]:
+    """By task and period. The period None stands for all."""
+    kind = Case(
+        When(pitch_deg__lt=-STEEP_PITCH_DEG, then=Value("above")),
+        When(lat=None, then=Value("unplaced")),
+        default=Value("placed"),
+    )
+    selected = photos.filter(outcome=Outcome.SELECTED, is_hidden=False).order_by()
+    rows = selected.values_list("task", "period", kind, "unverified").distinct()
+    picks: dict[tuple[UUID, str | None], Picks] = defaultdict(Picks)
+    for task_id, period, name, unverified in rows:
+        for key in ((task_id, period), (task_id, None)):
+            is_sure = picks[key].any_verified_above or (name == "above" and not unverified)
+            picks[key] = Picks(picks[key].kinds | {name}, is_sure)
+    return picks
+
+
+def _placements(photos: QuerySet[Photo]) -> Placements:
     """What `sectors.coverage` takes, for each task and period."""
     groups = showing_a_side(photos).values_list("task", "period", "sector", "band", "unverified")
     placed: Placements = defaultdict(list)
@@ -162,32 +258,6 @@ def standoff_m(spec: TaskSpec) -> float:
     return min(max(wanted, spec.min_distance_m or 0), spec.radius_m or wanted)
 
 
-def _latest_states(task: Task, spec: TaskSpec) -> list[dict[str, Any]]:
-    """The latest run's coverage; every sector is missing until a run has seen this layout."""
-    run = task.current_run
-    sides = list(product(range(spec.height_bands), range(sectors.sector_count(spec))))
-    if run and [(each["band"], each["sector"]) for each in run.coverage] == sides:
-        return list(run.coverage)
-    return [
-        {"band": band, "sector": sector, "state": SectorState.MISSING, "photos": 0}
-        for band, sector in sides
-    ]
-
-
-def summary(states: list[dict[str, Any]]) -> str:
-    missing = sum(each["state"] == SectorState.MISSING for each in states)
-    weak = sum(each["state"] == SectorState.WEAK for each in states)
-    if missing:
-        text = ngettext("%(count)s side still missing", "%(count)s sides still missing", missing)
-        return text % {"count": missing}
-    if weak:
-        text = ngettext(
-            "%(count)s side needs a better photo", "%(count)s sides need a better photo", weak
-        )
-        return text % {"count": weak}
-    return gettext("Every side is covered")
-
-
 def layout(spec: TaskSpec) -> dict[str, Any]:
     """The target and its rings of sectors; higher bands lie farther out."""
     reach_m = standoff_m(spec) * RING_PER_STANDOFF
@@ -200,29 +270,27 @@ def layout(spec: TaskSpec) -> dict[str, Any]:
         "radius_m": spec.radius_m,
         "standoff_m": standoff_m(spec),
         "sectors": [
-            _sector(spec, band, sector, inner_m + band * step_m, inner_m + (band + 1) * step_m)
-            for band in range(spec.height_bands)
-            for sector in range(sectors.sector_count(spec))
+            _shape(spec, side, inner_m + side.band * step_m, inner_m + (side.band + 1) * step_m)
+            for side in sides.sides_of(spec)
         ],
     }
 
 
-def _sector(
-    spec: TaskSpec, band: int, sector: int, inner_m: float, outer_m: float
-) -> dict[str, Any]:
+def _shape(spec: TaskSpec, side: Side, inner_m: float, outer_m: float) -> dict[str, Any]:
     assert spec.target is not None
-    target, middle = spec.target, sectors.sector_bearing_deg(sector, spec)
+    target, middle = spec.target, side.bearing_deg
     width = 360 / sectors.sector_count(spec)
     steps = max(1, round(width / ARC_STEP_DEG))
     arc = [middle - width / 2 + width * step / steps for step in range(steps + 1)]
     edge = [(bearing, outer_m) for bearing in arc] + [(bearing, inner_m) for bearing in arc[::-1]]
     points = (destination(target, *each) for each in edge)
     return {
-        "band": band,
-        "sector": sector,
+        "band": side.band,
+        "sector": side.sector,
         "bearing_deg": middle,
-        "name": gettext(sectors.compass_point(middle)),
-        "heights_m": sectors.band_limits_m(band, spec) if spec.height_bands > 1 else None,
+        "name": side.name,
+        "full_name": side.full_name,
+        "heights_m": side.heights_m,
         # Longitudes run on past ±180 here, so that a ring on the antimeridian stays whole.
         "outline": [
             [round(lat, 7), round(target[1] + (lon - target[1] + 180) % 360 - 180, 7)]

@@ -1,8 +1,5 @@
 """What lies behind a selection: its matches, how coverage grew, and reasons fit for outsiders."""
 
-from collections import defaultdict
-from dataclasses import asdict
-from datetime import datetime
 from math import ceil
 from typing import Any
 
@@ -15,8 +12,8 @@ from selection.photos import Decision
 from selection.results import USABLE_OUTCOMES, Outcome
 from tasks_app.models import Photo
 from tasks_app.services.photos.verdicts import reason_for_volunteer, verdict_of
+from tasks_app.services.results import coverage
 from tasks_app.services.results.audiences import Audience
-from tasks_app.services.results.coverage import Coverage, pick_kinds
 from tasks_app.services.runs import indexes
 
 EDGES_DRAWN = 4000  # More than this is a solid blot on any screen.
@@ -51,32 +48,22 @@ def matched_points(audience: Audience, photo: Photo, other: Photo) -> list[list[
 
 def coverage_history(audience: Audience) -> dict[str, Any]:
     """When each side was first covered, and in a time series each period's own coverage."""
-    spec, zone = audience.task.spec(), audience.task.zone
-    usable = audience.photos.filter(outcome__in=USABLE_OUTCOMES, faces_target=True)
-    groups = usable.values_list("period", "band", "sector", "unverified").annotate(
-        first=Min(Coalesce("taken_at", "created_at"))
-    )
-    firsts: dict[tuple[int, int], datetime] = {}
-    by_period = defaultdict(list)
-    for period, band, sector, unverified, first in groups.order_by("first"):
-        if period:
-            by_period[period].append((sectors.Placement(sector, band), not unverified))
-        if sector is not None and not unverified:
-            firsts.setdefault((band, sector), first.astimezone(zone))
-    periods, kinds = [], pick_kinds(audience.photos)
-    for period, placed in sorted(by_period.items()):
-        sides = [asdict(each) for each in sectors.coverage(placed, spec)]
-        found = Coverage(spec, sides, pick_kinds=kinds[audience.task.pk, period])
-        periods.append(
-            {
-                "period": period,
-                "summary": found.headline,
-                "sideless": found.is_sideless,
-                "states": [each["state"] for each in sides],
-            }
-        )
-    covered = [{"at": at, "sides": count} for count, at in enumerate(firsts.values(), 1)]
-    return {"covered": covered, "periods": periods}
+    usable = coverage.showing_a_side(audience.photos).filter(unverified=False)
+    sides = usable.values("band", "sector").annotate(first=Min(Coalesce("taken_at", "created_at")))
+    firsts = sides.order_by("first").values_list("first", flat=True)
+    # Outsiders learn only of the periods of approved photos, and see the team's sides for those.
+    named = audience.photos.filter(outcome__in=USABLE_OUTCOMES).exclude(period="")
+    periods = coverage.of_periods(audience.task, named.values_list("period", flat=True).distinct())
+    return {
+        "covered": [
+            {"at": at.astimezone(audience.task.zone), "sides": count}
+            for count, at in enumerate(firsts, 1)
+        ],
+        "periods": [
+            {"period": period, "summary": found.headline, **found.shading()}
+            for period, found in periods.items()
+        ],
+    }
 
 
 def public_reason(photo: Photo, audience: Audience) -> str:
