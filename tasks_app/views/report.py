@@ -1,7 +1,7 @@
 """The printable report of a task or a campaign."""
 
 from collections import defaultdict
-from datetime import datetime
+from datetime import datetime, tzinfo
 from typing import Any
 from uuid import UUID
 
@@ -50,8 +50,9 @@ def _report(request: HttpRequest, scope: Scope) -> HttpResponse:
     is_campaign = isinstance(scope, Campaign)
     is_brief = is_campaign and export.photos().count() > MAX_PICTURES
     photos: dict[str | None, list[Row]] = defaultdict(list)
+    zones = {str(each.task.pk): each.task.zone for each in export.tasks}
     for photo in [] if is_brief else export.rows():
-        photos[photo["task_id"]].append(_in_words(photo))
+        photos[photo["task_id"]].append(_in_words(photo, zones.get(photo["task_id"])))
     outcomes, sections = {} if is_brief else _outcome_counts(scope), []
     # By name, so that the plan's numbers run as the requester's own ids do.
     tasks = sorted(export.tasks, key=lambda each: progress.name_order(each.task))
@@ -98,11 +99,13 @@ def _details(
     }
 
 
-def _in_words(photo: Row) -> Row:
+def _in_words(photo: Row, zone: tzinfo | None) -> Row:
+    """A photo in the tray has no place, and so no `zone`."""
+    taken = photo["taken_at"] and datetime.fromisoformat(photo["taken_at"])
     period = photo["period"] or ""
     return photo | {
         "period_start": clock(datetime.fromisoformat(period)) if "T" in period else period,
-        "taken": photo["taken_at"] and clock(datetime.fromisoformat(photo["taken_at"])),
+        "taken": taken and clock(taken.astimezone(zone or taken.tzinfo)),
         "place": None if photo["lat"] is None else "{lat:.6f}, {lon:.6f}".format_map(photo),
         "is_from_above": (photo["pitch_deg"] or 0) < -STEEP_PITCH_DEG,
         "place_note": POSITION_NOTES.get(photo["position_source"]),

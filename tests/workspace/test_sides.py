@@ -2,7 +2,7 @@
 
 import csv
 import io
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import product
 from urllib.parse import urlsplit
 
@@ -136,3 +136,8 @@ def test_all_days_counts_every_days_photos(api, series, monkeypatch):
         "sideless": False,
         "states": ["covered"] * 8,
     }
+
+
+def test_the_report_gives_times_as_at_the_place(api, task):
+    finish_run(task, ["missing"] * 8, {"taken_at": SATURDAY, "utc_offset": timedelta(hours=-5)})
+    assert "2026-03-14 12:00 UTC+8" in api.get(f"/tasks/{task.pk}/report/").text
