@@ -13,6 +13,8 @@ from selection.task import TASK_FIELDS
 from tasks_app import access
 from tasks_app.identity import actor_of
 from tasks_app.models import Campaign, Task
+from tasks_app.search import containing
+from tasks_app.services.publishing import progress
 from tasks_app.services.results import coverage
 
 TASKS_PER_PAGE = 24
@@ -26,9 +28,10 @@ def home(request: HttpRequest) -> HttpResponse:
         demo = access.public_tasks().filter(is_simulated=True).first()
         return redirect(demo or "/explore/")
     search = request.GET.get("q", "").replace("\0", "").strip()
-    tasks = access.team_tasks(actor).select_related("current_run")
-    tasks = tasks.filter(title__icontains=search) if search else tasks.filter(campaign=None)
-    campaigns = access.team_campaigns(actor).filter(title__icontains=search)
+    tasks = access.team_tasks(actor).select_related("current_run", "campaign")
+    titled = containing("title", search)
+    tasks = tasks.filter(titled) if search else tasks.filter(campaign=None)
+    campaigns = access.team_campaigns(actor).filter(titled)
     lists: list[Paginator[Any]] = [
         Paginator(tasks, TASKS_PER_PAGE),
         Paginator(campaigns, CAMPAIGNS_PER_PAGE),
@@ -42,7 +45,7 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {
         "search": search,
         "page": page,
-        "tasks": [(task, sides[task.pk]) for task in tasks_here],
+        "tasks": [(task, sides[task.pk], progress.is_closed(task)) for task in tasks_here],
         "campaigns": _with_progress(campaigns_here),
     }
     return render(request, "home.html", context)

@@ -58,9 +58,11 @@ function showTotals(totals) {
   filters.hidden = totals.tasks === 0;
 }
 
+const plain = (text) => text.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "");
+
 function showTasks() {
-  const words = filters.q.value.toLowerCase().split(/\s+/);
-  const matches = (task) => words.every((word) => taskName(task).toLowerCase().includes(word));
+  const words = plain(filters.q.value).split(/\s+/).filter(Boolean);
+  const matches = (task) => words.every((word) => plain(taskName(task)).includes(word));
   const shown = tasks.filter(FILTERS[filters.show.value] ?? Boolean).filter(matches);
   places.show(shown);
   showRows(shown.slice(0, limit));
