@@ -6,6 +6,7 @@ from tasks_app.models.notice import Notice
 from tasks_app.models.pending_file import PendingFile
 from tasks_app.models.photo import Photo
 from tasks_app.models.run import Handover, Run
+from tasks_app.models.submission import Submission
 from tasks_app.models.task import Task
 from tasks_app.models.upload import Upload
 from tasks_app.models.volunteer import Participation, Volunteer
@@ -25,6 +26,7 @@ __all__ = [
     "SectorClaim",
     "SectorReport",
     "SiteSettings",
+    "Submission",
     "Task",
     "Upload",
     "Volunteer",

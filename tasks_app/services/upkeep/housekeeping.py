@@ -9,7 +9,7 @@ from django.contrib.sessions.models import Session
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from tasks_app.models import Campaign, Heartbeat, Photo, Task
+from tasks_app.models import Campaign, Heartbeat, Photo, Submission, Task
 from tasks_app.services.people import notifications
 from tasks_app.services.photos import pending, removal, uploads
 from tasks_app.services.upkeep import orphans
@@ -17,6 +17,7 @@ from tasks_app.services.upkeep import orphans
 logger = logging.getLogger(__name__)
 
 TIDY_EVERY = timedelta(minutes=5)
+REPEATS_KNOWN_FOR = timedelta(days=14)  # As long as a sign-in lasts.
 
 
 def tidy() -> None:
@@ -25,6 +26,7 @@ def tidy() -> None:
     pending.erase_abandoned()
     Session.objects.filter(expire_date__lt=now).delete()
     Heartbeat.objects.filter(at__lt=now - TIDY_EVERY).delete()
+    Submission.objects.filter(created_at__lt=now - REPEATS_KNOWN_FOR).delete()
     notifications.announce_ended_tasks()
     apply_retention()
     # One of the 256 folders each time: every file is looked at about once a day.

@@ -27,7 +27,13 @@ from django.db.utils import ConnectionHandler
 from tasks_app.services.upkeep import versions
 
 # These pass within days, and clients make them again.
-LEFT_OUT = ("sessions.session", "tasks_app.heartbeat", "tasks_app.upload", "tasks_app.pendingfile")
+LEFT_OUT = (
+    "sessions.session",
+    "tasks_app.heartbeat",
+    "tasks_app.submission",
+    "tasks_app.upload",
+    "tasks_app.pendingfile",
+)
 
 
 @contextmanager
