@@ -1,18 +1,24 @@
 """A folder as it comes off a card or a phone, as photos that the engine can use."""
 
 import hashlib
+import logging
 import os
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import tzinfo
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from selection.file_hashes import hash_files
-from selection.metadata import read_record, refusals
+from selection.metadata import merge, read_record, refusals
 from selection.metadata.reader import RAW_SUFFIXES, VIDEO_SUFFIXES
+from selection.metadata.refusals import UnreadableSidecar
+from selection.metadata.sidecars import SidecarNames, is_sidecar, read_sidecar
 from selection.photos import Cache, Photo
-from selection.records import PhotoRecord
+from selection.records import PhotoRecord, Source
+
+logger = logging.getLogger(__name__)
 
 _MEDIA_SUFFIXES = {
     ".avif", ".bmp", ".gif", ".heic", ".heif", ".hif", ".jfif", ".jpe", ".jpeg", ".jpg", ".jxl",
@@ -34,21 +40,75 @@ def load_folder(
 ) -> list[Photo]:
     """A photo's id is its path within the folder. A refused file has `record.error`.
 
-    `table` is a CSV or Excel file of values by photo; a fault in it raises `TableError`.
+    `table` is a GPX track, or a CSV or Excel file of values by photo; a fault in it raises
+    `TableError`.
     With a `cache`, only the headers of unchanged files are read.
     """
     paths = find_photos(folder)
-    records = [
-        read_path(each, printable_name(each.relative_to(folder)), zone=zone) for each in paths
-    ]
-    if table:
-        from selection.metadata.photo_table import apply_table
-
-        with table.open("rb") as file:
-            records = apply_table(records, file, zone=zone)
+    names = [printable_name(each.relative_to(folder)) for each in paths]
+    records = read_paths(paths, names, zone=zone, table=table)
     files = list(zip(paths, records, strict=True))
     hashes = hash_files((path for path, record in files if not record.error), cache)
     return [_photo(path, record, hashes.get(path)) for path, record in files]
+
+
+def read_paths(
+    paths: Sequence[Path],
+    names: Sequence[str],
+    *,
+    zone: tzinfo | None = None,
+    table: Path | None = None,
+) -> list[PhotoRecord]:
+    """Each photo's record, with the values of its sidecars and of `table`."""
+    sidecars = find_sidecars(paths)
+    records = []
+    for path, name in zip(paths, names, strict=True):
+        record = read_path(path, name, zone=zone)
+        if not record.error and (values := _sidecar_values(sidecars[path])):
+            record = merge(record, {}, {}, beside={Source.SIDECAR: values}, zone=zone)
+        records.append(record)
+    return _with_table(records, table, zone) if table else records
+
+
+def find_sidecars(photos: Sequence[Path]) -> Mapping[Path, list[Path]]:
+    """Each photo's, the most trusted last."""
+    in_folder = {parent: _sidecars_in(parent) for parent in {each.parent for each in photos}}
+    return {
+        photo: [photo.parent / name for name in in_folder[photo.parent].of(photo.name)]
+        for photo in photos
+    }
+
+
+def _sidecars_in(folder: Path) -> SidecarNames:
+    try:
+        return SidecarNames(
+            each.name for each in folder.iterdir() if is_sidecar(each.name) and each.is_file()
+        )
+    except OSError:
+        return SidecarNames([])
+
+
+def _sidecar_values(sidecars: Sequence[Path]) -> dict[str, Any]:
+    """A broken sidecar is reported, and leaves its photo with the file's own values."""
+    values: dict[str, Any] = {}
+    for path in sidecars:
+        try:
+            with path.open("rb") as file:
+                values |= read_sidecar(file, path.name)
+        except (OSError, UnreadableSidecar) as error:
+            cause = refusals.CANNOT_OPEN if isinstance(error, OSError) else error
+            logger.warning("%r is not used. %s.", printable_name(path), cause)
+    return values
+
+
+def _with_table(records: list[PhotoRecord], table: Path, zone: tzinfo | None) -> list[PhotoRecord]:
+    from selection.metadata.photo_table import apply_table, apply_track
+    from selection.metadata.tracks import is_track
+
+    with table.open("rb") as file:
+        if is_track(table.name):
+            return apply_track(records, file)
+        return apply_table(records, file, zone=zone)
 
 
 def _photo(path: Path, record: PhotoRecord, sha256: str | None) -> Photo:

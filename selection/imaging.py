@@ -6,10 +6,11 @@ from io import BytesIO
 from threading import Lock
 from typing import IO
 
-from PIL import ExifTags, Image, ImageCms, ImageFile, JpegImagePlugin
+from PIL import ExifTags, Image, ImageCms, ImageFile
 
 from selection.metadata.containers import Bytes, scan
 from selection.metadata.containers.by_pillow import open_image
+from selection.metadata.containers.jpeg import JpegDecoder
 from selection.metadata.refusals import CUT_SHORT, DAMAGED, NO_MEMORY, UnreadablePhoto
 from selection.metadata.tags import PhotoTags
 
@@ -38,7 +39,7 @@ def decode(file: IO[bytes], long_side_px: int) -> Image.Image:
     is_huge = found.width_px * found.height_px > _HUGE_PIXELS
     try:
         with _ONE_HUGE_PHOTO_AT_A_TIME if is_huge else nullcontext():
-            source = _Jpeg(file) if found.format == "jpeg" else open_image(file, found.format)
+            source = JpegDecoder(file) if found.format == "jpeg" else open_image(file, found.format)
             image = _shrunk(source, long_side_px)
         image = _in_srgb(image, source.info.get("icc_profile"))
     except MemoryError as error:
@@ -57,16 +58,6 @@ def encode_preview(image: Image.Image) -> bytes:
     buffer = BytesIO()
     image.save(buffer, "JPEG", quality=82, optimize=True, comment=b"", xmp=b"")
     return buffer.getvalue()
-
-
-class _Jpeg(JpegImagePlugin.JpegImageFile):
-    def getexif(self) -> Image.Exif:
-        """Pillow would parse the tags for a print resolution, and warn about broken ones."""
-        return Image.Exif()
-
-    def load_read(self, read_bytes: int) -> bytes:
-        """Large reads, so that threads seldom wait for the interpreter between blocks."""
-        return super().load_read(max(read_bytes, 2**20))
 
 
 def _shrunk(source: ImageFile.ImageFile, long_side_px: int) -> Image.Image:

@@ -1,5 +1,6 @@
 """Small photos with chosen tags, for any test."""
 
+import json
 from datetime import datetime
 from io import BytesIO
 from random import Random
@@ -121,3 +122,29 @@ def photo_bytes(
         exif=exif_block(camera=camera, gps=gps) if camera or gps else b"",
         xmp=xmp_packet(DJI, drone) if drone else b"",
     )
+
+
+def xmp_sidecar(lat, lon, **exif_tags):
+    def minutes(degrees, sides):
+        return f"{int(abs(degrees))},{abs(degrees) % 1 * 60:.6f}{sides[degrees < 0]}"
+
+    tags = {"GPSLatitude": minutes(lat, "NS"), "GPSLongitude": minutes(lon, "EW"), **exif_tags}
+    namespaces = {"exif": "http://ns.adobe.com/exif/1.0/"}
+    return xmp_packet(namespaces, {f"exif:{name}": value for name, value in tags.items()})
+
+
+def takeout_sidecar(lat, lon, taken_at):
+    timestamp = str(int(datetime.fromisoformat(taken_at).timestamp()))
+    place = {"latitude": lat, "longitude": lon, "altitude": 0.0}
+    return json.dumps({"photoTakenTime": {"timestamp": timestamp}, "geoData": place}).encode()
+
+
+def gpx_track(*fixes):
+    """Each fix is ISO text for its time, a latitude and a longitude."""
+    points = "".join(
+        f'<trkpt lat="{lat}" lon="{lon}"><time>{time}</time></trkpt>' for time, lat, lon in fixes
+    )
+    return (
+        '<?xml version="1.0"?><gpx xmlns="http://www.topografix.com/GPX/1/1">'
+        f"<trk><trkseg>{points}</trkseg></trk></gpx>"
+    ).encode()

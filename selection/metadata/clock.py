@@ -3,6 +3,7 @@
 import math
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from typing import NamedTuple
 
 from selection.metadata.place import Position
 from selection.metadata.tags import PhotoTags
@@ -14,7 +15,7 @@ _MOMENT = re.compile(_DATE.pattern + r"[ T:]+(\d\d?)[:.](\d\d?)(?::(\d\d?)(?:[.,
 _ODD_ZONE_HOURS = (-9.5, -3.5, -2.5, 3.5, 4.5, 5.5, 5.75, 6.5, 8.75, 9.5, 10.5, 12.75, 13.75)
 _ZONE_OFFSETS = [timedelta(hours=hours) for hours in (*range(-12, 15), *_ODD_ZONE_HOURS)]
 # How far a camera's clock may drift, or a fix may age, with the two still telling one time.
-_CLOCK_SLACK = timedelta(minutes=5)
+CLOCK_SLACK = timedelta(minutes=5)
 # What a clock shows when it was never set.
 _UNSET_YEARS = (1904, 1970, 1980)
 # Each clock with the tags that may hold its offset. The last is also when a file was edited.
@@ -37,25 +38,43 @@ def settle_zone(
     return in_zone(moment, zone_at(*position) if position else zone or UTC), position is None
 
 
-def taken_at(
-    tags: PhotoTags, position: Position | None, zone: tzinfo | None
-) -> tuple[datetime | None, Source]:
-    camera, gps = _camera_clock(tags), _gps_clock(tags)
+class Readings(NamedTuple):
+    taken_at: datetime | None
+    source: Source
+    other: datetime | None = None
+
+
+def taken_at(tags: PhotoTags, position: Position | None, zone: tzinfo | None) -> Readings:
+    camera, gps = camera_clock(tags), _gps_clock(tags)
     if camera is None:
-        if gps and position:
-            zone = zone_at(*position)
-            gps = gps.astimezone(timezone(gps.astimezone(zone).utcoffset() or timedelta()))
-        return gps, Source.FILE
+        return Readings(gps and at_place(gps, position), Source.FILE)
+    moment, is_assumed = settle_zone(camera, position, zone)
     if gps and not camera.tzinfo:
         ahead = camera.replace(tzinfo=UTC) - gps
         offset = min(_ZONE_OFFSETS, key=lambda each: abs(each - ahead))
-        if abs(offset - ahead) <= _CLOCK_SLACK:
-            return gps.astimezone(timezone(offset)), Source.FILE
-    moment, is_assumed = settle_zone(camera, position, zone)
-    return moment, Source.ASSUMED if is_assumed else Source.FILE
+        if abs(offset - ahead) <= CLOCK_SLACK:
+            # The camera may be set to another zone than the place's. But as often the fix is
+            # stale, or the GPS clock was written in local time.
+            other = moment if position and moment.utcoffset() != offset else None
+            return Readings(gps.astimezone(timezone(offset)), Source.FILE, other)
+    return Readings(moment, Source.ASSUMED if is_assumed else Source.FILE)
 
 
-def _camera_clock(tags: PhotoTags) -> datetime | None:
+def at_place(moment: datetime, position: Position | None) -> datetime:
+    """The same moment as the clocks there show it."""
+    if position is None:
+        return moment
+    zone = zone_at(*position)
+    return moment.astimezone(timezone(moment.astimezone(zone).utcoffset() or timedelta()))
+
+
+def was_edited(tags: PhotoTags) -> bool:
+    """An editor stamps `DateTime` as it saves."""
+    taken, saved = (_parse_clock(tags.text(name)[:19]) for name in ("DateTimeOriginal", "DateTime"))
+    return bool(taken and saved and abs(saved - taken) > CLOCK_SLACK)
+
+
+def camera_clock(tags: PhotoTags) -> datetime | None:
     readings = []
     for name, *offset_tags in _CAMERA_CLOCKS:
         if moment := _parse_clock(tags.text(name)):

@@ -1,4 +1,4 @@
-"""`select --metadata FILE`: the paper's eight-tuple from a table, for photos with no tags."""
+"""`--metadata FILE`: values from a table or a track, for photos with no tags."""
 
 import re
 import unicodedata
@@ -9,13 +9,16 @@ from datetime import tzinfo
 from pathlib import PurePosixPath
 from typing import IO, Any
 
+from selection.metadata import refusals
 from selection.metadata.clock import settle_zone
 from selection.metadata.merging import merge
 from selection.metadata.place import is_position
+from selection.metadata.refusals import UnreadableSidecar
 from selection.metadata.tables.cells import POSITION_COLUMNS
 from selection.metadata.tables.files import TableError, read_content
 from selection.metadata.tables.rows import Row, read_table
 from selection.metadata.tables.values import Habits, position_in
+from selection.metadata.tracks import Track
 from selection.records import PhotoRecord, Source
 
 _COLUMNS = {
@@ -64,6 +67,21 @@ def apply_table(
         except ValueError as error:
             raise TableError(str(error), row.number) from None
     return merged
+
+
+def apply_track(records: Sequence[PhotoRecord], gpx: IO[bytes]) -> list[PhotoRecord]:
+    """`records`, with positions for those that have none. Raises `TableError`."""
+    try:
+        track = Track(gpx)
+    except UnreadableSidecar as error:
+        raise TableError(str(error)) from None
+    placed = [
+        merge(each, {}, {}, beside={Source.TRACK: track.values_for(each)}) for each in records
+    ]
+    unplaced = [each for each in records if not each.error and each.position is None]
+    if unplaced and not any(each.sources.get("lat") == Source.TRACK for each in placed):
+        raise TableError(f"{refusals.TRACK_MISSES}. It runs {track.span()}")
+    return placed
 
 
 class _Names:

@@ -1,6 +1,7 @@
 """Where the camera was: position, accuracy, altitude and height."""
 
 import math
+from typing import Any
 
 from selection.metadata.tags import PhotoTags
 
@@ -10,6 +11,18 @@ Position = tuple[float, float]
 def is_position(lat: float, lon: float) -> bool:
     """(0, 0) is what phones write for "unknown"; either coordinate alone may truly be 0."""
     return abs(lat) <= 90 and abs(lon) <= 180 and (lat, lon) != (0, 0)
+
+
+def values(tags: PhotoTags) -> dict[str, Any]:
+    """Under the names of a record's fields."""
+    found = position(tags)
+    return {
+        "lat": found and found[0],
+        "lon": found and found[1],
+        "accuracy_m": found and accuracy_m(tags),
+        "altitude_m": altitude_m(tags, has_position=found is not None),
+        "height_m": height_m(tags),
+    }
 
 
 def position(tags: PhotoTags) -> Position | None:
@@ -53,7 +66,7 @@ def altitude_m(tags: PhotoTags, *, has_position: bool) -> float | None:
 
 
 def height_m(tags: PhotoTags) -> float | None:
-    """Only drones know it: GPS altitude says nothing about the ground."""
+    """Only some drones state it: GPS altitude says nothing about the ground."""
     makers = ("dji", "autel", "skydio")
     relative = (f"{maker}:RelativeAltitude" for maker in makers)
     return tags.number(*relative, "camera:AboveGroundAltitude", low=-10_000, high=20_000)

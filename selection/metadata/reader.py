@@ -5,7 +5,7 @@ from io import BytesIO
 from pathlib import PurePosixPath
 from typing import IO, Any
 
-from selection.metadata import clock, place, refusals, view
+from selection.metadata import clock, place, refusals, sensors, view
 from selection.metadata.containers import Bytes, OutOfBytes, scan
 from selection.metadata.refusals import UnreadablePhoto
 from selection.metadata.tags import PhotoTags
@@ -23,7 +23,7 @@ VIDEO_SUFFIXES = {
 
 
 def read_record(file: IO[bytes], name: str, *, zone: tzinfo | None = None) -> PhotoRecord:
-    """Never raises and decodes no pixels: a refusal is `record.error`.
+    """Never raises: a refusal is `record.error`.
 
     `zone` is for a clock whose zone the file gives no way to work out; the default is UTC.
     """
@@ -68,17 +68,13 @@ def _read(data: Bytes, name: str, zone: tzinfo | None) -> PhotoRecord:
     if tags.orientation > 4:
         width_px, height_px = height_px, width_px
     position = place.position(tags)
-    taken_at, time_source = clock.taken_at(tags, position, zone)
+    taken_at, time_source, other_taken_at = clock.taken_at(tags, position, zone)
     heading_deg, pitch_deg, is_magnetic = view.direction(tags)
     if is_magnetic and position and heading_deg is not None:
         heading_deg, is_magnetic = view.true_heading(heading_deg, position, taken_at), False
     values: dict[str, Any] = {
         "taken_at": taken_at,
-        "lat": position and position[0],
-        "lon": position and position[1],
-        "accuracy_m": position and place.accuracy_m(tags),
-        "altitude_m": place.altitude_m(tags, has_position=position is not None),
-        "height_m": place.height_m(tags),
+        **place.values(tags),
         "heading_deg": heading_deg,
         "pitch_deg": pitch_deg,
         "fov_deg": view.fov_deg(tags, width_px, height_px),
@@ -86,4 +82,14 @@ def _read(data: Bytes, name: str, zone: tzinfo | None) -> PhotoRecord:
     # With no position, magnetic north stands in for true north until `merge` is given one.
     doubts = {"taken_at": time_source} | ({"heading_deg": Source.ASSUMED} if is_magnetic else {})
     sources = {key: doubts.get(key, Source.FILE) for key in values if values[key] is not None}
-    return PhotoRecord(name, found.format, width_px, height_px, **values, sources=sources)
+    return PhotoRecord(
+        name,
+        found.format,
+        width_px,
+        height_px,
+        **values,
+        other_taken_at=other_taken_at,
+        is_aerial=sensors.is_aerial(tags),
+        is_thermal=sensors.is_thermal(tags, name),
+        sources=sources,
+    )

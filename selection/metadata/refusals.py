@@ -7,6 +7,7 @@ from selection.wording import gettext_noop
 
 MAX_FILE_BYTES = 100 * 2**20
 MAX_PIXELS = 250_000_000
+MAX_TRACK_BYTES = 20 * 2**20
 
 EMPTY = gettext_noop("The file is empty. Send the photo again")
 NOT_A_PHOTO = gettext_noop("This is not a photo. Send a JPEG, HEIC, PNG, WebP, AVIF or TIFF file")
@@ -25,6 +26,19 @@ VIDEO = gettext_noop("This is a video. Take photos instead, or save single frame
 OTHER_FORMAT = gettext_noop("This kind of image is not taken. Save it as a JPEG and send that")
 ARCHIVE = gettext_noop("This is an archive or a document. Send the photos in it one by one")
 
+SIDECAR_DAMAGED = gettext_noop("The sidecar file is damaged. Export it again")
+SIDECAR_TOO_LARGE = gettext_noop("The sidecar file is too large: the limit is 4 MB")
+TRACK_DAMAGED = gettext_noop("The track is damaged, or is not GPX. Export it again as GPX")
+TRACK_MISSES = gettext_noop(
+    "The track covers no photo that lacks a position. Check the camera's clock"
+)
+TRACK_TOO_LARGE = gettext_noop("The track is too large: the limit is 20 MB. Export one day of it")
+TRACK_UNTIMED = gettext_noop("The file has no track points with times. Export the recorded track")
+
 
 class UnreadablePhoto(Exception):
     """Its text is one of the sentences above."""
+
+
+class UnreadableSidecar(Exception):
+    """For a sidecar or a track. Its text is one of the sentences above."""

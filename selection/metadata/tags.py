@@ -66,6 +66,9 @@ class PhotoTags:
                 return float(values[0])
         return None
 
+    def has_maker(self, maker: str) -> bool:
+        return any(name.startswith(f"{maker}:") for name in self._xmp)
+
     @property
     def orientation(self) -> int:
         return int(self.number("Orientation", low=1, high=8) or 1)

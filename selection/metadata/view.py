@@ -5,10 +5,12 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
+from selection.metadata.clock import was_edited
 from selection.metadata.place import Position
 from selection.metadata.tags import PhotoTags
 
 _FULL_FRAME_DIAGONAL_MM = math.hypot(36, 24)
+_LONGEST_LENS_MM = 3000
 _MM_PER_UNIT = {2.0: 25.4, 3.0: 10.0, 4.0: 1.0, 5.0: 0.001}
 _MAGNETIC_MODEL_YEARS = (2010, 2015, 2020, 2025)
 
@@ -45,6 +47,8 @@ def _drone_angles(tags: PhotoTags) -> tuple[float | None, float | None]:
             _angle(tags, f"{maker}:Gimbal{axis}Degree") for axis in ("Yaw", "Pitch", "Roll")
         )
         flight_yaw = _angle(tags, f"{maker}:FlightYawDegree")
+        if yaw is not None and _is_yaw_reversed(yaw, pitch or 0, roll or 0, flight_yaw):
+            return yaw + 180, pitch
         if yaw or pitch or roll:
             return flight_yaw if yaw is None else yaw, pitch
         if flight_yaw is not None:  # Some models write 0 for all three gimbal angles.
@@ -59,6 +63,20 @@ def _drone_angles(tags: PhotoTags) -> tuple[float | None, float | None]:
     if pitch is not None and pitch > -20:
         pitch -= 90
     return _angle(tags, "camera:Yaw"), pitch
+
+
+def _is_yaw_reversed(yaw: float, pitch: float, roll: float, flight_yaw: float | None) -> bool:
+    """Some gimbals write a half turn of roll and of yaw for a camera that is the right way up.
+
+    Straight down the two cancel out. Otherwise the airframe tells it from one truly upside down.
+    """
+    if _apart_deg(roll, 180) > 10 or abs(pitch) > 100:
+        return False
+    return abs(pitch) >= 80 or (flight_yaw is not None and _apart_deg(yaw, flight_yaw) > 90)
+
+
+def _apart_deg(one: float, other: float) -> float:
+    return abs((one - other + 180) % 360 - 180)
 
 
 def _angle(tags: PhotoTags, *names: str) -> float | None:
@@ -93,14 +111,15 @@ def fov_deg(tags: PhotoTags, width_px: int, height_px: int) -> float | None:
         cropped = tags.number("pano:CroppedAreaImageWidthPixels", low=1, high=1e7)
         share = cropped / full if full and cropped else 1
         return 360.0 if share > 0.99 else round(360 * share, 1)
-    focal_mm = tags.number("FocalLengthIn35mmFilm", low=1, high=5000) or _equivalent_focal_mm(tags)
+    stated_mm = tags.number("FocalLengthIn35mmFilm", low=1, high=5000)
+    focal_mm = stated_mm or _equivalent_focal_mm(tags, max(width_px, height_px))
     if not focal_mm:
         return None
     width_mm = _FULL_FRAME_DIAGONAL_MM * width_px / math.hypot(width_px, height_px)
     return round(math.degrees(2 * math.atan(width_mm / 2 / focal_mm)), 1) or None
 
 
-def _equivalent_focal_mm(tags: PhotoTags) -> float | None:
+def _equivalent_focal_mm(tags: PhotoTags, long_side_px: int) -> float | None:
     """From the sensor's size, for cameras that give only the true focal length."""
     focal_mm = tags.number("FocalLength", low=0.1)
     density = tags.number("FocalPlaneXResolution", low=1e-3, high=1e7)
@@ -108,6 +127,10 @@ def _equivalent_focal_mm(tags: PhotoTags) -> float | None:
     width, height = tags.number("ExifImageWidth"), tags.number("ExifImageHeight")
     if not (focal_mm and density and unit_mm and width and height):
         return None
+    # An editor that resizes a photo writes its new size, but leaves the sensor's density.
+    if max(width, height) == long_side_px and was_edited(tags):
+        return None
     diagonal_mm = math.hypot(width, height) / density * unit_mm
-    # An editor that resized the photo leaves a sensor size that no camera has.
-    return focal_mm * _FULL_FRAME_DIAGONAL_MM / diagonal_mm if 4 < diagonal_mm < 70 else None
+    equivalent_mm = focal_mm * _FULL_FRAME_DIAGONAL_MM / diagonal_mm
+    is_real = 4 < diagonal_mm < 70 and equivalent_mm <= _LONGEST_LENS_MM
+    return equivalent_mm if is_real else None

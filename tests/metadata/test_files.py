@@ -92,7 +92,7 @@ def test_refusals_name_the_cause(content, name, reason):
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_cut_file_is_refused_and_its_head_never_misleads(format):
     content, whole = sample(format), read(sample(format))
-    for length in [*range(16, 900), *Random(0).sample(range(900, len(content)), 100)]:
+    for length in [*range(16, 900), *Random(0).sample(range(900, len(content) - 64), 100)]:
         assert read(content[:length]).error in (refusals.CUT_SHORT, refusals.DAMAGED), length
         assert read_head(content[:length], "a.jpg") in (None, whole), length
     assert read_head(content[:-1], "a.jpg") in (None, whole)

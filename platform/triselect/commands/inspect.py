@@ -6,10 +6,11 @@ from pathlib import Path
 
 import click
 
-from selection.folder import find_photos, printable_name, read_path
+from selection.folder import find_photos, printable_name, read_paths
+from selection.metadata.tables.files import TableError
 from selection.records import PhotoRecord, Source
 from selection.wording import clock
-from triselect.terminal import echo_table, explained, parse_zone, plain
+from triselect.terminal import BadInput, echo_table, explained, parse_zone, plain
 
 MEASURES = {
     "Accuracy": ("accuracy_m", "{:.1f} m"),
@@ -18,6 +19,12 @@ MEASURES = {
     "Heading": ("heading_deg", "{:.0f}°"),
     "Pitch": ("pitch_deg", "{:.0f}°"),
     "View": ("fov_deg", "{:.0f}°"),
+}
+MARKS = {Source.ASSUMED: "*", Source.SIDECAR: " s", Source.TRACK: " g", Source.TYPED: " t"}
+ORIGINS = {
+    Source.SIDECAR: "s: from a sidecar file.",
+    Source.TRACK: "g: from the GPS track.",
+    Source.TYPED: "t: from the table.",
 }
 ASSUMPTIONS = {
     "taken_at": "* The time zone is assumed; --timezone sets it.",
@@ -35,14 +42,24 @@ ASSUMPTIONS = {
     callback=parse_zone,
     help="For clocks whose zone cannot be worked out, such as Asia/Shanghai.  [default: UTC]",
 )
+@click.option(
+    "--metadata",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A GPX track, or a table of places and times, for untagged photos.",
+)
 @explained()
-def command(paths: tuple[Path, ...], as_json: bool, zone: tzinfo | None) -> None:
+def command(
+    paths: tuple[Path, ...], as_json: bool, zone: tzinfo | None, metadata: Path | None
+) -> None:
     """Show what is read from each photo. PATHS are files or folders.
 
     The exit status is 1 when no photo could be read.
     """
     files = [file for path in paths for file in (find_photos(path) if path.is_dir() else [path])]
-    records = [read_path(file, printable_name(file), zone=zone) for file in files]
+    try:
+        records = read_paths(files, [*map(printable_name, files)], zone=zone, table=metadata)
+    except TableError as error:
+        raise BadInput(f"{metadata}: {error}") from error
     if as_json:
         click.echo("[" + ",\n ".join(json.dumps(record.to_json()) for record in records) + "]")
     else:
@@ -56,9 +73,15 @@ def _show(records: list[PhotoRecord]) -> None:
         header = ["File", "Format", "Size", "Taken", "Position", *MEASURES]
         echo_table(header, [_row(record) for record in photos], "<<><>" + ">" * len(MEASURES))
     for name, note in ASSUMPTIONS.items():
-        if any(_mark(record, name) for record in photos):
+        if any(record.sources.get(name) == Source.ASSUMED for record in photos):
+            click.echo(note)
+    for source, note in ORIGINS.items():
+        if any(source in record.sources.values() for record in photos):
             click.echo(note)
     for record in records:
+        if record.other_taken_at:
+            other = clock(record.other_taken_at)
+            click.echo(f"{plain(record.file)}: by its other clock, it was taken {other}.")
         if record.error:
             click.echo(f"{plain(record.file)}: {record.error}.")
 
@@ -69,7 +92,7 @@ def _row(record: PhotoRecord) -> list[str]:
         str(record.format),
         f"{record.width_px}×{record.height_px}",
         clock(record.taken_at) + _mark(record, "taken_at") if record.taken_at else "-",
-        f"{record.lat:.6f}, {record.lon:.6f}" if record.position else "-",
+        f"{record.lat:.6f}, {record.lon:.6f}{_mark(record, 'lat')}" if record.position else "-",
         *(
             "-"
             if (value := getattr(record, name)) is None
@@ -80,4 +103,4 @@ def _row(record: PhotoRecord) -> list[str]:
 
 
 def _mark(record: PhotoRecord, name: str) -> str:
-    return "*" if record.sources.get(name) == Source.ASSUMED else ""
+    return MARKS.get(record.sources.get(name, Source.FILE), "")

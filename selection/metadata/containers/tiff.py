@@ -11,7 +11,7 @@ from typing import Any
 from PIL import ExifTags
 
 from selection.metadata.containers.base import MAX_TAG_BYTES, Bytes, Container, OutOfBytes, Tags
-from selection.metadata.refusals import DAMAGED, RAW, UnreadablePhoto
+from selection.metadata.refusals import DAMAGED, OTHER_FORMAT, RAW, UnreadablePhoto
 
 SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 
@@ -132,6 +132,8 @@ def read_exif(block: bytes) -> Tags:
 def scan(data: Bytes) -> Container:
     if data.read(8, 2) == b"CR":
         raise UnreadablePhoto(RAW)
+    if data.read(0, 4) == b"MM\0+":  # Pillow decodes BigTIFF only in the other byte order.
+        raise UnreadablePhoto(OTHER_FORMAT)
     tags = _Directories(data).tags(_CAMERA_TAGS | _IMAGE_TAGS)
     # NEF, ARW and their kin are TIFF files whose first image is only a thumbnail.
     is_thumbnail = _integer(tags, "NewSubfileType") & 1 and "SubIFDs" in tags
