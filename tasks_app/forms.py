@@ -1,10 +1,12 @@
 """The requester's task form. Times in it are wall-clock times at the task's place."""
 
+from collections.abc import Callable
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.db.models import Q
 from django.utils.text import capfirst
 
@@ -19,6 +21,8 @@ from tasks_app.validators import check_year
 
 SUGGESTIONS = {"radius_m": 500, "min_resolution": 360, "budget": 8, "standoff_m": 30}
 
+Saved = TypeVar("Saved")
+
 
 class LocalTimeField(forms.DateTimeField):
     widget = forms.DateTimeInput(attrs={"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
@@ -31,6 +35,8 @@ class LocalTimeField(forms.DateTimeField):
 
 
 class TaskForm(forms.ModelForm[Task]):
+    """It sends back what it showed, so an edit saves only the fields that this person changed."""
+
     formats = forms.MultipleChoiceField(
         choices=[(name, name.upper()) for name in FORMATS],
         widget=forms.CheckboxSelectMultiple,
@@ -98,18 +104,26 @@ class TaskForm(forms.ModelForm[Task]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.label_suffix = ""
-        self._exact_times: dict[str, datetime] = {}
         for name in MOMENTS:
-            if moment := getattr(self.instance, name):
-                self.initial[name] = moment.astimezone(self.instance.zone).replace(tzinfo=None)
-            if moment := self.initial.get(name):
-                self._exact_times[name], self.initial[name] = moment, moment.replace(tzinfo=None)
+            stored = getattr(self.instance, name)
+            if (
+                moment := stored.astimezone(self.instance.zone)
+                if stored
+                else self.initial.get(name)
+            ):
+                self.initial[name] = moment.replace(second=0, microsecond=0, tzinfo=None)
         for name, value in self.initial.items():
             if isinstance(value, float) and value.is_integer():
                 self.initial[name] = int(value)
         for name, field in self.fields.items():
             if self.instance._meta.get_field(name).has_default():  # type: ignore[union-attr]
                 field.required = False
+            self._remember_shown(name)
+
+    def _remember_shown(self, name: str) -> None:
+        """A value posted without the page's hidden fields is compared with the stored one."""
+        is_from_page = self.add_initial_prefix("title") in self.data
+        self.fields[name].show_hidden_initial = is_from_page or name not in self.data
 
     def clean(self) -> dict[str, Any]:
         if {"lat", "lon"} <= self.cleaned_data.keys():
@@ -130,26 +144,34 @@ class TaskForm(forms.ModelForm[Task]):
     def _post_clean(self) -> None:
         """The service validates the task, as it does for the API."""
 
+    @property
+    def changes(self) -> dict[str, Any]:
+        names = set(self.changed_data)
+        if names & {"lat", "lon"}:
+            names |= {"lat", "lon"}  # A link in one box sets both.
+        return {name: value for name, value in self.cleaned_data.items() if name in names}
+
     def submit(self, actor: Actor, **extra: Any) -> Task | None:
         """The saved task, or None with the errors on the form."""
+        if self.instance._state.adding:
+            return self._saved(lambda: tasks.publish(owner=actor.user, **self._new_task(), **extra))
+        return self._saved(lambda: tasks.edit_as(actor, self.instance, self.changes))
+
+    def _new_task(self) -> dict[str, Any]:
+        """A campaign's time that was left alone keeps the seconds and offset that are not shown."""
+        untouched = set(MOMENTS) - self.changes.keys()
+        return {name: value for name, value in self.cleaned_data.items() if name not in untouched}
+
+    def _saved(self, save: Callable[[], Saved]) -> Saved | None:
         if not self.is_valid():
             return None
         try:
-            if self.instance._state.adding:
-                return tasks.publish(owner=actor.user, **self._task_values(), **extra)
-            return tasks.edit_as(actor, self.instance, self._task_values())
+            with transaction.atomic():
+                return save()
         except ValidationError as error:
-            for name, problems in error.message_dict.items():
+            for name, problems in error.update_error_dict({}).items():
                 self.add_error(name if name in self.fields else None, ValidationError(problems))
             return None
-
-    def _task_values(self) -> dict[str, Any]:
-        """A time that was left alone keeps the seconds and offset that the form does not show."""
-        values = dict(self.cleaned_data)
-        for name, exact in self._exact_times.items():
-            if values[name] == exact.replace(second=0, microsecond=0, tzinfo=None):
-                values[name] = exact
-        return values
 
 
 class MovableTaskForm(TaskForm):
@@ -157,8 +179,6 @@ class MovableTaskForm(TaskForm):
 
     def __init__(self, data: Any, instance: Task, actor: Actor) -> None:
         super().__init__(data, instance=instance)
-        if data and "campaign" not in data:
-            return  # Only a choice that was made takes a task away from its team.
         campaigns = access.team_campaigns(actor, Role.EDITOR)
         self.fields["campaign"] = forms.ModelChoiceField(
             campaigns.filter(Q(closed_at=None) | Q(pk=instance.campaign_id)),
@@ -166,3 +186,4 @@ class MovableTaskForm(TaskForm):
             initial=instance.campaign_id,
             required=False,
         )
+        self._remember_shown("campaign")

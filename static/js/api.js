@@ -16,8 +16,9 @@ export function csrfToken() {
 }
 
 /** Sends `body` as a form if it is FormData, else as JSON. Throws ApiError on a refusal. */
-export async function api(url, { method = "GET", body, signal } = {}) {
+export async function api(url, { method = "GET", body, signal, submission } = {}) {
   const headers = { "X-CSRFToken": csrfToken() };
+  if (submission) headers["X-Submission"] = submission;
   if (body && !(body instanceof FormData)) {
     headers["Content-Type"] = "application/json";
     body = JSON.stringify(body);

@@ -58,8 +58,7 @@ document.getElementById("locate").addEventListener("click", () => map.locate({ e
 map.on("locationfound", (event) => place(event.latlng, "ring"));
 map.on("locationerror", () => (note.textContent = "Your position is not available. Click the map instead."));
 
-form.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 // The next place is likely to lie near the last one.
 if (pageData("near")) map.setView(pageData("near"), 15, { animate: false });
 revealControls();
-if (!form.lat.ariaInvalid) redraw({ fit: "ring" });
+if (!form.lat.hasAttribute("aria-invalid")) redraw({ fit: "ring" });

@@ -17,9 +17,9 @@ from tasks_app.identity import actor_of
 from tasks_app.models import Membership, Task
 from tasks_app.services.people import invitations
 from tasks_app.services.photos import removal
-from tasks_app.services.publishing import tasks
+from tasks_app.submissions import once
 from tasks_app.views.campaigns_form import CampaignForm
-from tasks_app.views.task_form import join_link_page
+from tasks_app.views.task_form import close_if_asked, join_link_page
 
 TABS = (
     ("Board", "campaign-board", Role.VIEWER),
@@ -31,6 +31,7 @@ TABS = (
 
 
 @login_required
+@once
 def new_campaign(request: HttpRequest) -> HttpResponse:
     form = CampaignForm(request.POST or None)
     if campaign := form.save_campaign(actor_of(request).user):
@@ -39,19 +40,18 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
+@once
 def edit_campaign(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     context = _context(request, campaign_id, Role.EDITOR)
-    campaign, action = context["campaign"], request.POST.get("action")
-    if action in ("close", "reopen"):
-        tasks.set_closed(campaign, action == "close")
-        return redirect(campaign)
-    if action == "delete":
+    campaign = context["campaign"]
+    if request.POST.get("action") == "delete":
         access.require(actor_of(request), campaign, Role.OWNER)
         removal.remove_campaign(campaign)
         messages.success(request, f"Deleted {campaign.title}.")
         return redirect("home")
     form = CampaignForm(request.POST or None, campaign)
-    if form.save_campaign(campaign.owner):
+    if saved := form.save_campaign(campaign.owner):
+        close_if_asked(request, saved)
         count = form.changed_tasks
         changed = f" {count} task{pluralize(count)} changed too." if count else ""
         messages.success(request, f"Saved.{changed}")

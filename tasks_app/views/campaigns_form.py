@@ -4,12 +4,10 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.models import User
-from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.shortcuts import get_object_or_404
 
 from tasks_app.forms import SUGGESTIONS, TaskForm
-from tasks_app.models import Campaign, Task
-from tasks_app.models.campaign import MOMENTS
+from tasks_app.models import Campaign
 from tasks_app.services.publishing import campaigns
 
 OWN_FIELDS = ("title", "description", "licence")
@@ -23,8 +21,6 @@ class CampaignForm(TaskForm):
         if campaign:
             initial = campaign.task_defaults()
             initial |= {name: getattr(campaign, name) for name in OWN_FIELDS}
-            for name in initial.keys() & MOMENTS:
-                initial[name] = initial[name].replace(tzinfo=None, second=0, microsecond=0)
         super().__init__(data, initial=initial)
         self.campaign, self.changed_tasks = campaign, 0
         for name in ("lat", "lon", "priority"):
@@ -48,33 +44,26 @@ class CampaignForm(TaskForm):
 
     def save_campaign(self, owner: User | None) -> Campaign | None:
         """The saved campaign, or None with the errors on the form."""
-        if not self.is_valid():
-            return None
-        try:
-            with transaction.atomic():
-                return self._edit(self.campaign) if self.campaign else self._create(owner)
-        except ValidationError as error:
-            for name, problems in error.update_error_dict({}).items():
-                self.add_error(name if name in self.fields else None, ValidationError(problems))
-            return None
+        return self._saved(lambda: self._edit(self.campaign) if self.campaign else self._new(owner))
 
-    def _create(self, owner: User | None) -> Campaign:
-        return campaigns.create(owner=owner, **self._values({}, self.settings))
+    def _new(self, owner: User | None) -> Campaign:
+        return campaigns.create(owner=owner, **_as_campaign(self.cleaned_data, {}))
 
-    def _edit(self, campaign: Campaign) -> Campaign:
-        changed = [name for name in self.settings if self._differs(name)]
+    def _edit(self, shown: Campaign) -> Campaign:
+        # The defaults are one column, so two people's changes to them must take turns.
+        campaign = get_object_or_404(Campaign.objects.select_for_update(no_key=True), pk=shown.pk)
+        changed = [name for name in self.settings if name in self.changes]
         kept = dict(campaign.defaults)
         if "method" in changed:
             kept.pop("method_options", None)
-        campaigns.edit(campaign, self._values(kept, changed))
+        campaigns.edit(campaign, _as_campaign(self.changes, kept))
         if names := {"changed": changed, "all": self.settings}.get(self.apply):
             options = ["method_options"] if "method" in names else []
             self.changed_tasks = campaigns.apply_defaults(campaign, names + options)
         return campaign
 
-    def _differs(self, name: str) -> bool:
-        return bool(self.cleaned_data[name] != self.initial.get(name, getattr(Task(), name)))
 
-    def _values(self, kept: dict[str, Any], changed: list[str]) -> dict[str, Any]:
-        given = {name: self.cleaned_data[name] for name in changed if name not in OWN_FIELDS}
-        return {name: self.cleaned_data[name] for name in OWN_FIELDS} | {"defaults": kept | given}
+def _as_campaign(values: dict[str, Any], kept_defaults: dict[str, Any]) -> dict[str, Any]:
+    own = {name: value for name, value in values.items() if name in OWN_FIELDS}
+    defaults = {name: value for name, value in values.items() if name not in OWN_FIELDS}
+    return own | {"defaults": kept_defaults | defaults}

@@ -3,7 +3,8 @@
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -22,7 +23,12 @@ from tasks_app.services.results.audiences import Audience
 @never_cache
 def results(request: HttpRequest, task_id: UUID) -> HttpResponse:
     actor = actor_of(request)
-    task = access.get_task(actor, task_id, Role.ONLOOKER)
+    try:
+        task = access.get_task(actor, task_id, Role.ONLOOKER)
+    except Http404:
+        if actor.user:
+            raise
+        return redirect_to_login(request.get_full_path())  # Whether or not the task exists.
     role, audience = access.role_in(actor, task), audiences.audience_of(actor, task)
     api = f"/api/v1/tasks/{task.pk}/"
     context = {"task": task, "can_contribute": role is not Role.VIEWER and not is_closed(task)}

@@ -14,9 +14,11 @@ from tasks_app.forms import SUGGESTIONS, MovableTaskForm, TaskForm
 from tasks_app.identity import actor_of
 from tasks_app.services.photos import removal
 from tasks_app.services.publishing import tasks
+from tasks_app.submissions import once
 
 
 @login_required
+@once
 def new_task(request: HttpRequest) -> HttpResponse:
     actor, campaign = actor_of(request), None
     initial: dict[str, Any] = dict(SUGGESTIONS)
@@ -35,24 +37,28 @@ def new_task(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
+@once
 def edit_task(request: HttpRequest, task_id: UUID) -> HttpResponse:
     actor = actor_of(request)
     task = access.get_task(actor, task_id, Role.EDITOR)
-    action = request.POST.get("action")
-    if action in ("close", "reopen"):
-        tasks.set_closed(task, action == "close")
-        return redirect(task)
-    if action == "delete":
+    if request.POST.get("action") == "delete":
         access.require(actor, task, Role.OWNER)
         removal.remove_task(task)
         messages.success(request, f"Deleted {task.title}.")
         return redirect(task.campaign or "home")
     data, is_owner = request.POST or None, access.role_in(actor, task) is Role.OWNER
     form = MovableTaskForm(data, task, actor) if is_owner else TaskForm(data, instance=task)
-    if form.submit(actor):
-        return redirect(task)
+    if saved := form.submit(actor):
+        close_if_asked(request, saved)
+        return redirect(saved)
     context = {"form": form, "task": task, "campaign": task.campaign, "is_owner": is_owner}
     return render(request, "tasks/form.html", context)
+
+
+def close_if_asked(request: HttpRequest, scope: Scope) -> None:
+    """Close and Reopen are buttons of the form, so they come after saving what was typed."""
+    if (action := request.POST.get("action")) in ("close", "reopen"):
+        tasks.set_closed(scope, action == "close")
 
 
 @login_required
@@ -60,6 +66,7 @@ def invite(request: HttpRequest, task_id: UUID) -> HttpResponse:
     return join_link_page(request, access.get_task(actor_of(request), task_id, Role.EDITOR))
 
 
+@once
 def join_link_page(request: HttpRequest, scope: Scope) -> HttpResponse:
     if request.method == "POST":
         tasks.replace_join_link(scope)

@@ -139,7 +139,7 @@ def test_a_photo_of_another_task_cannot_be_matched(api, owner, task, photos):
 
 def test_volunteers_and_onlookers_get_the_coverage_and_no_photos(api, task, photos):
     stranger, volunteer = client_of(), volunteer_in(task)
-    assert stranger.get(task.get_absolute_url()).status_code == 404
+    assert stranger.get(task.get_absolute_url()).url.startswith("/accounts/login/")
     decide(api, task, list(photos.values()), is_approved=True)
     api.patch(api_url(task), {"is_public": True}, format="json")
     for client in (stranger, volunteer):

@@ -2,7 +2,7 @@
 import { api } from "../api.js";
 import { el } from "../dom.js";
 import { ring } from "./ring.js";
-import { attempt, byId, campaign, counted, say, taskName } from "./shared.js";
+import { attempt, byId, campaign, counted, describeError, say, taskName } from "./shared.js";
 import { taskMap } from "./task-map.js";
 
 const PAGE = 100;
@@ -24,7 +24,16 @@ let rows = new Map();
 let limit = PAGE;
 
 async function refresh() {
-  const progress = await api(`${campaign.api}progress/`);
+  let progress;
+  try {
+    progress = await api(`${campaign.api}progress/`);
+  } catch (error) {
+    // The page's own address leads to the sign-in form, or says that the campaign is gone.
+    if ([401, 403, 404].includes(error.status)) location.reload();
+    else say("stale", `${describeError(error)} The board may be out of date, and keeps trying.`);
+    return;
+  }
+  say("stale", "");
   const hadTasks = tasks.length > 0;
   tasks = progress.tasks;
   showTotals(progress.totals);
@@ -34,12 +43,12 @@ async function refresh() {
 
 async function keepFresh() {
   const started = performance.now();
-  if (!document.hidden || !tasks.length) await attempt(refresh);
+  if (!document.hidden || !tasks.length) await refresh();
   setTimeout(keepFresh, Math.max(PAUSE_MS, PAUSE_PER_ANSWER * (performance.now() - started)));
 }
 
 function showTotals(totals) {
-  if (byId("headline").textContent !== totals.summary) byId("headline").textContent = totals.summary;
+  say("headline", totals.summary);
   say("sides", totals.sides_summary);
   for (const stage of ["covered", "started"]) {
     byId(`share-${stage}`).style.width = `${(100 * totals[stage]) / (totals.tasks || 1)}%`;
@@ -102,10 +111,12 @@ function newRow(task) {
   }
 
   async function setPriority() {
-    await attempt(async () => {
-      await api(`/api/v1/tasks/${task.id}/`, { method: "PATCH", body: { priority: Number(priority.value) } });
+    const body = { priority: Number(priority.value) };
+    const save = () => api(`/api/v1/tasks/${task.id}/`, { method: "PATCH", body });
+    if (await attempt(save, `The priority of ${taskName(task)} was not saved.`)) {
+      update({ ...task, ...body });
       await refresh();
-    });
+    }
     priority.value = task.priority; // A change that was not saved must not look saved.
   }
 

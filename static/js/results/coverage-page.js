@@ -19,7 +19,8 @@ async function poll() {
     if (!isFitted) map.fitBounds(bounds.pad(0.15), { animate: false });
     isFitted = true;
     showStatus("current");
-  } catch {
+  } catch (error) {
+    if ([401, 403, 404].includes(error.status) && isFitted) location.reload();
     showStatus("offline");
   } finally {
     setTimeout(poll, PAUSE_MS);

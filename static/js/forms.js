@@ -1,0 +1,21 @@
+// Forms that a script sends. The server acts once on each submission, however often it arrives.
+
+// A click this soon after a success, with nothing typed between, is the same click again.
+const REPEAT_MS = 1000;
+
+const newName = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** Calls `send` with the form's values, and the `submission` to give to `api`. It resolves to true on success. */
+export function onSubmit(form, send) {
+  let submission = newName();
+  const renew = () => (submission = newName());
+  form.addEventListener("input", renew);
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    const sent = submission;
+    // After a failure the name stays, as the answer may be all that was lost.
+    if (!(await send(Object.fromEntries(new FormData(form)), sent)) || sent !== submission) return;
+    form.reset();
+    setTimeout(() => sent === submission && renew(), REPEAT_MS);
+  });
+}
