@@ -29,6 +29,10 @@ class Role(IntEnum):
     OWNER = 5  # Also deletes, and manages the team.
 
 
+class Blocked(PermissionDenied):
+    pass
+
+
 @dataclass(frozen=True)
 class Actor:
     """Lives for one request, and remembers what it has looked up."""
@@ -93,8 +97,24 @@ def require_contributor(actor: Actor, scope: Scope) -> None:
     blocks = _blocks(actor, scope)
     if not blocks:
         raise PermissionDenied(_("Open the join link first."))
-    if any(blocks):
-        raise PermissionDenied(_("The requester has stopped your uploads."))
+    _require_unblocked(actor, scope)
+
+
+def is_blocked(actor: Actor, scope: Scope) -> bool:
+    """They may still see, download and withdraw what they sent, and do nothing else."""
+    if _team_role(actor, scope) >= Role.EDITOR:
+        return False
+    if isinstance(scope, Task):
+        return any(_blocks(actor, scope))
+    # What is sent to a campaign may be sorted into any of its tasks.
+    anywhere = Q(campaign=scope) | Q(task__campaign=scope)
+    return volunteering(actor).filter(anywhere, is_blocked=True).exists()
+
+
+def volunteering(actor: Actor) -> QuerySet[Participation]:
+    """What they have joined in their own right. An editor's place ends with the role."""
+    theirs = Participation.objects.filter(volunteer__in=actor.senders)
+    return theirs.filter(Q(by_team=False) | Q(is_blocked=True))
 
 
 def participations(volunteer: Volunteer | None, scope: Scope) -> QuerySet[Participation]:
@@ -133,13 +153,20 @@ def public_tasks() -> QuerySet[Task]:
 
 
 def is_own_photo(actor: Actor, photo: Photo) -> bool:
-    return any(photo.volunteer_id == each.pk for each in actor.senders)
+    """What an editor adds is the team's, and theirs only while they are an editor."""
+    is_sender = any(photo.volunteer_id == each.pk for each in actor.senders)
+    return is_sender and (not photo.by_team or _team_role(actor, scope_of(photo)) >= Role.EDITOR)
+
+
+def scope_of(sent: Photo | Upload) -> Scope:
+    scope = sent.task or sent.campaign
+    assert scope is not None
+    return scope
 
 
 def photo_role(actor: Actor, photo: Photo) -> Role:
     """VOLUNTEER here means that the photo is theirs; ONLOOKER, that it is published."""
-    scope = photo.task or photo.campaign
-    team_role = _team_role(actor, scope) if scope else Role.NONE
+    team_role = _team_role(actor, scope_of(photo))
     if team_role >= (Role.EDITOR if photo.is_hidden else Role.VIEWER):
         return team_role
     if is_own_photo(actor, photo):
@@ -157,13 +184,21 @@ def get_photo(actor: Actor, photo_id: UUID | str, needed: Role) -> Photo:
 
 def get_upload(actor: Actor, upload_id: UUID | str) -> Upload:
     live = Upload.objects.filter(volunteer__in=actor.senders, expires_at__gt=timezone.now())
-    return get_object_or_404(live, NOT_DELETED, pk=upload_id)
+    upload = get_object_or_404(live, NOT_DELETED, pk=upload_id)
+    if upload.metadata.get("by_team") and _team_role(actor, scope_of(upload)) < Role.EDITOR:
+        raise Http404
+    return upload
 
 
 def require_photo_editor(actor: Actor, photo: Photo) -> None:
-    """A photo is corrected or removed by its volunteer, or by an editor."""
+    """A photo is removed by its volunteer, or by an editor."""
     if not is_own_photo(actor, photo) and photo_role(actor, photo) < Role.EDITOR:
         raise PermissionDenied
+
+
+def require_photo_corrector(actor: Actor, photo: Photo) -> None:
+    require_photo_editor(actor, photo)
+    _require_unblocked(actor, scope_of(photo))
 
 
 def visible_photos(actor: Actor, scope: Scope) -> QuerySet[Photo]:
@@ -180,11 +215,29 @@ def visible_photos(actor: Actor, scope: Scope) -> QuerySet[Photo]:
 def editable_photos(actor: Actor, scope: Scope) -> QuerySet[Photo]:
     if require(actor, scope, Role.VOLUNTEER) >= Role.EDITOR:
         return photos_in(scope)
+    _require_unblocked(actor, scope)
     return own_photos(actor, scope)
 
 
 def own_photos(actor: Actor, scope: Scope) -> QuerySet[Photo]:
-    return photos_in(scope).filter(volunteer__in=actor.senders)
+    sent = photos_in(scope).filter(volunteer__in=actor.senders)
+    return sent if _team_role(actor, scope) >= Role.EDITOR else sent.filter(by_team=False)
+
+
+def own_photos_anywhere(actor: Actor) -> QuerySet[Photo]:
+    edited = Q(task__in=team_tasks(actor, Role.EDITOR))
+    edited |= Q(campaign__in=team_campaigns(actor, Role.EDITOR))
+    sent = Photo.objects.filter(NOT_DELETED, volunteer__in=actor.senders)
+    return sent.filter(Q(by_team=False) | edited)
+
+
+def creditable_photos(actor: Actor) -> QuerySet[Photo]:
+    """Those on which a new nickname of theirs shows."""
+    blocks = volunteering(actor).filter(is_blocked=True)
+    tasks = blocks.exclude(task=None).values("task")
+    campaigns = blocks.exclude(campaign=None).values("campaign")
+    blocked = Q(task__in=tasks) | Q(task__campaign__in=campaigns) | Q(campaign__in=campaigns)
+    return own_photos_anywhere(actor).exclude(blocked, by_team=False)
 
 
 def photos_in(scope: Scope) -> QuerySet[Photo]:
@@ -209,6 +262,11 @@ def _at_least(needed: Role, role: Role) -> Role:
     if role < needed:
         raise PermissionDenied
     return role
+
+
+def _require_unblocked(actor: Actor, scope: Scope) -> None:
+    if is_blocked(actor, scope):
+        raise Blocked(_("The requester has stopped your uploads."))
 
 
 def _require_already_in(actor: Actor, scope: Scope) -> None:
@@ -236,6 +294,6 @@ def _team_role(actor: Actor, scope: Scope) -> Role:
 def _blocks(actor: Actor, scope: Scope) -> list[bool]:
     """For each way in which they have joined, whether it is blocked."""
     if scope.pk not in actor.blocks:
-        theirs = joined(scope).filter(volunteer__in=actor.senders)
+        theirs = joined(scope) & volunteering(actor)
         actor.blocks[scope.pk] = list(theirs.values_list("is_blocked", flat=True))
     return actor.blocks[scope.pk]

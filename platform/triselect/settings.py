@@ -165,11 +165,12 @@ AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
-]
+] + [{"NAME": "tasks_app.services.people.accounts.EndsApiToken"}]
 ACCOUNT_ADAPTER = "tasks_app.accounts.InvitationAdapter"
+ACCOUNT_FORMS = {"signup": "tasks_app.accounts.Signup"}
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
-ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_VERIFICATION = "none"  # allauth would send resets to an address not yet proved.
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False  # Or a stranger could have the site mail any address.
 LOGIN_REDIRECT_URL = "/"
 # Mail holds links that grant access, so with no mail server it goes to files, never to the log.

@@ -5,7 +5,9 @@ from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
@@ -13,20 +15,35 @@ from tasks_app.access import Actor
 from tasks_app.admin.deletion import DeletesThroughService
 from tasks_app.errors import Refusal
 from tasks_app.models import Invitation, Participation, SiteSettings, Volunteer
-from tasks_app.services.people import accounts
+from tasks_app.services.people import addresses, leaving, volunteers
 
 admin.site.unregister([User, EmailAddress])
+
+
+class AccountForm(UserChangeForm[User]):
+    def clean_email(self) -> str:
+        address: str = self.cleaned_data["email"]
+        if "email" in self.changed_data and addresses.is_taken(address, self.instance):
+            raise ValidationError(addresses.TAKEN)
+        return address
 
 
 @admin.register(User)
 class AccountAdmin(DeletesThroughService[User], UserAdmin[User]):
     list_display = ["username", "email", "is_superuser", "is_active", "last_login"]
-    goes_with_it = "their photos, and the tasks and campaigns that they alone own"
+    goes_with_it = "their own tasks, and the photos that they sent as a volunteer"
+    form = AccountForm
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        names, counts, refused, _ = super().get_deleted_objects(objs, request)
+        others = (user for user in objs if user != request.user)
+        needed = [f"{user}: {why}" for user in others if (why := leaving.obstacle(user))]
+        return names, counts, refused, needed
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
         if "email" in form.changed_data:
-            accounts.set_email(obj, obj.email)
+            addresses.save(obj, obj.email)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return obj != request.user and super().has_delete_permission(request, obj)
@@ -34,14 +51,14 @@ class AccountAdmin(DeletesThroughService[User], UserAdmin[User]):
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         for user in queryset:
             try:
-                accounts.delete(Actor(user))
+                leaving.delete(Actor(user))
             except Refusal as refusal:
                 self.message_user(request, f"{user} was kept. {refusal}", messages.ERROR)
 
 
 class ParticipationInline(admin.TabularInline[Participation, Volunteer]):
     model = Participation
-    readonly_fields = ["task", "campaign", "joined_at", "agreed_licence"]
+    readonly_fields = ["task", "campaign", "joined_at", "agreed_licence", "by_team"]
     extra = max_num = 0
     can_delete = False
     verbose_name_plural = "What they have joined"
@@ -54,14 +71,18 @@ class VolunteerAdmin(DeletesThroughService[Volunteer]):
     search_fields = ["nickname", "user__username"]
     readonly_fields = ["user"]
     inlines = [ParticipationInline]
-    goes_with_it = "every photo that they sent"
+    goes_with_it = "every photo that they sent as a volunteer"
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
+    def save_model(self, request: HttpRequest, obj: Volunteer, form: Any, change: bool) -> None:
+        if "nickname" in form.changed_data:
+            volunteers.rename(obj, obj.nickname, obj.photos.all())
+
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Volunteer]) -> None:
         for volunteer in queryset:
-            accounts.delete(Actor(volunteer=volunteer))
+            leaving.delete(Actor(volunteer=volunteer))
 
 
 @admin.register(Invitation)

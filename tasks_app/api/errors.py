@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import as_serializer_error
 from rest_framework.views import exception_handler
 
+from tasks_app.access import Blocked
 from tasks_app.errors import Refusal
 
 
@@ -17,6 +18,8 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         error = Refusal(f"A request holds at most {limit_mb:g} MB besides files.", "too_large", 413)
     if isinstance(error, TooManyFieldsSent | TooManyFilesSent):
         error = Refusal("The form has too many fields. Send long lists as JSON.", "too_large", 413)
+    if isinstance(error, Blocked):
+        error = Refusal(str(error), "blocked", 403)
     if isinstance(error, Refusal):
         return Response({"detail": str(error), "code": error.code}, status=error.status)
     if isinstance(error, ModelValidationError):

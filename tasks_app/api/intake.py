@@ -49,6 +49,7 @@ class JoinedSerializer(serializers.Serializer[Any]):
     volunteer = serializers.UUIDField()
     nickname = serializers.CharField(allow_blank=True)
     agreed = serializers.BooleanField()
+    blocked = serializers.BooleanField(help_text="They can only see and withdraw what they sent.")
     key = serializers.CharField(allow_null=True, help_text="Given once, to a new volunteer.")
 
 
@@ -61,7 +62,12 @@ class Join(ActorView):
         values = validated(JoinSerializer, request.data)
         scope = self._scope_named(values)
         participation, key = volunteers.join(self.actor, scope)
-        volunteers.introduce(participation, scope, values.get("nickname"), values.get("agrees"))
+        volunteer = participation.volunteer
+        joined = replace(self.actor, volunteer=volunteer)
+        if values.get("nickname", volunteer.nickname) != volunteer.nickname:
+            volunteers.rename(volunteer, values["nickname"], access.creditable_photos(joined))
+        if values.get("agrees"):
+            volunteers.agree(participation, scope)
         kind = "task" if isinstance(scope, Task) else "campaign"
         response = Response(
             {
@@ -71,9 +77,10 @@ class Join(ActorView):
                 "licence": scope.licence,
                 "closed": scope.is_closed,
                 "api_url": f"/api/v1/{kind}s/{scope.pk}/",
-                "volunteer": participation.volunteer_id,
-                "nickname": participation.volunteer.nickname,
+                "volunteer": volunteer.pk,
+                "nickname": volunteer.nickname,
                 "agreed": participation.agreed_licence == scope.licence,
+                "blocked": access.is_blocked(joined, scope),
                 "key": key,
             }
         )
@@ -125,6 +132,7 @@ class SenderView(ActorView):
             by_team=access.role_in(self.actor, scope) >= Role.EDITOR,
             continues=values.get("continues", False),
             device_id=self.actor.device.pk if self.actor.device else None,
+            only_if_near=values.get("only_if_near", False),
         )
 
     def receipt(self, receipt: intake.Receipt) -> Response:
@@ -168,9 +176,8 @@ class SendPreview(SenderView):
     def put(self, request: Request, photo_id: str) -> Response:
         """Send a small, upright copy, on which selection runs while the original waits."""
         photo = self.photo(Role.VOLUNTEER)
-        scope = photo.campaign or photo.task
-        if scope is None or not access.is_own_photo(self.actor, photo):
+        if not access.is_own_photo(self.actor, photo):
             raise PermissionDenied
-        access.require_contributor(self.actor, scope)
+        access.require_contributor(self.actor, photo.campaign or access.scope_of(photo))
         file = validated(shapes.FileSerializer, request.data)["file"]
         return self.receipt(intake.receive_preview(photo, file))

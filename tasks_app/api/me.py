@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from tasks_app.access import Actor
 from tasks_app.api.base import ActorView
 from tasks_app.identity import VOLUNTEER_COOKIE
-from tasks_app.services.people import accounts
+from tasks_app.services.people import accounts, leaving
 
 
 class Me(ActorView):
@@ -21,7 +21,7 @@ class Me(ActorView):
         """Delete the calling volunteer and all their photos."""
         if self._known().user:
             self.permission_denied(request, "Delete an account on its page, with its password.")
-        accounts.delete(self.actor)
+        leaving.delete(self.actor)
         response = Response(status=204)
         response.delete_cookie(VOLUNTEER_COOKIE)
         return response

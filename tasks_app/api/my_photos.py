@@ -56,6 +56,7 @@ class MyPhotosSerializer(serializers.Serializer[Any]):
     results = MyPhotoSerializer(many=True)
     total = serializers.IntegerField(help_text="All their photos, changed or not.")
     as_of = serializers.DateTimeField()
+    blocked = serializers.BooleanField(help_text="They can only see and withdraw what they sent.")
 
 
 class MyPhotos(ActorView):
@@ -77,4 +78,5 @@ class MyPhotos(ActorView):
             "in_campaign": not isinstance(scope, Task),
         }
         answer = {"next": paging.get_next_link(), "results": page, "as_of": as_of}
-        return Response(MyPhotosSerializer(answer | {"total": mine.count()}, context=context).data)
+        standing = {"total": mine.count(), "blocked": access.is_blocked(self.actor, scope)}
+        return Response(MyPhotosSerializer(answer | standing, context=context).data)

@@ -78,21 +78,19 @@ class PhotoDetail(ActorView):
     @extend_schema(request=shapes.CorrectionSerializer)
     def patch(self, request: Request, photo_id: str) -> Response:
         """Set the position, direction, height or time. The original is not touched."""
-        photo = self._editable()
+        photo = self.photo(Role.VOLUNTEER)
+        access.require_photo_corrector(self.actor, photo)
         values = validated(shapes.CorrectionSerializer, request.data)
-        with locks.alone_in(photo.task or photo.campaign):
+        with locks.alone_in(access.scope_of(photo)):
             records.correct(Photo.objects.filter(pk=photo.pk), values)
         return self.get(request, photo_id)
 
     def delete(self, request: Request, photo_id: str) -> Response:
         """Withdraw the photo: its record, its files and its features are deleted."""
-        removal.remove_photos(Photo.objects.filter(pk=self._editable().pk))
-        return Response(status=204)
-
-    def _editable(self) -> Photo:
         photo = self.photo(Role.VOLUNTEER)
         access.require_photo_editor(self.actor, photo)
-        return photo
+        removal.remove_photos(Photo.objects.filter(pk=photo.pk))
+        return Response(status=204)
 
 
 class Corrections(ActorView):

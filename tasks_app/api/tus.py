@@ -114,7 +114,7 @@ class UploadDetail(TusView):
     def patch(self, request: Request, upload_id: str) -> Response:
         """Send the next piece. The last one is answered once the photo is safely stored."""
         upload = access.get_upload(self.actor, upload_id)
-        access.require_contributor(self.actor, uploads.scope_of(upload))
+        access.require_contributor(self.actor, access.scope_of(upload))
         if request.headers.get("Content-Type") != PIECE_TYPE:
             raise Refusal(f"Send the bytes as {PIECE_TYPE}.", "invalid", 415)
         with TemporaryFile() as piece:

@@ -40,6 +40,11 @@ class SiteSettings(models.Model):
     open_signup = models.BooleanField(
         "anyone may sign up", default=False, help_text="Otherwise sign-up needs an invitation."
     )
+    owners_invite = models.BooleanField(
+        "campaign owners may invite people who have no account",
+        default=True,
+        help_text="Otherwise only an admin's invitation makes an account.",
+    )
 
     class Meta:
         verbose_name_plural = "site settings"

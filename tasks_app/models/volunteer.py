@@ -35,6 +35,9 @@ class Participation(models.Model):
     joined_at = models.DateTimeField(auto_now_add=True)
     agreed_licence = models.CharField(max_length=20, blank=True)
     is_blocked = models.BooleanField("blocked", default=False)
+    by_team = models.BooleanField(
+        "as an editor", default=False, help_text="Then it lets them do nothing once they leave."
+    )
 
     class Meta:
         constraints = [

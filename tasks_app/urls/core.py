@@ -22,6 +22,7 @@ def _for_task_and_campaign(prefix: str, kind: str) -> list[URLPattern]:
 urlpatterns = [
     path("", home.home, name="home"),
     path("account/", accounts.account, name="account"),
+    path("account/address/", accounts.confirm_address, name="confirm-address"),
     path("invite/<slug:token>/", accounts.invite, name="invite"),
     path("tasks/new/", task_form.new_task, name="task-new"),
     path("tasks/<uuid:task_id>/edit/", task_form.edit_task, name="task-edit"),

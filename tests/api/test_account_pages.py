@@ -2,14 +2,12 @@
 
 import re
 
-from django.contrib.auth.models import User
 from django.template.loader import render_to_string
 from django.test import Client
 
 from tasks_app.models import Invitation, SiteSettings
 from tasks_app.services.people import invitations, mail
-from tasks_app.services.publishing import campaigns, tasks
-from tests.web import make_task
+from tasks_app.services.publishing import campaigns
 
 RESET = "/accounts/password/reset/"
 
@@ -65,16 +63,3 @@ def test_with_no_mail_server_no_mail_is_promised(api, settings):
     page = api.get(RESET).text
     assert "Ask its admin" in page and "Send me a link" not in page
     assert "no mail server" in api.get("/account/").text
-
-
-def test_a_new_address_takes_the_old_ones_place_at_once(db, client, mailoutbox):
-    SiteSettings.objects.create(open_signup=True)
-    form = {"username": "mover", "email": "old@example.org", "password1": "a long password"}
-    client.post("/accounts/signup/", form)
-    assert "valid email" in client.post("/account/", {"action": "email", "email": "new"}).text
-    client.post("/account/", {"action": "email", "email": "New@example.org"})
-    tasks.set_closed(make_task(User.objects.get()), True)
-    for address in ("old@example.org", "new@example.org"):
-        Client().post(RESET, {"email": address})
-    mail.send_due()
-    assert [each.to for each in mailoutbox] == [["new@example.org"]] * 2

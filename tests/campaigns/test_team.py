@@ -66,12 +66,20 @@ def test_a_link_works_once_and_can_be_revoked(api, campaign):
 
 
 @pytest.mark.parametrize(
-    ("by_admin", "is_open", "gets_account"),
-    [(False, False, False), (True, False, True), (False, True, True)],
+    ("by_admin", "site", "gets_account"),
+    [
+        (False, {}, True),
+        (False, {"owners_invite": False}, False),
+        (True, {"owners_invite": False}, True),
+        (False, {"owners_invite": False, "open_signup": True}, True),
+    ],
 )
-def test_a_link_does_not_get_round_closed_sign_up(api, campaign, by_admin, is_open, gets_account):
-    SiteSettings.objects.create(open_signup=is_open)
+def test_a_link_makes_an_account_unless_an_admin_says_no(
+    api, campaign, by_admin, site, gets_account
+):
+    SiteSettings.objects.create(**site)
     inviter = client_of(make_user("admin", is_superuser=True)) if by_admin else api
+    assert inviter.get(api_url(campaign, "team/")).json()["invites_newcomers"] == gets_account
     visitor = client_of()
     visitor.get(post(inviter, campaign, "invitations/", role="editor").json()["url"])
     visitor.post("/accounts/signup/", SIGN_UP)

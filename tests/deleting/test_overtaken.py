@@ -6,7 +6,7 @@ from django.db import OperationalError
 
 from tasks_app.access import Actor
 from tasks_app.models import Job, Photo, Volunteer
-from tasks_app.services.people import accounts
+from tasks_app.services.people import leaving
 from tasks_app.services.photos import removal
 from tasks_app.services.publishing import campaigns, tasks
 from tests.deleting.helpers import once_stored, send_record, stored
@@ -18,8 +18,8 @@ pytestmark = pytest.mark.django_db(transaction=True)
 DELETIONS = {
     "photo": lambda task: removal.remove_photos(Photo.objects.all()),
     "task": removal.remove_task,
-    "owner": lambda task: accounts.delete(Actor(task.owner)),
-    "volunteer": lambda task: accounts.delete(Actor(volunteer=Volunteer.objects.get())),
+    "owner": lambda task: leaving.delete(Actor(task.owner)),
+    "volunteer": lambda task: leaving.delete(Actor(volunteer=Volunteer.objects.get())),
 }
 
 

@@ -1,15 +1,17 @@
 """Who may use each URL, by its name. The walk fails for a URL or a method that is missing here.
 
-The task is private and in a campaign, and the photo is the volunteer's own.
+The task is private and in a campaign, and the photo and the upload are the volunteer's own. The
+blocked volunteer and the removed editor ask for the ones that they themselves sent earlier.
 """
 
 OWNER = {"owner"}
 EDITORS = OWNER | {"editor"}
 TEAM = EDITORS | {"viewer"}
 SENDERS = EDITORS | {"volunteer"}
-INSIDERS = TEAM | {"volunteer"}
-USERS = TEAM | {"other requester"}
-KNOWN = USERS | {"volunteer", "other volunteer"}
+BLOCKED = {"blocked volunteer"}
+INSIDERS = TEAM | {"volunteer"} | BLOCKED
+USERS = TEAM | {"other requester", "removed editor"}
+KNOWN = USERS | {"volunteer", "other volunteer"} | BLOCKED
 EVERYONE = KNOWN | {"stranger"}
 SENDER = {"volunteer"}
 # The secret in the URL is the permission; the walk also tries a wrong one.
@@ -55,6 +57,7 @@ RULES = {
         page(LINK_HOLDERS),
     ),
     "account": page(USERS),
+    "confirm-address": page(USERS),
     "task-new": page(USERS),
     "campaign-new": page(USERS),
     "api-join": {"POST": EVERYONE},
@@ -85,12 +88,12 @@ RULES = {
         name.format(kind): rule
         for kind in ("task", "campaign")
         for name, rule in {
-            "{}-contribute": {"GET": SENDERS},
-            "{}-contribute-manifest": {"GET": SENDERS},
+            "{}-contribute": {"GET": SENDERS | BLOCKED},
+            "{}-contribute-manifest": {"GET": SENDERS | BLOCKED},
             "api-{}-photos": {"GET": INSIDERS, "POST": SENDERS},
             "api-{}-records": {"POST": SENDERS},
             "api-{}-uploads": {"POST": SENDERS},
-            "api-{}-corrections": {"POST": INSIDERS},
+            "api-{}-corrections": {"POST": INSIDERS - BLOCKED},
             "api-{}-mine": {"GET": INSIDERS},
             "api-{}-guidance": {"GET": SENDERS, "POST": SENDERS, "DELETE": SENDERS},
             "api-{}-export": {"GET": TEAM},
@@ -115,10 +118,10 @@ RULES = {
     "api-invitations": page(OWNER),
     "api-invitation": {"DELETE": OWNER},
     # A photo, and an upload under way
-    "api-photo": {"GET": INSIDERS, "PATCH": SENDERS, "DELETE": SENDERS},
+    "api-photo": {"GET": INSIDERS, "PATCH": SENDERS, "DELETE": SENDERS | BLOCKED},
     "api-original": {"GET": INSIDERS},
     "api-thumbnail": {"GET": INSIDERS},
     "api-large": {"GET": INSIDERS},
     "api-preview": {"PUT": SENDER},
-    "api-upload": {"GET": SENDER, "PATCH": SENDER, "DELETE": SENDER},
+    "api-upload": {"GET": SENDER | BLOCKED, "PATCH": SENDER, "DELETE": SENDER | BLOCKED},
 }

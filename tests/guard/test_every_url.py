@@ -1,4 +1,4 @@
-"""Walks every URL with every method, in each of seven roles."""
+"""Walks every URL with every method, in each of nine roles."""
 
 import re
 from types import SimpleNamespace
@@ -7,14 +7,30 @@ import pytest
 from django.db import transaction
 from django.urls import URLPattern, get_resolver, reverse
 
-from tasks_app.models import Campaign, Invitation, Membership, Photo, Task, Upload
+from tasks_app.models import Campaign, Invitation, Membership, Photo, Task
 from tasks_app.urls import urlpatterns
 from tests.guard.rules import EVERYONE, RULES
-from tests.web import client_of, make_task, make_user, photo_at, run_jobs, upload, volunteer_in
+from tests.web import (
+    api_url,
+    client_of,
+    make_task,
+    make_user,
+    photo_at,
+    run_jobs,
+    upload,
+    volunteer_in,
+)
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 SECRET = "Classified"
 MARKUP = '<img src=x onerror="alert(1)">'
+
+
+def send_by_tus(client, scope, content):
+    tus = {"Tus-Resumable": "1.0.0", "Upload-Length": str(len(content)), "Upload-Offset": "0"}
+    url = client.post(api_url(scope, "uploads/"), headers=tus)["Location"]
+    client.patch(url, content, content_type="application/offset+octet-stream", headers=tus)
+    return {"upload_id": url.split("/")[-2], "photo_id": client.get(url).json()["id"]}
 
 
 @pytest.fixture
@@ -25,49 +41,47 @@ def world(owner):
     clients = {
         "stranger": client_of(),
         "volunteer": volunteer_in(campaign, nickname=MARKUP),
+        "blocked volunteer": volunteer_in(campaign),
         "other volunteer": volunteer_in(make_task(other)),
         "other requester": client_of(other),
         "owner": client_of(owner),
     }
-    for role in ("viewer", "editor", "teammate"):
-        member = Membership.objects.create(
-            campaign=campaign, user=make_user(role), role=role.replace("teammate", "viewer")
-        )
+    for role in ("viewer", "editor", "removed editor", "teammate"):
+        held = "editor" if "editor" in role else "viewer"
+        user = make_user(role.replace(" ", "-"))
+        member = Membership.objects.create(campaign=campaign, user=user, role=held)
         clients[role] = client_of(member.user)
-    for side in (0, 2):
-        upload(clients["volunteer"], campaign, photo_at(side, seed=1))
+    for place in ({"task": task.pk}, {"token": campaign.join_token}):  # As "Add photos" does.
+        assert clients["removed editor"].post("/api/v1/join/", place).status_code == 200
+    sent = {
+        role: send_by_tus(clients[role], campaign, photo_at(side, seed=1))
+        for side, role in enumerate(["volunteer", "blocked volunteer", "removed editor"])
+    }
+    second = upload(clients["volunteer"], campaign, photo_at(3, seed=1)).json()
+    campaign.memberships.filter(user__username="removed-editor").delete()
+    blocked = Photo.objects.get(pk=sent["blocked volunteer"]["photo_id"]).volunteer
+    blocked.participations.update(is_blocked=True)
     run_jobs()
     Photo.objects.update(is_approved=True, file=f"{SECRET} {MARKUP}.jpg")
     Task.objects.filter(pk=task.pk).update(share_token="a-share-token")
-    photo, second = task.photos.all()
     invitation = Invitation.objects.create(campaign=campaign)
-    finished = Upload.objects.create(
-        volunteer=photo.volunteer,
-        task=task,
-        length=1,
-        offset=1,
-        photo_id=photo.pk,
-        metadata={"is_new": True},
-        expires_at=invitation.expires_at,
-    )
     values = {
         "task_id": task.pk,
         "campaign_id": campaign.pk,
-        "photo_id": photo.pk,
-        "other_id": second.pk,
-        "volunteer_id": photo.volunteer_id,
-        "upload_id": finished.pk,
+        **sent["volunteer"],
+        "other_id": second["id"],
+        "volunteer_id": second["volunteer"],
         "user_id": member.user_id,
         "invitation_id": invitation.pk,
         "kind": "csv",
     }
     tokens = {"invite": invitation.token, "join": campaign.join_token, "shared": "a-share-token"}
-    return SimpleNamespace(clients=clients, values=values, tokens=tokens)
+    return SimpleNamespace(clients=clients, values=values, sent=sent, tokens=tokens)
 
 
-def url_of(pattern, world, token=None):
+def url_of(pattern, world, token=None, role=None):
     link = next((each for kind, each in world.tokens.items() if kind in pattern.name), None)
-    values = world.values | {"token": token or link}
+    values = world.values | world.sent.get(role, {}) | {"token": token or link}
     return reverse(pattern.name, kwargs={name: values[name] for name in pattern.pattern.converters})
 
 
@@ -98,13 +112,13 @@ def test_every_url_has_a_rule():
 def test_each_role_reaches_what_it_may_and_nothing_else(world):
     wrong = []
     for pattern in urlpatterns:
-        url, rule = url_of(pattern, world), RULES.get(pattern.name, {})
+        rule = RULES.get(pattern.name, {})
         is_api = hasattr(pattern.callback, "cls")
         for method in METHODS:
             # A plain view that takes an odd method treats it as a GET.
             allowed = rule.get(method, set() if is_api else rule.get("GET", set()))
             for role in sorted(EVERYONE):
-                answer = ask(world.clients[role], method, url)
+                answer = ask(world.clients[role], method, url_of(pattern, world, role=role))
                 is_refused = answer.status in (401, 403, 404)
                 leaks = role not in allowed and SECRET in answer.text
                 if answer.status == 405 or (pattern.name == "healthz" and answer.status == 503):

@@ -13,7 +13,11 @@ async function refresh() {
   const team = await asked;
   if (asked !== latest) return; // An older answer must not undo a newer one.
   byId("teammates").replaceChildren(...team.teammates.map(teammate));
-  byId("invitations")?.replaceChildren(...team.invitations.map(invitation));
+  if (!campaign.isOwner) return;
+  byId("invitations").replaceChildren(...team.invitations.map(invitation));
+  byId("newcomers").textContent = team.invites_newcomers
+    ? "Whoever opens it can create an account."
+    : "Someone with no account needs an admin's invitation first.";
 }
 
 function change(method, path, body, then = refresh) {

@@ -36,6 +36,7 @@ class InvitationSerializer(serializers.ModelSerializer[Invitation]):
 class TeamSerializer(serializers.Serializer[Any]):
     teammates = TeammateSerializer(many=True)
     invitations = InvitationSerializer(many=True, help_text="Only an owner sees these.")
+    invites_newcomers = serializers.BooleanField(help_text="A new link can make an account.")
 
 
 class Team(CampaignView):
@@ -66,7 +67,7 @@ class Teammate(CampaignView):
 class Invitations(CampaignView):
     @extend_schema(request=InvitationSerializer, responses={201: InvitationSerializer})
     def post(self, request: Request, campaign_id: str) -> Response:
-        """Make a link that works once. With sign-up closed, only an admin's makes an account."""
+        """Make a link that works once. `opens_signup` says whether it can make an account."""
         campaign = self.campaign(Role.OWNER)
         made = teams.invite(campaign, self.actor, **validated(InvitationSerializer, request.data))
         return Response(InvitationSerializer(made, context={"request": request}).data, status=201)

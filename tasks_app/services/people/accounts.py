@@ -1,17 +1,12 @@
-"""A person's own data: all of it on request, or none of it any more."""
+"""A person's API token, and all of their own data on request."""
 
 from typing import Any
 
-from allauth.account.models import EmailAddress
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q, QuerySet
 from rest_framework.authtoken.models import Token
 
-from tasks_app.access import NOT_DELETED, Actor, team_tasks
-from tasks_app.errors import Refusal
-from tasks_app.models import Membership, Photo, Upload, Volunteer
-from tasks_app.services.photos import removal
+from tasks_app.access import Actor, own_photos_anywhere, team_tasks
 
 PHOTO_FIELDS = ["id", "task", "file", "sha256", "licence", "created_at", "outcome"]
 PHOTO_ACCOUNTS = ["from_file", "from_sidecars", "from_browser", "typed"]
@@ -23,17 +18,22 @@ def new_api_token(user: User) -> str:
     return Token.objects.create(user=user).key
 
 
-@transaction.atomic
-def set_email(user: User, address: str) -> None:
-    """allauth's own list goes, or an earlier address could still reset the password."""
-    EmailAddress.objects.filter(user=user).delete()
-    user.email = address.lower()
-    user.save(update_fields=["email"])
+class EndsApiToken:
+    """Listed as a password validator, since Django tells those of every change of password."""
+
+    def validate(self, password: str, user: User | None = None) -> None:
+        pass
+
+    def get_help_text(self) -> str:
+        return "A new password ends the account's API token."
+
+    def password_changed(self, password: str, user: User) -> None:
+        Token.objects.filter(user=user).delete()
 
 
 def export(actor: Actor) -> dict[str, Any]:
-    user, volunteers = actor.user, _volunteers(actor)
-    theirs = Photo.objects.filter(NOT_DELETED, volunteer__in=volunteers)
+    user, volunteers = actor.user, [actor.volunteer] if actor.volunteer else []
+    theirs = own_photos_anywhere(actor).filter(volunteer__in=volunteers)
     photos = theirs.values(*PHOTO_FIELDS, *PHOTO_ACCOUNTS)
     data: dict[str, Any] = {
         "volunteers": [
@@ -63,35 +63,3 @@ def export(actor: Actor) -> dict[str, Any]:
             for task in team_tasks(actor).filter(owner=user)
         ]
     return data
-
-
-@transaction.atomic
-def delete(actor: Actor) -> None:
-    """Takes their photos and what they alone own. A campaign with another owner passes to them."""
-    user, volunteers = actor.user, _volunteers(actor)
-    if user and user.is_superuser and User.objects.filter(is_superuser=True).count() == 1:
-        raise Refusal("Make another admin first: the site would be left with none.", "last_admin")
-    removal.remove_uploads(Upload.objects.filter(volunteer__in=volunteers))
-    removal.remove_photos(Photo.objects.filter(volunteer__in=volunteers))
-    volunteers.delete()
-    if user is None:
-        return
-    for campaign in user.campaigns.all():
-        heir = campaign.memberships.filter(role=Membership.Role.OWNER).exclude(user=user).first()
-        if heir:
-            campaign.owner = heir.user
-            campaign.save(update_fields=["owner"])
-        else:
-            removal.remove_campaign(campaign)
-    for task in user.tasks.select_related("campaign"):
-        if task.campaign:
-            task.owner = task.campaign.owner
-            task.save(update_fields=["owner"])
-        else:
-            removal.remove_task(task)
-    user.delete()
-
-
-def _volunteers(actor: Actor) -> QuerySet[Volunteer]:
-    whose = Q(user=actor.user) if actor.user else Q(pk=actor.volunteer and actor.volunteer.pk)
-    return Volunteer.objects.filter(whose)

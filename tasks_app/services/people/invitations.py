@@ -22,6 +22,11 @@ def signup_is_open() -> bool:
     return SiteSettings.objects.filter(open_signup=True).exists()
 
 
+def may_invite_newcomers(user: User | None) -> bool:
+    """Asked of a campaign's owner."""
+    return Actor(user).is_admin or not SiteSettings.objects.filter(owners_invite=False).exists()
+
+
 def allows_signup(invitation: Invitation) -> bool:
     return invitation.opens_signup or signup_is_open()
 

@@ -4,10 +4,13 @@ import hashlib
 import secrets
 
 from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
 
-from tasks_app.access import Actor, Scope, participations
-from tasks_app.models import Campaign, Participation, Task, Volunteer
+from tasks_app.access import Actor, Role, Scope, participations, role_in
+from tasks_app.models import Campaign, Participation, Photo, Task, Volunteer
 from tasks_app.models.volunteer import NICKNAME_LENGTH
+from tasks_app.services import locks
 
 
 def volunteer_with_key(key: str) -> Volunteer | None:
@@ -50,23 +53,31 @@ def join(actor: Actor, scope: Scope) -> tuple[Participation, str | None]:
         volunteer = Volunteer.objects.create(key_hash=_hashed(key))
     else:
         volunteer = volunteer_for(actor)
-    participation = participations(volunteer, scope).first()
-    if participation is None:
-        participation, _ = Participation.objects.get_or_create(
-            volunteer=volunteer, defaults=None, **scope_field(scope)
+    if role_in(actor, scope) >= Role.EDITOR:
+        found, values = participations(volunteer, scope).first(), {"by_team": True}
+    else:  # A former editor comes back only to what this link opens.
+        found = participations(volunteer, scope).filter(by_team=False).first()
+        values = {"by_team": False}
+    if found is None:
+        found, _ = Participation.objects.update_or_create(
+            defaults=values, create_defaults=None, volunteer=volunteer, **scope_field(scope)
         )
-    return participation, key
+    return found, key
 
 
-def introduce(
-    participation: Participation, scope: Scope, nickname: str | None, agrees: bool | None
-) -> None:
-    if nickname is not None:
-        participation.volunteer.nickname = nickname
-        participation.volunteer.save(update_fields=["nickname"])
-    if agrees:
-        participation.agreed_licence = scope.licence
-        participation.save(update_fields=["agreed_licence"])
+def agree(participation: Participation, scope: Scope) -> None:
+    participation.agreed_licence = scope.licence
+    Participation.objects.filter(pk=participation.pk).update(agreed_licence=scope.licence)
+
+
+@transaction.atomic
+def rename(volunteer: Volunteer, nickname: str, credited: QuerySet[Photo]) -> None:
+    """Of the photos that they have sent, only `credited` take the new name."""
+    credited = credited.filter(volunteer=volunteer)
+    locks.take(locks.keys_of(credited))
+    volunteer.nickname = nickname
+    Volunteer.objects.filter(pk=volunteer.pk).update(nickname=nickname)
+    credited.update(credited_as=nickname, changed_at=timezone.now())
 
 
 def _hashed(key: str) -> str:

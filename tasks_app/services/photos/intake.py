@@ -13,15 +13,17 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from selection.metadata import read_head, read_record
-from selection.prefilter import judge
+from selection.prefilter import Status, judge
 from selection.records import PhotoRecord
-from tasks_app.access import NOT_DELETED, Scope, participations
+from tasks_app.access import NOT_DELETED, Scope, participations, scope_of
 from tasks_app.errors import Refusal
 from tasks_app.models import Campaign, Job, Photo, Task, Volunteer
 from tasks_app.services import locks
 from tasks_app.services.jobs import queue
 from tasks_app.services.people.volunteers import scope_field
 from tasks_app.services.photos import files, pending, quotas, records, removal
+from tasks_app.services.photos.verdicts import verdict_of
+from tasks_app.services.publishing.sorting import Sorter
 from tasks_app.services.runs import scheduling
 
 MAX_PREVIEW_SIDE_PX = 2560
@@ -44,6 +46,7 @@ class Submission:
     by_team: bool = False
     continues: bool = False  # The sender has had a receipt for an earlier part.
     device_id: UUID | None = None  # Whom this browser sent as, before its user signed in.
+    only_if_near: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ def receive_preview(photo: Photo, file: IO[bytes]) -> Receipt:
         raise Refusal(f"A preview is at most {limits}.", "preview_too_large")
     sha256 = files.sha256_of(file)
     name = files.new_name("previews", photo.pk, record.format or "bin")
-    with pending.storing(name, file), locks.beside_others_in(_place_of(photo)):
+    with pending.storing(name, file), locks.beside_others_in(scope_of(photo)):
         bare = Photo.objects.filter(pk=photo.pk, preview="", original="")
         is_new = bool(bare.update(preview=name, preview_sha256=sha256, changed_at=timezone.now()))
         _reload(photo)
@@ -89,6 +92,20 @@ def receive_original(submission: Submission, file: IO[bytes]) -> Receipt:
 def check_welcome(submission: Submission, size_bytes: int) -> None:
     """Refuses an original before it travels."""
     _check_welcome(submission, size_bytes, is_new=_earlier_part(submission) is None)
+
+
+def refuse_if_far_away(photo: Photo) -> None:
+    """It may have been taken at the volunteer's home, so they are asked before it is stored."""
+    if photo.task:
+        verdict = verdict_of(photo, photo.task.spec())
+        if verdict["status"] != Status.FAILED:
+            return
+        tasks, reason = Task.objects.filter(pk=photo.task.pk), verdict["message"]
+    else:
+        tasks = Task.objects.filter(campaign=photo.campaign)
+        reason = _("It was taken far from every task of this campaign")
+    if tasks.exists() and not Sorter(tasks).reaches(photo.record()):
+        raise Refusal(reason, "far_away", HTTPStatus.UNPROCESSABLE_ENTITY)
 
 
 def _check_welcome(submission: Submission, size_bytes: int, *, is_new: bool) -> None:
@@ -129,7 +146,7 @@ def _keep_record(submission: Submission, head: bytes) -> Receipt | None:
     if record is None:
         return None
     photo = _new_photo(submission, _readable(record))
-    with locks.beside_others_in(_place_of(photo)):
+    with locks.beside_others_in(scope_of(photo)):
         photo.save(force_insert=True)
         if photo.task and judge(photo.record(), photo.task.spec()).failed:
             scheduling.mark_changed(photo.task_id)  # Its pixels may never come.
@@ -155,7 +172,7 @@ def _keep_original(
     size_bytes = file.seek(0, 2)
     _check_welcome(submission, size_bytes, is_new=earlier is None)
     name = files.new_name("originals", photo.pk, record.format or "bin")
-    with pending.storing(name, file), locks.beside_others_in(_place_of(photo)):
+    with pending.storing(name, file), locks.beside_others_in(scope_of(photo)):
         photo.original, photo.sha256, photo.size_bytes = name, sha256, size_bytes
         if earlier:
             _attach_original(photo)
@@ -181,12 +198,6 @@ def _reload(photo: Photo) -> None:
     photo.refresh_from_db(from_queryset=Photo.objects.filter(NOT_DELETED))
 
 
-def _place_of(photo: Photo) -> Scope:
-    place = photo.task or photo.campaign
-    assert place is not None
-    return place
-
-
 def _earlier_part(submission: Submission) -> Photo | None:
     photo = _first(Photo.objects.filter(pk=submission.photo_id))
     if photo is None:
@@ -198,7 +209,8 @@ def _earlier_part(submission: Submission) -> Photo | None:
     places = (scope.pk, None) if isinstance(scope, Campaign) else (scope.pk,)
     sent_to = photo.campaign_id if isinstance(scope, Campaign) else photo.task_id
     senders = {submission.volunteer.pk, submission.device_id} - {None}
-    if photo.volunteer_id not in senders or sent_to not in places:
+    is_theirs = photo.volunteer_id in senders and (submission.by_team or not photo.by_team)
+    if not is_theirs or sent_to not in places:
         raise _id_taken()
     return photo
 
@@ -219,6 +231,8 @@ def _new_photo(submission: Submission, record: PhotoRecord) -> Photo:
     photo = Photo(
         id=submission.photo_id,
         volunteer=submission.volunteer,
+        by_team=submission.by_team,
+        credited_as=submission.volunteer.nickname,
         licence=_licence(submission),
         file=submission.name[-NAME_LENGTH:],
         from_file=record.to_json(),
@@ -226,6 +240,8 @@ def _new_photo(submission: Submission, record: PhotoRecord) -> Photo:
         **scope_field(submission.scope),
     )
     records.merge_into(photo)
+    if submission.only_if_near and not submission.by_team:
+        refuse_if_far_away(photo)
     return photo
 
 

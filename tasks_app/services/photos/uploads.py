@@ -13,7 +13,7 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tasks_app.access import NOT_DELETED, Scope
+from tasks_app.access import NOT_DELETED, scope_of
 from tasks_app.errors import Refusal
 from tasks_app.models import Photo, Upload
 from tasks_app.services import locks
@@ -47,6 +47,7 @@ def begin(submission: intake.Submission, length: int, header: str) -> Upload:
         "browser": dict(submission.from_browser),
         "by_team": submission.by_team,
         "continues": submission.continues,
+        "only_if_near": submission.only_if_near,
         "device": submission.device_id and str(submission.device_id),
     }
     return Upload.objects.create(
@@ -79,12 +80,6 @@ def append(upload: Upload, offset: int, piece: IO[bytes]) -> None:
                 raise _wrong_offset()
 
 
-def scope_of(upload: Upload) -> Scope:
-    scope = upload.task or upload.campaign
-    assert scope is not None
-    return scope
-
-
 def receipt_of(upload: Upload) -> intake.Receipt | None:
     photo = upload.photo_id and Photo.objects.filter(NOT_DELETED, pk=upload.photo_id).first()
     return intake.Receipt(photo, upload.metadata["is_new"]) if photo else None
@@ -105,6 +100,7 @@ def _finish(upload: Upload, last_piece: IO[bytes]) -> None:
         metadata["by_team"],
         metadata["continues"],
         metadata["device"] and UUID(metadata["device"]),
+        metadata.get("only_if_near", False),
     )
     with TemporaryFile() as whole:
         try:
@@ -120,7 +116,8 @@ def _finish(upload: Upload, last_piece: IO[bytes]) -> None:
                 raise
             raise Refusal(_("This upload is gone; start it again."), "gone", 410) from error
     upload.offset, upload.parts, upload.photo_id = upload.length, [], receipt.photo.pk
-    upload.metadata = {"is_new": receipt.is_new, "header": metadata.get("header", "")}
+    kept = {"by_team": submission.by_team, "header": metadata.get("header", "")}
+    upload.metadata = {"is_new": receipt.is_new, **kept}
     with locks.beside_others_in(scope_of(upload)):
         Photo.objects.values("pk").get(pk=upload.photo_id)  # Raises if it is withdrawn already.
         upload.save()  # Not an update: dropping a duplicate's record has just removed this row too.

@@ -11,12 +11,14 @@ from tasks_app import access
 from tasks_app.access import Actor, Role
 from tasks_app.errors import Refusal
 from tasks_app.models import Campaign, Invitation, Membership
+from tasks_app.services.people import invitations
 
 
 @dataclass(frozen=True)
 class Team:
     teammates: list[Membership]
     invitations: list[Invitation]
+    invites_newcomers: bool
 
 
 def describe(campaign: Campaign, actor: Actor) -> Team:
@@ -25,11 +27,12 @@ def describe(campaign: Campaign, actor: Actor) -> Team:
     founder = (
         [Membership(user=campaign.owner, role=Membership.Role.OWNER)] if campaign.owner else []
     )
-    invitations = campaign.invitations.filter(expires_at__gt=timezone.now(), makes_admin=False)
+    links = campaign.invitations.filter(expires_at__gt=timezone.now(), makes_admin=False)
     is_owner = access.role_in(actor, campaign) is Role.OWNER
     return Team(
         [*founder, *others.order_by("user__username")],
-        list(invitations.order_by("pk")) if is_owner else [],
+        list(links.order_by("pk")) if is_owner else [],
+        invitations.may_invite_newcomers(actor.user) or invitations.signup_is_open(),
     )
 
 
@@ -63,9 +66,9 @@ def remove(campaign: Campaign, actor: Actor, user_id: int) -> None:
 def invite(
     campaign: Campaign, inviter: Actor, role: str = Membership.Role.VIEWER, note: str = ""
 ) -> Invitation:
-    """Only an admin's link creates an account while sign-up is closed."""
+    opens_signup = invitations.may_invite_newcomers(inviter.user)
     return Invitation.objects.create(
-        campaign=campaign, role=role, note=note, opens_signup=inviter.is_admin
+        campaign=campaign, role=role, note=note, opens_signup=opens_signup
     )
 
 

@@ -41,10 +41,6 @@ def remove_in(shard: str) -> None:
         _remove(name for name in walk(f"cache/{task}") if task not in tasks or DRAFT in name)
 
 
-def unclaimed(named: set[str]) -> list[str]:
-    return unaccounted()
-
-
 def unaccounted() -> list[str]:
     """The originals and previews that are left for a person to judge."""
     stored = {name for folder in ("originals", "previews") for name in walk(folder)}
