@@ -1,7 +1,7 @@
 from django.urls import URLPattern, path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
-from tasks_app.api import intake, me, photos, schema, tasks, tus
+from tasks_app.api import intake, me, photos, schema, sidecars, tasks, tus
 from tasks_app.services.photos.files import Rendition
 from tasks_app.views import accounts, home, task_form
 
@@ -15,6 +15,7 @@ def _for_task_and_campaign(prefix: str, kind: str) -> list[URLPattern]:
         path(f"{prefix}photos/", photos.PhotoList.as_view(), name=f"api-{kind}-photos"),
         path(f"{prefix}uploads/", tus.UploadList.as_view(), name=f"api-{kind}-uploads"),
         path(f"{prefix}records/", intake.SendRecord.as_view(), name=f"api-{kind}-records"),
+        path(f"{prefix}sidecars/", sidecars.SendSidecars.as_view(), name=f"api-{kind}-sidecars"),
         path(f"{prefix}corrections/", photos.Corrections.as_view(), name=f"api-{kind}-corrections"),
     ]
 

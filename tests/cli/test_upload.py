@@ -23,7 +23,7 @@ def answers(monkeypatch, tmp_path):
             return httpx.Response(200, json=JOINED | {"licence": "CC0"})
         if request.method == "GET":
             return httpx.Response(200, json={"results": [], "next": None})
-        receipt = {"duplicate": False, "verdict": {"status": "passed"}}
+        receipt = {"id": str(uuid4()), "duplicate": False, "verdict": {"status": "passed"}}
         return queued.pop(0) if queued else httpx.Response(201, json=receipt)
 
     transport = httpx.MockTransport(answer)

@@ -92,6 +92,7 @@ RULES = {
             "{}-contribute-manifest": {"GET": SENDERS | BLOCKED},
             "api-{}-photos": {"GET": INSIDERS, "POST": SENDERS},
             "api-{}-records": {"POST": SENDERS},
+            "api-{}-sidecars": {"POST": SENDERS},
             "api-{}-uploads": {"POST": SENDERS},
             "api-{}-corrections": {"POST": INSIDERS - BLOCKED},
             "api-{}-mine": {"GET": INSIDERS},

@@ -1,10 +1,12 @@
 """Sends photos to a task as a volunteer, and carries on after lost signal or an earlier stop."""
 
 import hashlib
+import json
 import re
 import time
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from ssl import SSLContext
 from typing import Any
@@ -48,13 +50,15 @@ class Uploader:
         except Refused as error:
             raise Stopped(str(error)) from error
 
-    def hashes_sent(self) -> set[str]:
-        hashes, url = set(), f"{self.joined['api_url']}photos/?mine=true&page_size=1000"
+    def ids_sent(self) -> dict[str, str]:
+        """The ids of this volunteer's photos, by their hashes."""
+        ids: dict[str, str] = {}
+        url = f"{self.joined['api_url']}photos/?mine=true&page_size=1000"
         while url:
             page = self._patiently(self._call, "GET", url).json()
-            hashes |= {row["sha256"] for row in page["results"]}
+            ids |= {row["sha256"]: row["id"] for row in page["results"]}
             url = page["next"]
-        return hashes
+        return ids
 
     def send(self, path: Path, name: str, sha256: str) -> dict[str, Any]:
         """The server's receipt."""
@@ -62,6 +66,14 @@ class Uploader:
         photo_id = uuid5(UUID(self.joined["volunteer"]), self.joined["id"] + sha256)
         fields = {"id": str(photo_id), "name": name}
         return dict(self._patiently(self._send_once, path, fields).json())
+
+    def send_sidecars(self, files: Mapping[str, bytes], photo_ids: Sequence[str]) -> dict[str, Any]:
+        """The `photos` that got values from these sidecars or tracks, and the `unused` files."""
+        fields = {"name": list(files), "photos": json.dumps(photo_ids)}
+        parts = [("file", ("sidecar", content)) for content in files.values()]
+        url = f"{self.joined['api_url']}sidecars/"
+        post = partial(self._call, "POST", url, data=fields, files=parts)
+        return dict(self._patiently(post).json())
 
     def _send_once(self, path: Path, fields: dict[str, str]) -> httpx.Response:
         with path.open("rb") as file:
