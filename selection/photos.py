@@ -1,7 +1,7 @@
 """What the engine is given: photos that it can open, and somewhere to keep its work."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import IO, Protocol
 
@@ -19,7 +19,11 @@ class Decision(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Photo:
-    """`id` is unique within a run. `sha256` is of the bytes that `open` gives."""
+    """`id` is unique within a run. `sha256` is of the bytes that `open` gives.
+
+    `waivers` and `is_confirmed` are narrower than a `decision`: the first overrules the named
+    findings of Stage I, and the second only the checks of the picture.
+    """
 
     id: str
     sha256: str
@@ -27,6 +31,8 @@ class Photo:
     open: Callable[[], IO[bytes]]
     decision: Decision | None = None
     is_reference: bool = False
+    waivers: Mapping[str, float | None] = field(default_factory=dict, hash=False, kw_only=True)
+    is_confirmed: bool = field(default=False, kw_only=True)
 
 
 class Cache(Protocol):

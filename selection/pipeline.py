@@ -21,7 +21,7 @@ from selection.results import (
     Viewpoints,
 )
 from selection.sectors import Placement, band_of, coverage, place
-from selection.task import Purpose, TaskSpec
+from selection.task import TaskSpec
 
 if TYPE_CHECKING:
     from selection.visual import VisualIndex
@@ -55,7 +55,7 @@ def select(
 
 
 def run_prefilter(photos: Sequence[Photo], task: TaskSpec) -> dict[str, Verdict]:
-    return {photo.id: judge(photo.record, task) for photo in photos}
+    return {photo.id: judge(photo.record, task).without(photo.waivers) for photo in photos}
 
 
 def admitted(photos: Sequence[Photo], verdicts: Mapping[str, Verdict]) -> list[Photo]:
@@ -101,7 +101,7 @@ def run_visual(
     held, doubtful = _unknowns(undecided, task, verdicts)
     left_out |= held
 
-    eligible = [photo for photo in passed if photo.id not in left_out]
+    eligible = [_for_methods(photo) for photo in passed if photo.id not in left_out]
     references = [each for each in references if each.id not in unreadable]
     pool = Pool(eligible, task, viewpoints, index, previous, progress, doubtful, references)
     try:
@@ -135,11 +135,18 @@ def _by_content(photos: Iterable[Photo]) -> list[Photo]:
     return sorted(photos, key=lambda photo: (photo.sha256, photo.id))
 
 
+def _for_methods(photo: Photo) -> Photo:
+    """Past Stage I only the picture is left to judge, so a method needs only `decision`."""
+    if photo.is_confirmed and photo.decision in (None, Decision.ACCEPT):
+        return replace(photo, decision=Decision.CONFIRM)
+    return photo
+
+
 def _all_stopped(photos: Sequence[Photo], verdicts: Mapping[str, Verdict]) -> dict[str, LeftOut]:
     stopped = {each.id: why for each in photos if (why := _stopped(each, verdicts[each.id]))}
     others = {each.id: each for each in photos if each.id not in stopped}
     for thermal, colour in colour_twins({key: each.record for key, each in others.items()}).items():
-        if others[thermal].decision not in (Decision.PIN, Decision.CONFIRM):
+        if _for_methods(others[thermal]).decision not in (Decision.PIN, Decision.CONFIRM):
             reason = f"A thermal picture; {others[colour].record.file} is the same shot in colour"
             stopped[thermal] = LeftOut(Outcome.REJECTED, reason)
     return stopped
@@ -163,10 +170,7 @@ def _unknowns(
     for photo in photos:
         verdict = verdicts[photo.id]
         unknown = {each.check for each in verdict.unknown}
-        if task.purpose is Purpose.TIME_SERIES and photo.record.taken_at is None:
-            reason = "The photo does not say when it was taken, so it belongs to no period"
-            held[photo.id] = LeftOut(Outcome.NEEDS_REVIEW, reason)
-        elif unknown == {"distance"} and task.method == "triselect":
+        if unknown == {"distance"} and task.method == "triselect":
             doubtful.add(photo.id)
         elif unknown:
             held[photo.id] = LeftOut(Outcome.NEEDS_REVIEW, verdict.reason)

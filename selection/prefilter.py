@@ -1,15 +1,21 @@
 """Stage I (Algorithm 1): five checks on a photo's metadata, before any pixel is read."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import ROUND_UP, Context
 from enum import StrEnum
 
 from selection.geo import bearing_and_distance
 from selection.records import PhotoRecord
-from selection.task import TaskSpec
+from selection.task import Purpose, TaskSpec
 from selection.wording import Message, clock, gettext_noop, metres
 
 HAND_HEIGHT_M = 1.5
+CHECKS = ("format", "time", "distance", "height", "resolution")
+
+# For each check that a person has overruled, the `miss` that they allowed.
+Waivers = Mapping[str, float | None]
 
 
 class Status(StrEnum):
@@ -21,11 +27,24 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """A check that did not plainly pass. `check`: format, time, distance, height or resolution."""
+    """One of `CHECKS` that did not plainly pass.
+
+    `miss` is the photo's value less the limit, in seconds, metres or pixels; None if unknown.
+    """
 
     check: str
     status: Status
     message: Message
+    miss: float | None = None
+
+    def is_waived(self, waivers: Waivers) -> bool:
+        """A waiver holds while the photo misses in the same way, and by no more."""
+        if self.check not in waivers:
+            return False
+        allowed = waivers[self.check]
+        if allowed is None or self.miss is None:
+            return allowed is None and self.miss is None
+        return min(allowed, 0) <= self.miss <= max(allowed, 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +72,15 @@ class Verdict:
     def reason(self) -> str:
         return ". ".join(map(str, self.messages))
 
+    def without(self, waivers: Waivers) -> "Verdict":
+        return Verdict(tuple(each for each in self.findings if not each.is_waived(waivers)))
+
+
+def waivers_for(findings: Iterable[Finding]) -> dict[str, float | None]:
+    """Rounded up to two figures, so that photos which miss by about as much share a waiver."""
+    round_up = Context(prec=2, rounding=ROUND_UP).create_decimal
+    return {each.check: each.miss and float(round_up(repr(each.miss))) for each in findings}
+
 
 def judge(record: PhotoRecord, task: TaskSpec) -> Verdict:
     checks = (_format, _time, _distance, _height, _resolution)
@@ -68,8 +96,15 @@ def likely_height_m(record: PhotoRecord) -> float | None:
     return record.height_m if record.is_aerial else height_of(record)
 
 
-def _failed(check: str, template: str, **values: object) -> Finding:
-    return Finding(check, Status.FAILED, Message(template, values))
+def _failed(check: str, miss: float, template: str, **values: object) -> Finding:
+    return Finding(check, Status.FAILED, Message(template, values), float(miss))
+
+
+def _past_limit(check: str, template: str, value_m: float, limit_m: float) -> Finding:
+    value, limit = metres(value_m), metres(limit_m)
+    if value == limit:  # Rounding would make the reason contradict itself.
+        value = f"{value_m:,.2f} m"
+    return _failed(check, value_m - limit_m, template, **{check: value}, limit=limit)
 
 
 def _unknown(check: str, template: str, **values: object) -> Finding:
@@ -83,15 +118,15 @@ def _format(record: PhotoRecord, task: TaskSpec) -> Finding | None:
         return _unknown("format", gettext_noop("The photo's format is not known"))
     text = gettext_noop("This is a %(format)s file; the task takes %(formats)s")
     wanted = ", ".join(task.formats).upper()
-    return _failed("format", text, format=record.format.upper(), formats=wanted)
+    return _failed("format", 0, text, format=record.format.upper(), formats=wanted)
 
 
 def _time(record: PhotoRecord, task: TaskSpec) -> Finding | None:
     limit = task.starts_at or task.ends_at
-    if limit is None:
-        return None
-    if record.taken_at is None:
+    if record.taken_at is None and (limit or task.purpose is Purpose.TIME_SERIES):
         return _unknown("time", gettext_noop("The photo does not say when it was taken"))
+    if record.taken_at is None or limit is None:
+        return None
     finding = _outside_window(record.taken_at, task)
     other = record.other_taken_at
     if other is None or bool(_outside_window(other, task)) == bool(finding):
@@ -109,7 +144,8 @@ def _outside_window(moment: datetime, task: TaskSpec) -> Finding | None:
         text, limit = gettext_noop("Taken %(taken)s; the task ends %(limit)s"), task.ends_at
     else:
         return None
-    return _failed("time", text, taken=clock(moment.astimezone(limit.tzinfo)), limit=clock(limit))
+    taken, miss_s = moment.astimezone(limit.tzinfo), moment.timestamp() - limit.timestamp()
+    return _failed("time", miss_s, text, taken=clock(taken), limit=clock(limit))
 
 
 def _distance(record: PhotoRecord, task: TaskSpec) -> Finding | None:
@@ -121,11 +157,10 @@ def _distance(record: PhotoRecord, task: TaskSpec) -> Finding | None:
     error_m = record.accuracy_m or 0
     if task.radius_m and distance_m - error_m > task.radius_m:
         text = gettext_noop("Taken %(distance)s from the target; the limit is %(limit)s")
-        return _failed("distance", text, distance=metres(distance_m), limit=metres(task.radius_m))
+        return _past_limit("distance", text, distance_m, task.radius_m)
     if task.min_distance_m and distance_m + error_m < task.min_distance_m:
         text = gettext_noop("Taken %(distance)s from the target; keep at least %(limit)s away")
-        limit = metres(task.min_distance_m)
-        return _failed("distance", text, distance=metres(distance_m), limit=limit)
+        return _past_limit("distance", text, distance_m, task.min_distance_m)
     if task.radius_m and min(distance_m, error_m) > task.radius_m:
         text = gettext_noop("Placed %(distance)s from the target, but only to within %(error)s")
         return _unknown("distance", text, distance=metres(distance_m), error=metres(error_m))
@@ -153,7 +188,7 @@ def _height(record: PhotoRecord, task: TaskSpec) -> Finding | None:
         return None
     if record.height_m is None:
         return unknown
-    return _failed("height", text, height=metres(height_m), limit=metres(limit))
+    return _past_limit("height", text, height_m, limit)
 
 
 def _resolution(record: PhotoRecord, task: TaskSpec) -> Finding | None:
@@ -165,4 +200,5 @@ def _resolution(record: PhotoRecord, task: TaskSpec) -> Finding | None:
     if short_side >= task.min_resolution:
         return None
     text = gettext_noop("%(pixels)s pixels on the short side; the task needs %(limit)s")
-    return _failed("resolution", text, pixels=short_side, limit=task.min_resolution)
+    miss_px = short_side - task.min_resolution
+    return _failed("resolution", miss_px, text, pixels=short_side, limit=task.min_resolution)

@@ -12,7 +12,7 @@ from selection.results import Outcome
 from selection.task import TaskSpec
 from tasks_app.api.fields import JSONText, Moment, Number
 from tasks_app.models import Photo, Task
-from tasks_app.models.photo import OUTCOME_FIELDS
+from tasks_app.models.photo import OUTCOME_FIELDS, UNDECIDED
 from tasks_app.services.photos.records import CORRECTABLE
 from tasks_app.services.photos.reports import Report
 from tasks_app.services.photos.verdicts import reason_for_volunteer, verdict_of
@@ -47,8 +47,9 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
     sources = serializers.DictField(child=serializers.CharField(), read_only=True)
     error = serializers.CharField(read_only=True, allow_null=True)
     decision = serializers.CharField(
-        read_only=True, help_text="pin, exclude, accept, confirm or empty."
+        read_only=True, help_text="The strongest of exclude, pin, confirm and accept; or empty."
     )
+    waivers = serializers.DictField(child=serializers.FloatField(allow_null=True), read_only=True)
     credit = serializers.CharField(source="volunteer.nickname", default="", read_only=True)
     has_original = serializers.BooleanField(source="original", read_only=True)
     has_preview = serializers.BooleanField(source="preview", read_only=True)
@@ -83,6 +84,7 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
             "verdict",
             *OUTCOME_FIELDS,
             "decision",
+            *UNDECIDED,
             "is_assigned",
             "is_reference",
             "is_approved",
@@ -233,6 +235,11 @@ class SubmissionSerializer(serializers.Serializer[Any]):
         required=False,
         help_text="An earlier part was acknowledged. If the photo has been deleted since, the "
         "answer is 404 and it does not come back.",
+    )
+    only_if_near = serializers.BooleanField(
+        required=False,
+        help_text="A volunteer's new photo from far away is not stored: 422 with the code "
+        "`far_away`.",
     )
     browser = JSONText(
         required=False,

@@ -1,5 +1,6 @@
 import uuid
 from datetime import timedelta, timezone, tzinfo
+from typing import Any
 
 from django.db import models
 
@@ -26,6 +27,19 @@ OUTCOME_FIELDS = (
     "placed_by",
     "period",
 )
+# The facts that runs obey, strongest first, each under the API's one word for it.
+DECISIONS = {
+    Decision.EXCLUDE: "is_excluded",
+    Decision.PIN: "is_pinned",
+    Decision.CONFIRM: "is_confirmed",
+    Decision.ACCEPT: "waivers",
+}
+UNDECIDED: dict[str, Any] = {
+    "is_excluded": False,
+    "is_pinned": False,
+    "is_confirmed": False,
+    "waivers": {},
+}
 
 
 class Photo(models.Model):
@@ -86,8 +100,15 @@ class Photo(models.Model):
     is_ready = models.BooleanField("ready", default=False, help_text="A worker has decoded it.")
 
     # The requester's word.
-    decision = models.CharField(
-        max_length=10, choices=[(each.value, each.title()) for each in Decision], blank=True
+    is_pinned = models.BooleanField("pinned", default=False)
+    is_excluded = models.BooleanField(
+        "excluded", default=False, help_text="While it lasts, a pin has no effect."
+    )
+    waivers = models.JSONField(
+        default=dict, blank=True, help_text="The terms that it may miss, and by how much."
+    )
+    is_confirmed = models.BooleanField(
+        "confirmed", default=False, help_text="Overrules the checks of its picture."
     )
     is_assigned = models.BooleanField(
         "assigned", default=False, help_text="An editor chose its task."
@@ -107,6 +128,7 @@ class Photo(models.Model):
     unverified = models.BooleanField(default=False)
     replaced_by = models.UUIDField(null=True)
     placed_by = models.UUIDField(null=True)
+    group = models.UUIDField(null=True)
     period = models.CharField(max_length=32, blank=True)
 
     class Meta:
@@ -128,6 +150,10 @@ class Photo(models.Model):
 
     def __str__(self) -> str:
         return self.file
+
+    @property
+    def decision(self) -> str:
+        return next((word.value for word, fact in DECISIONS.items() if getattr(self, fact)), "")
 
     @property
     def place_zone(self) -> tzinfo:

@@ -36,7 +36,7 @@ def cover_now(client, task):
     """One verified photo, taken at this moment."""
     photo = shoot(client, task, task, 0)
     records.correct(Photo.objects.filter(pk=photo.pk), {"taken_at": timezone.now().isoformat()})
-    records.update_photos(Photo.objects.filter(pk=photo.pk), decision="confirm")
+    records.update_photos(Photo.objects.filter(pk=photo.pk), is_confirmed=True)
     run_jobs()
     return photo
 

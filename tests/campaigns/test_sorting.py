@@ -163,7 +163,7 @@ def test_an_assignment_sticks_until_it_is_taken_back(api, campaign, volunteer):
     near, chosen = task_at(campaign), task_at(campaign, 100)
     photo = shoot(volunteer, campaign, near, 90)
     ids = [str(photo.pk)]
-    assert post(api, campaign, "assignments/", ids=ids, task=str(chosen.pk)).json() == {"count": 1}
+    assert post(api, campaign, "assignments/", ids=ids, task=str(chosen.pk)).json()["count"] == 1
     volunteer.patch(f"/api/v1/photos/{photo.pk}/", {"heading_deg": 265}, format="json")
     task_at(campaign, 500)
     assert task_of(photo) == chosen

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from selection.geo import destination
-from selection.prefilter import Status, judge
+from selection.prefilter import Status, judge, waivers_for
 from selection.records import PhotoRecord
 from selection.sectors import Placement, SectorState, coverage, place
 from selection.task import TaskError, TaskSpec
@@ -147,3 +147,20 @@ def test_an_impossible_task_is_refused(values):
 def test_a_photo_counts_only_for_a_band_that_it_lies_in(lowest_m, values, placement):
     task = TaskSpec(**PLACE, min_height_m=lowest_m, max_height_m=70, height_bands=2)
     assert place(at(90, 40, **values), task) == placement
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.floats(-1e4, 1e5), st.floats(-1e4, 1e5))
+def test_a_waiver_covers_what_was_shown_and_nothing_much_worse(shown_m, later_m):
+    task = TaskSpec(min_height_m=10, max_height_m=40)
+    shown, later = (judge(PhotoRecord(height_m=each), task) for each in (shown_m, later_m))
+    waivers = waivers_for(shown.failed)
+    assert shown.without(waivers).status is Status.PASSED
+    assert judge(PhotoRecord(), task).without(waivers).status is Status.UNKNOWN
+    if later.failed and not later.without(waivers).failed:
+        assert 0 < later.failed[0].miss / shown.failed[0].miss <= 1.1
+
+
+def test_a_near_miss_does_not_read_as_the_limit_itself():
+    verdict = judge(at(0, 500.3), TaskSpec(**PLACE, radius_m=500))
+    assert verdict.reason == "Taken 500.30 m from the target; the limit is 500 m"

@@ -62,6 +62,15 @@ def test_a_shift_says_which_photos_it_left_alone(api, task, photos):
     assert detail(api, typed)["clock_shift_seconds"] == 0
 
 
+def test_a_wrong_position_can_be_removed_and_brought_back(api, task, photos):
+    far = photos["far"]
+    assert correct(api, task, [far], unknown=["lat", "lon"]).json()["count"] == 1
+    run_jobs()
+    assert (detail(api, far)["lat"], detail(api, far)["outcome"]) == (None, "needs_review")
+    correct(api, task, [far], lat=None, lon=None)
+    assert detail(api, far)["sources"]["lat"] == "file"
+
+
 def test_a_correction_that_changes_nothing_starts_no_run(api, task, photos):
     report = correct(api, task, [photos["east"]], lat=None, lon=None).json()
     assert (report["count"], report["undo"]) == (0, [])

@@ -4,6 +4,7 @@ import uuid
 import pytest
 
 from tasks_app.models import Campaign, Membership, Volunteer
+from tasks_app.services.photos.decisions import FACTS
 from tests.web import (
     api_url,
     client_of,
@@ -16,11 +17,13 @@ from tests.web import (
 )
 from tests.workspace.pages import decide, feed_of, rows_of
 
-WORDS = ("decision", "is_reference", "is_approved", "is_hidden")
-
 
 def words_on(task):
-    return {str(pk): rest for pk, *rest in task.photos.values_list("pk", *WORDS)}
+    return {str(pk): rest for pk, *rest in task.photos.values_list("pk", *FACTS)}
+
+
+def notes(report):
+    return {note["text"]: note["ids"] for note in report["notes"]}
 
 
 def test_every_later_run_obeys(api, task, photos):
@@ -36,41 +39,136 @@ def test_every_later_run_obeys(api, task, photos):
 
 
 def test_undo_gives_each_photo_back_what_it_had(api, task, photos):
+    choices = [
+        {"decision": word} for word in ("pin", "exclude", "accept", "confirm", "overrule", "")
+    ]
+    choices += [{name: on} for name in FACTS if name != "waivers" for on in (True, False)]
     rng, ids, trail = random.Random(0), list(photos.values()), []
-    for _ in range(25):
-        name = rng.choice(WORDS)
-        value = rng.choice(
-            ["pin", "exclude", "accept", ""] if name == "decision" else [True, False]
-        )
-        chosen = rng.sample(ids, 1 if name == "is_reference" else rng.randint(1, 5))
+    for step in range(80):
+        values = rng.choice(choices)
+        chosen = rng.sample(ids, 1 if "is_reference" in values else rng.randint(1, 5))
         before = words_on(task)
-        trail.append((before, decide(api, task, chosen, **{name: value}).json()["undo"]))
-        assert {words_on(task)[pk][WORDS.index(name)] for pk in chosen} == {value}
+        report = decide(api, task, chosen, **values).json()
+        assert report["count"] == sum(words_on(task)[pk] != before[pk] for pk in chosen)
+        trail.append((before, report["undo"]))
+        if step % 10 == 0:
+            run_jobs()
     for before, calls in reversed(trail):
         for call in calls:
             assert decide(api, task, **call).status_code == 200
         assert words_on(task) == before
 
 
-def test_overruling_lifts_only_what_holds_each_photo_back(api, task, photos):
-    states = {
-        "far": ("rejected", False, "", "accept"),
-        "east": ("needs_review", True, "", "accept"),
-        "south": ("off_topic", False, "accept", "confirm"),
-        "west": ("selected", True, "", "confirm"),
-        "north": ("selected", False, "confirm", "confirm"),
+def test_an_undo_passes_over_a_photo_that_has_gone(api, task, photos):
+    [undo] = decide(api, task, [photos["east"], photos["west"]], decision="pin").json()["undo"]
+    api.delete(f"/api/v1/photos/{photos['east']}/")
+    report = decide(api, task, **undo).json()
+    assert (report["count"], notes(report)) == (1, {"No longer in this task": [photos["east"]]})
+
+
+@pytest.mark.parametrize("word", ["pin", "exclude", "accept", "confirm"])
+def test_each_documented_word_is_obeyed_read_back_and_lifted(api, task, photos, word):
+    far = photos["far"]
+    decide(api, task, [far], decision="exclude")
+    for given in (word, ""):
+        decide(api, task, [far], decision=given)
+        run_jobs()
+        photo = api.get(f"/api/v1/photos/{far}/").json()
+        assert photo["decision"] == rows_of(feed_of(api, task))[far]["decision"] == given
+        assert (photo["outcome"] == "rejected") == (given in ("exclude", ""))
+
+
+@pytest.mark.parametrize("fact", ["is_pinned", "is_excluded"])
+def test_a_waiver_outlasts_a_pin_or_an_exclusion(api, task, photos, fact):
+    decide(api, task, [photos["far"]], decision="overrule")
+    for value in (True, False):
+        decide(api, task, [photos["far"]], **{fact: value})
+        run_jobs()
+    assert task.photos.get(pk=photos["far"]).outcome != "rejected"
+
+
+def test_using_many_anyway_keeps_pins_and_exclusions(api, task, photos):
+    decide(api, task, [photos["east"]], decision="pin")
+    decide(api, task, [photos["west"]], decision="exclude")
+    report = decide(
+        api, task, [photos[each] for each in ("east", "west", "far")], decision="overrule"
+    ).json()
+    assert report["count"] == 1
+    assert notes(report) == {
+        "Already in use": [photos["east"]],
+        "Excluded, so left alone": [photos["west"]],
     }
-    for name, (outcome, unverified, decision, _) in states.items():
-        photo = task.photos.filter(pk=photos[name])
-        photo.update(outcome=outcome, unverified=unverified, decision=decision)
-    before, ids = words_on(task), [photos[name] for name in states]
-    assert [pk for pk in ids if rows_of(feed_of(api, task))[pk]["is_overruled"]] == ids[-1:]
-    assert [pk for pk in ids if rows_of(feed_of(api, task))[pk]["awaits_review"]] == ids[1:4:2]
-    undo = decide(api, task, ids, decision="overrule").json()["undo"]
-    assert [words_on(task)[pk][0] for pk in ids] == [each[-1] for each in states.values()]
-    assert all(rows_of(feed_of(api, task))[pk]["is_overruled"] for pk in ids)
-    for call in undo:
-        decide(api, task, **call)
+    rows = rows_of(feed_of(api, task))
+    assert [rows[photos[each]]["decision"] for each in ("east", "west")] == ["pin", "exclude"]
+
+
+@pytest.mark.parametrize(
+    ("outcome", "unverified", "awaits_review"),
+    [
+        ("off_topic", False, False),
+        ("low_quality", False, False),
+        ("selected", True, True),
+        ("needs_review", True, True),
+    ],
+)
+def test_overruling_a_doubt_about_the_picture_waives_no_term(
+    api, task, photos, outcome, unverified, awaits_review
+):
+    east = photos["east"]
+
+    def flags():
+        row = rows_of(feed_of(api, task))[east]
+        return row["is_held"], row["is_overruled"], row["awaits_review"]
+
+    task.photos.filter(pk=east).update(outcome=outcome, unverified=unverified)
+    assert flags() == (True, False, awaits_review)
+    counts = [decide(api, task, [east], decision="overrule").json()["count"] for _ in range(2)]
+    assert (counts, flags()) == ([1, 0], (False, True, False))
+    api.patch(api_url(task), {"radius_m": 10}, format="json")
+    run_jobs()
+    assert task.photos.get(pk=east).outcome == "rejected"
+    assert flags() == (True, False, False)
+
+
+def test_a_waiver_covers_the_reason_shown_and_no_more(api, owner):
+    task = make_task(owner, radius_m=500, min_height_m=10, max_height_m=40)
+    photo_id = upload(api, task, photo_at(0, 635)).json()["id"]
+    url = f"/api/v1/photos/{photo_id}/"
+
+    def state():
+        run_jobs()
+        photo = api.get(url).json()
+        return photo["outcome"], photo["waivers"]
+
+    assert state() == ("rejected", {})
+    decide(api, task, [photo_id], decision="overrule")
+    assert state() == ("needs_review", {"distance": 140})
+    decide(api, task, [photo_id], decision="overrule")
+    assert state() == ("selected", {"distance": 140, "height": None})
+
+    api.patch(url, {"height_m": 500}, format="json")
+    assert state()[0] == "rejected"
+    assert api.get(url).json()["reason"] == "Taken 500 m above the ground; the limit is 40 m"
+    api.patch(url, {"height_m": None}, format="json")
+    assert state()[0] == "selected"
+
+    api.patch(api_url(task), {"radius_m": 600}, format="json")
+    assert state()[0] == "selected"
+    api.patch(api_url(task), {"lat": 48.2, "lon": 16.37}, format="json")
+    assert state()[0] == "rejected"
+
+
+@pytest.mark.parametrize(
+    "values",
+    [{"decision": "pin"}, {"decision": "overrule"}, {"is_approved": True}, {"is_reference": True}],
+)
+def test_a_hidden_photo_is_left_alone_and_the_answer_says_so(api, task, photos, values):
+    far = photos["far"]
+    decide(api, task, [photos["north"]], is_reference=True)
+    decide(api, task, [far], is_hidden=True)
+    before = words_on(task)
+    report = decide(api, task, [far], **values).json()
+    assert (report["count"], notes(report)) == (0, {"Hidden, so left alone": [far]})
     assert words_on(task) == before
 
 
@@ -97,7 +195,10 @@ def test_one_foreign_id_changes_nothing(api, owner, task, photos):
     assert words_on(task) == before
 
 
-@pytest.mark.parametrize("values", [{}, {"decision": "maybe"}, {"is_hidden": None}])
+@pytest.mark.parametrize(
+    "values",
+    [{}, {"decision": "maybe"}, {"is_hidden": None}, {"waivers": {"luck": 1}}, {"is_undo": True}],
+)
 def test_an_unclear_decision_is_refused(api, task, values):
     assert decide(api, task, [str(uuid.uuid4())], **values).status_code == 400
 

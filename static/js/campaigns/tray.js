@@ -1,10 +1,13 @@
 // The photos that wait for a task, or those sorted into one, and moving them by hand.
 import { api } from "../api.js";
 import { el } from "../dom.js";
+import { describeReport } from "../reports.js";
 import { attempt, byId, campaign, counted, say, taskName } from "./shared.js";
 import { taskMap } from "./task-map.js";
 
 const NEAR_M = 2000;
+const PAGE = 200;
+const LARGEST_PAGE = 1000;
 const source = byId("source");
 const destination = byId("destination");
 const places = taskMap({ onClick: chooseTask });
@@ -12,10 +15,11 @@ const cameras = L.layerGroup().addTo(places.map);
 const renderer = L.svg();
 let tasks = [];
 let photos = [];
-let next;
+let next, isChanging;
 
 const boxes = () => [...byId("photos").querySelectorAll("input")];
 const selected = () => boxes().filter((box) => box.checked).map((box) => box.value);
+const isAllTicked = () => !next && photos.length > 0 && selected().length === photos.length;
 const isPlacing = () => byId("place")?.getAttribute("aria-pressed") === "true";
 
 async function start() {
@@ -51,6 +55,23 @@ function append(page) {
   showSelection();
 }
 
+/** A page that comes after the list was replaced is dropped. */
+async function loadMore(pageSize) {
+  const [url, list] = [next, photos];
+  const larger = new URL(url);
+  larger.searchParams.set("page_size", pageSize);
+  const page = await api(larger);
+  if (next === url && photos === list) append(page);
+}
+
+async function tickAll() {
+  const [checked, list] = [!isAllTicked(), photos];
+  while (next && photos === list) await loadMore(LARGEST_PAGE);
+  if (photos !== list) return;
+  for (const box of boxes()) box.checked = checked;
+  showSelection();
+}
+
 function fit() {
   const around = source.value ? tasks.filter((task) => task.id === source.value) : tasks;
   // One photo from another country must not shrink the tasks to a dot.
@@ -76,6 +97,7 @@ function tile(photo) {
     { onmouseenter: () => places.highlight(isPlaced && photo), onmouseleave: () => places.highlight(null) },
     el("label", {}, box, picture, el("span", { class: "name" }, photo.file)),
     el("p", {}, photo.placement),
+    ["rejected", "needs_review"].includes(photo.outcome) && el("p", {}, el("a", { href: `/tasks/${photo.task}/?photo=${photo.id}` }, photo.reason)),
     el("p", {}, facts.map((fact) => `${fact} · `), link),
   );
 }
@@ -86,7 +108,7 @@ function showSelection() {
   byId("move").hidden = count === 0;
   byId("assign").textContent = `Move ${counted(count, "photo")}`;
   byId("all").hidden = photos.length === 0;
-  byId("all").textContent = count && count === photos.length ? "Untick all" : "Tick all";
+  byId("all").textContent = isAllTicked() ? "Untick all" : "Tick all";
   if (count === 0) setPlacing(false);
 }
 
@@ -105,23 +127,25 @@ function chooseTask(task) {
   source.dispatchEvent(new Event("change"));
 }
 
-function change(verb, send) {
+/** `send` resolves to the server's report. */
+async function change(verb, send) {
+  if (isChanging) return;
+  isChanging = true;
   const ids = selected();
   say("done", "");
-  return attempt(async () => {
-    await send(ids);
+  await attempt(async () => {
+    const report = await send(ids);
     await reload();
-    say("done", `${verb} ${counted(ids.length, "photo")}.`);
+    byId("done").className = `notice ${report.count && !report.notes.length ? "good" : "warn"}`;
+    say("done", describeReport(verb, report, ids.length).text);
+    byId("done").scrollIntoView({ block: "nearest" });
   });
+  isChanging = false;
 }
 
 function listenToEditor() {
   const post = (path, body) => api(campaign.api + path, { method: "POST", body });
-  byId("all").addEventListener("click", () => {
-    const checked = selected().length < photos.length;
-    for (const box of boxes()) box.checked = checked;
-    showSelection();
-  });
+  byId("all").addEventListener("click", () => attempt(tickAll));
   byId("move").addEventListener("submit", (event) => {
     event.preventDefault();
     const where = { automatic: { automatic: true }, tray: { task: null } }[destination.value] ?? { task: destination.value };
@@ -136,6 +160,7 @@ function listenToEditor() {
     if (!confirm(`Delete ${counted(selected().length, "photo")} for good?`)) return;
     change("Deleted", async (ids) => {
       for (const id of ids) await api(`/api/v1/photos/${id}/`, { method: "DELETE" });
+      return { count: ids.length, notes: [] };
     });
   });
 }
@@ -145,6 +170,6 @@ source.addEventListener("change", () => {
   say("done", "");
   attempt(() => reload().then(fit));
 });
-byId("more").addEventListener("click", () => attempt(async () => append(await api(next))));
+byId("more").addEventListener("click", () => attempt(() => loadMore(PAGE)));
 if (campaign.canEdit) listenToEditor();
 attempt(start);

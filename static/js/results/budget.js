@@ -3,12 +3,12 @@ import { api } from "../api.js";
 import { on, page, refresh, store } from "./store.js";
 import { svg } from "./svg.js";
 import { attempt } from "./toast.js";
+import { inTurn, remember } from "./undo.js";
 
 const LEAST_RANGE = 24;
 const slider = document.getElementById("budget");
 let isHeld = false;
 let moves = 0;
-let saving = Promise.resolve();
 
 const presentBudget = () => store.selection.budget ?? store.picks.length;
 
@@ -45,12 +45,16 @@ function draw() {
   document.getElementById("budget-spark").replaceChildren(svg("polygon", { points: area }));
 }
 
-/** Saves go one after another, and one that a later move has overtaken is skipped. */
+const send = (budget) => api(page.api, { method: "PATCH", body: { budget } });
+
+/** A save that a later move has overtaken is skipped. */
 function save(budget) {
   const move = ++moves;
-  saving = saving.then(async () => {
+  inTurn(async () => {
     if (move !== moves) return;
-    await attempt(() => api(page.api, { method: "PATCH", body: { budget } }));
+    const before = store.selection.budget;
+    const isSaved = await attempt(() => send(budget));
+    if (isSaved && budget !== before) remember("Changed the budget", [() => send(before)]);
     await refresh({ eager: true });
     isHeld = move !== moves;
     draw();

@@ -1,15 +1,15 @@
 // Setting the position, direction, height or time of one photo or many.
 import { api } from "../api.js";
 import { createMap, positionNear, sectorLayer } from "../map.js";
-import { page, refresh, store } from "./store.js";
-import { toast } from "./toast.js";
+import { page, store } from "./store.js";
+import { announce, inTurn } from "./undo.js";
 import { counted } from "./words.js";
 
 const VALUES = ["lat", "lon", "heading_deg", "height_m", "taken_at"];
 const dialog = document.getElementById("correct");
 const form = dialog?.querySelector("form");
 const problem = document.getElementById("correct-error");
-let map, sectors, camera, ids, before;
+let map, sectors, camera, ids, before, isSaving;
 
 export function openCorrection(photos) {
   ids = photos.map(({ id }) => id);
@@ -21,6 +21,7 @@ export function openCorrection(photos) {
     for (const name of VALUES.slice(0, -1)) form[name].value = photo[name] == null ? "" : Number(photo[name].toFixed(6));
     form.taken_at.value = photo.taken_at?.slice(0, 19) ?? "";
   }
+  document.getElementById("correct-unplace").hidden = photos.every((photo) => photo.lat == null);
   before = Object.fromEntries(VALUES.map((name) => [name, form[name].value]));
   dialog.showModal();
   if (!map) setUp();
@@ -39,13 +40,17 @@ function setUp() {
     showCamera();
   });
   form.addEventListener("input", showCamera);
+  // The two ways to set the time exclude each other.
+  form.shift.addEventListener("input", () => (form.taken_at.value = before.taken_at));
+  form.taken_at.addEventListener("input", () => (form.shift.value = ""));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    save(changes());
+    save(changes(), "Corrected");
   });
   document.getElementById("correct-cancel").addEventListener("click", () => dialog.close());
+  document.getElementById("correct-unplace").addEventListener("click", () => save({ unknown: ["lat", "lon"] }, "Removed the position of"));
   document.getElementById("correct-reset").addEventListener("click", () => {
-    save({ ...Object.fromEntries(VALUES.map((name) => [name, null])), clock_shift_seconds: 0 });
+    save({ ...Object.fromEntries(VALUES.map((name) => [name, null])), clock_shift_seconds: 0 }, "Removed the corrections of");
   });
 }
 
@@ -54,24 +59,43 @@ function showCamera() {
   camera.setLatLng(positionNear(form.lat.valueAsNumber, form.lon.valueAsNumber, store.coverage.lon)).addTo(map);
 }
 
+/** A field that was emptied says that the value is unknown. */
 function changes() {
-  const changed = VALUES.filter((name) => form[name].value !== before[name]);
-  if (changed.includes("lat") || changed.includes("lon")) changed.push("lat", "lon");
-  const values = Object.fromEntries(changed.map((name) => [name, form[name].value || null]));
+  const isChanged = (name) => form[name].value !== before[name];
+  const isMoved = isChanged("lat") || isChanged("lon");
+  const changed = VALUES.filter((name) => (["lat", "lon"].includes(name) ? isMoved : isChanged(name)));
+  const unknown = changed.filter((name) => !form[name].value);
+  const values = Object.fromEntries(changed.filter((name) => form[name].value).map((name) => [name, form[name].value]));
+  if (unknown.length) values.unknown = unknown;
   if (form.shift.value) values.clock_shift_seconds = form.shift.valueAsNumber * Number(form.unit.value);
   return values;
 }
 
-async function save(values) {
+const send = (body) => api(`${page.api}corrections/`, { method: "POST", body });
+
+/** In a campaign, the correction may have sent some of the photos to another task. */
+async function sendUndo({ ids: all, ...values }) {
+  const here = all.filter((id) => store.photos.has(id));
+  for (const id of all.filter((each) => !store.photos.has(each))) await api(`/api/v1/photos/${id}/`, { method: "PATCH", body: values });
+  return here.length ? send({ ids: here, ...values }) : null;
+}
+
+async function save(values, verb) {
   if (!Object.keys(values).length) return dialog.close();
+  if (isSaving) return;
+  isSaving = true;
+  const body = { ids, ...values };
   try {
-    await api(`${page.api}corrections/`, { method: "POST", body: { ids, ...values } });
+    await inTurn(async () => {
+      const report = await send(body);
+      dialog.close();
+      await announce(verb, report, body.ids.length, sendUndo);
+    });
   } catch (error) {
     problem.textContent = error.status ? error.message : "There is no connection, so nothing was saved.";
     problem.hidden = false;
-    return;
+    problem.scrollIntoView({ block: "nearest" });
+  } finally {
+    isSaving = false;
   }
-  dialog.close();
-  await refresh({ eager: true });
-  toast(`Saved for ${counted(ids.length, "photo")}.`);
 }

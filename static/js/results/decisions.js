@@ -2,76 +2,66 @@
 import { api } from "../api.js";
 import { el } from "../dom.js";
 import { openCorrection } from "./corrections.js";
-import { on, page, refresh } from "./store.js";
+import { on, page } from "./store.js";
 import { tickedPhotos, untickAll } from "./ticks.js";
 import { reconcile } from "./tiles.js";
-import { attempt, toast } from "./toast.js";
-import { OUTCOMES, counted } from "./words.js";
+import { attempt } from "./toast.js";
+import { announce, inTurn } from "./undo.js";
+import { counted } from "./words.js";
+
+const toggles = (field, isOn = (photo) => photo[field]) => ({ on: { [field]: true }, off: { [field]: false }, isOn });
 
 export const USE_ANYWAY = {
-  key: "a", label: "Use anyway", field: "decision", value: "overrule", off: "",
-  said: ["Let in", "Went back to the checks for"], title: "Overrule the reason that holds it back",
-  test: (photo) => photo.is_overruled,
-  suits: (photo) => photo.is_overruled || photo.unverified || OUTCOMES[photo.outcome].leftOut,
+  key: "a", label: "Use anyway", title: "Overrule the reason that holds it back", said: ["Let in", "Went back to the checks for"],
+  on: { decision: "overrule" }, off: { waivers: {}, is_confirmed: false },
+  isOn: (photo) => photo.is_overruled,
+  suits: (photo) => photo.is_overruled || photo.is_held,
 };
 export const OK_TO_SHARE = {
-  key: "s", label: "OK to share", field: "is_approved", value: true, off: false,
-  said: ["Shared pages may show", "Shared pages no longer show"], title: "Let shared and public pages show it",
+  key: "s", label: "OK to share", title: "Let shared and public pages show it", said: ["Shared pages may show", "Shared pages no longer show"],
+  ...toggles("is_approved"),
 };
 const CORRECT = { key: "c", label: "Correct", title: "Set the position, direction, height or time" };
 
-/** Each but CORRECT toggles: on photos that all have its value, it sets `off`. */
+/** Each but CORRECT toggles: it sends `off` when it is on for all the photos that it suits. */
 const ACTIONS = [
-  { key: "p", label: "Pin", field: "decision", value: "pin", off: "", said: ["Pinned", "Unpinned"], title: "Always select it" },
-  { key: "x", label: "Exclude", field: "decision", value: "exclude", off: "", said: ["Excluded", "Stopped excluding"], title: "Never select it" },
+  { key: "p", label: "Pin", title: "Always select it", said: ["Pinned", "Unpinned"], ...toggles("is_pinned", (photo) => photo.decision === "pin") },
+  { key: "x", label: "Exclude", title: "Never select it", said: ["Excluded", "Stopped excluding"], ...toggles("is_excluded", (photo) => photo.decision === "exclude") },
   CORRECT,
   OK_TO_SHARE,
-  { key: "h", label: "Hide", field: "is_hidden", value: true, off: false, said: ["Hid", "Stopped hiding"], title: "Keep it from viewers, exports and shared pages" },
-  { key: "r", label: "Reference", field: "is_reference", value: true, off: false, said: ["The subject is now defined by", "The subject is no longer defined by"], title: "Let it define the subject", single: true },
+  { key: "h", label: "Hide", title: "Keep it from viewers, exports and shared pages", said: ["Hid", "Stopped hiding"], ...toggles("is_hidden") },
+  { key: "r", label: "Reference", title: "Let it define the subject", said: ["The subject is now defined by", "The subject is no longer defined by"], ...toggles("is_reference"), single: true },
   USE_ANYWAY,
 ];
 
-const undoable = [];
-const isOn = (action, photos) => photos.every(action.test ?? ((photo) => photo[action.field] === action.value));
+const suited = ({ suits }, photos) => (suits ? photos.filter(suits) : photos);
+const isOn = (action, photos) => suited(action, photos).every(action.isOn);
 const send = (body) => api(`${page.api}decisions/`, { method: "POST", body });
 
-export const actionsFor = (photos) =>
-  ACTIONS.filter(({ single, suits }) => (!single || photos.length === 1) && (!suits || photos.some(suits)));
+export const actionsFor = (photos) => ACTIONS.filter((action) => (!action.single || photos.length === 1) && suited(action, photos).length);
 
-/** Resolves to true once the change is saved and on screen. */
+/** Resolves to true once a change is saved and on screen. */
 export function decide(action, photos) {
   if (action === CORRECT) return openCorrection(photos);
-  return attempt(async () => {
-    const wasOn = isOn(action, photos);
-    const answer = await send({ ids: photos.map(({ id }) => id), [action.field]: wasOn ? action.off : action.value });
-    const said = `${action.said[Number(wasOn)]} ${counted(photos.length, "photo")}`;
-    undoable.push({ said, calls: answer.undo });
-    await refresh({ eager: true });
-    toast(`${said}.`, { label: "Undo", run: undo });
-    return true;
-  });
+  return isOn(action, photos) ? setFacts(action.said[1], suited(action, photos), action.off) : setFacts(action.said[0], photos, action.on);
 }
 
-function undo() {
-  const last = undoable.pop();
-  if (!last) return toast("There is nothing to undo.");
-  return attempt(async () => {
-    try {
-      for (const call of last.calls) await send(call);
-    } catch (error) {
-      if (!error.status) undoable.push(last);
-      throw error;
-    }
-    await refresh({ eager: true });
-    toast(`Undone: ${last.said.toLowerCase()}.`, undoable.length && { label: "Undo more", run: undo });
-  });
+export function setFacts(verb, photos, facts) {
+  const change = async () => {
+    const report = await send({ ids: photos.map(({ id }) => id), ...facts });
+    await announce(verb, report, photos.length, send);
+    return report.count > 0;
+  };
+  return attempt(() => inTurn(change));
 }
 
 export function drawActions(parent, photos, run, { withKeys }) {
   const actions = actionsFor(photos);
   const button = (action) => {
     const hint = withKeys && el("kbd", { "aria-hidden": "true" }, action.key.toUpperCase());
-    return el("button", { class: "compact", title: action.title, "aria-keyshortcuts": withKeys && action.key, onclick: () => run(action) }, action.label, hint);
+    // The second half of a double click would lift what the first has set.
+    const onclick = ({ detail }) => detail > 1 || run(action);
+    return el("button", { class: "compact", title: action.title, "aria-keyshortcuts": withKeys && action.key, onclick }, action.label, hint);
   };
   const buttons = reconcile(parent, actions, (action) => action.key, button);
   actions.forEach((action, index) => (buttons[index].ariaPressed = action === CORRECT ? null : `${isOn(action, photos)}`));
@@ -89,8 +79,4 @@ function drawBulk() {
 if (page.canEdit) {
   on("ticks", drawBulk);
   document.getElementById("bulk-clear").addEventListener("click", untickAll);
-  document.addEventListener("keydown", (event) => {
-    if (event.target.matches("input:not([type=checkbox], [type=range])")) return;
-    if ((event.ctrlKey || event.metaKey) && !event.shiftKey && event.key === "z") undo();
-  });
 }

@@ -2,7 +2,7 @@
 import { el } from "../dom.js";
 import { volunteerNames } from "./people.js";
 import { page, store } from "./store.js";
-import { clock, periodName, sideOf, wallClock } from "./words.js";
+import { capital, clock, periodName, sideOf, wallClock } from "./words.js";
 
 const SOURCES = {
   file: "from the file",
@@ -27,6 +27,7 @@ export function facts(photo, detail, showOnMap) {
   const position = detail.lat != null && `${detail.lat.toFixed(5)}, ${detail.lon.toFixed(5)}${accuracy}`;
   const standIn = detail.placed_by && `Near ${store.photos.get(detail.placed_by)?.file ?? "another photo"}`;
   const sources = { ...(standIn && { lat: "matched" }), ...detail.sources };
+  const overruled = [...Object.keys(detail.waivers ?? {}), ...(detail.is_confirmed ? ["the checks of the picture"] : [])];
   const rows = [
     ["Taken", moment(detail.local_taken_at ?? detail.taken_at), "taken_at"],
     detail.local_other_taken_at && ["Or taken", moment(detail.local_other_taken_at)],
@@ -37,6 +38,7 @@ export function facts(photo, detail, showOnMap) {
     detail.pitch_deg != null && ["Tilt", rounded(detail.pitch_deg, "°"), "pitch_deg"],
     position && ["Side", `${sideOf(photo, store.coverage)}${detail.faces_target ? "" : ", but it points away from the target"}`],
     photo.period && page.period && ["Period", periodName(photo.period, page.period)],
+    overruled.length > 0 && ["Overruled", capital(overruled.join(", "))],
     detail.width_px && ["Size", `${detail.width_px} × ${detail.height_px} ${detail.format?.toUpperCase() ?? ""}`],
     [page.isTeam ? "Sent by" : "Credit", detail.credit || volunteerNames.get(detail.volunteer) || "None given"],
     ["Licence", page.licences[detail.licence]],
@@ -58,7 +60,7 @@ export function facts(photo, detail, showOnMap) {
 }
 
 function warnings(photo, detail) {
-  const waiting = detail.has_preview ? "The original has not arrived; this is its preview." : "The picture is still on the volunteer's device. It travels while their page is open, if it meets the terms or they send it anyway.";
+  const waiting = detail.has_preview ? "The original has not arrived; this is its preview." : "The picture is still on the sender's device. It travels while their page is open, if it meets the terms or they send it anyway. If you added it, open Add photos there again.";
   return [
     detail.has_original === false && waiting,
     detail.preview_mismatch && "The original differed from the preview that came first, so the photo was judged again by its original.",

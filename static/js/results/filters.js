@@ -4,7 +4,7 @@ import { clusterSizes } from "./overview.js";
 import { volunteerNames } from "./people.js";
 import { on, page, store } from "./store.js";
 import { activeFilters, clearFilters, setView, shown, view, volunteerKey } from "./view.js";
-import { MARKS, OUTCOMES, clusterLetter, counted, number, sideChoices } from "./words.js";
+import { MARKS, STANDINGS, clusterLetter, counted, number, sideChoices } from "./words.js";
 
 const PANELS = { map: "photos", photos: "photos", review: "photos", charts: "charts", people: "people" };
 const form = document.getElementById("filters");
@@ -32,7 +32,7 @@ function drawChoices() {
   const labelled = (table) => Object.entries(table).map(([value, { label }]) => [value, label]);
   const credits = new Map(photos.map((photo) => [volunteerKey(photo), photo.credit]));
   const people = [...credits].filter(([key]) => key).map(([key, credit]) => [key, credit || volunteerNames.get(key) || "No credit"]);
-  fillSelect(form.outcome, [["", "All outcomes"], ...labelled(OUTCOMES)]);
+  fillSelect(form.outcome, [["", "All outcomes"], ...labelled(STANDINGS)]);
   fillSelect(form.sector, [["", "All sides"], ...sideChoices(store.coverage)]);
   fillSelect(form.cluster, [["", "Any"], ...clusterSizes().map(([cluster]) => [`${cluster}`, clusterLetter(cluster)])]);
   fillSelect(form.volunteer, [["", "Anyone"], ...people.sort((a, b) => a[1].localeCompare(b[1]))]);

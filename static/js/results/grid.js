@@ -4,7 +4,7 @@ import { on, page, store } from "./store.js";
 import { tick, ticked } from "./ticks.js";
 import { linkTiles, reconcile, tile, tileState } from "./tiles.js";
 import { shown, view } from "./view.js";
-import { OUTCOMES, number, photoName } from "./words.js";
+import { STANDINGS, number, photoName } from "./words.js";
 
 const LEAST_TILE_PX = 104;
 const GAP_PX = 4;
@@ -51,7 +51,7 @@ function draw() {
 }
 
 function heading({ outcome, photos }) {
-  const { label, hint } = OUTCOMES[outcome];
+  const { label, hint } = STANDINGS[outcome];
   const onclick = ({ target }) => tick(shown.sections.find((each) => each.outcome === outcome).photos, target.checked);
   return el(
     "div",

@@ -2,7 +2,7 @@
 import { el } from "../dom.js";
 import { photoDetail, store } from "./store.js";
 import { thumbnail } from "./tiles.js";
-import { OUTCOMES, photoName } from "./words.js";
+import { STANDINGS, photoName, standingOf } from "./words.js";
 
 const REASON_DELAY_MS = 120; // A pointer that only passes over asks the server nothing.
 const CLEAR_PX = 28;
@@ -18,7 +18,7 @@ export function showCard(photo, point) {
   clearTimeout(timer);
   card.hidden = !photo;
   if (!photo) return;
-  const reason = el("p", {}, OUTCOMES[photo.outcome].label);
+  const reason = el("p", {}, STANDINGS[standingOf(photo)].label);
   card.replaceChildren(thumbnail(photo), el("strong", {}, photoName(photo, store.coverage)), reason);
   const place = () => {
     // Towards the middle of the map, as pins stand on the outside.

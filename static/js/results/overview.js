@@ -3,7 +3,7 @@ import { el } from "../dom.js";
 import { on, page, store } from "./store.js";
 import { linkTiles, reconcile, tile, tileState } from "./tiles.js";
 import { currentPicks, setView, shown, toggleFilter, view } from "./view.js";
-import { clusterLetter, counted, isUsable, number, periodStart, sideOf, tint } from "./words.js";
+import { clusterLetter, counted, isUsable, number, periodStart, sideOf, standingOf, tint } from "./words.js";
 
 const MOST_IN_STRIP = 40;
 const strip = document.getElementById("strip");
@@ -22,7 +22,7 @@ function drawStages() {
   const sizes = clusterSizes();
   const inClusters = sizes.reduce((sum, [, size]) => sum + size, 0);
   const knowsAll = page.isTeam || store.photos.size >= prefilter?.in;
-  const inDoubt = photosWhere((photo) => photo.outcome === "needs_review").length > 0;
+  const inDoubt = photosWhere((photo) => photo.outcome === "needs_review" && !photo.unverified).length > 0;
   const some = inClusters < viewpoints?.out ? `kept, ${number(inClusters)} ` : "";
   const clustered = inClusters ? `${some}in ${counted(sizes.length, "cluster")}` : "kept, none clustered";
   const stages = visual && prefilter.in ? [
@@ -73,7 +73,9 @@ function pickItem(pick) {
 function emptyStrip() {
   if (!page.isTeam) return "No selected photo has been shared yet.";
   if (!store.photos.size) return "No photos yet. Invite volunteers or add your own, and the best ones appear here.";
-  if (photosWhere((photo) => photo.outcome === "pending").length) return "The photos are being checked.";
+  const has = (standing) => photosWhere((photo) => standingOf(photo) === standing).length;
+  if (has("pending")) return "The photos are being checked.";
+  if (has("unsent")) return "The pictures are still on the device that they were added from. They are sent when its page is opened again.";
   return "Nothing is selected yet. Open a photo to see why it was left out.";
 }
 

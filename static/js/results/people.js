@@ -4,6 +4,7 @@ import { el } from "../dom.js";
 import { emit, on, page, store } from "./store.js";
 import { reconcile } from "./tiles.js";
 import { attempt, toast } from "./toast.js";
+import { inTurn, remember } from "./undo.js";
 import { clearFilters, view } from "./view.js";
 import { counted } from "./words.js";
 
@@ -24,11 +25,15 @@ async function load() {
 
 function row({ id, name, photos, selected, is_blocked: blocked }) {
   const verb = blocked ? "Unblock" : "Block";
-  const block = () => attempt(async () => {
-    await api(`${page.api}volunteers/${id}/`, { method: "PUT", body: { is_blocked: !blocked } });
-    toast(blocked ? `${name} can send photos again.` : `${name} can send no more photos. Those already here stay until you hide them.`);
+  const setBlocked = async (value) => {
+    await api(`${page.api}volunteers/${id}/`, { method: "PUT", body: { is_blocked: value } });
     await load();
-  });
+  };
+  const block = () => attempt(() => inTurn(async () => {
+    await setBlocked(!blocked);
+    remember(`${verb}ed ${name}`, [() => setBlocked(blocked)]);
+    toast(blocked ? `${name} can send photos again.` : `${name} can send no more photos. Those already here stay until you hide them.`);
+  }));
   const showPhotos = () => clearFilters({ volunteer: id, tab: "photos" });
   return el(
     "div",

@@ -2,16 +2,16 @@
 import { el } from "../dom.js";
 import { emit, on, pictureUrl, store } from "./store.js";
 import { setView } from "./view.js";
-import { OUTCOMES, clusterLetter, marksOf, photoName, tint } from "./words.js";
+import { STANDINGS, clusterLetter, marksOf, photoName, standingOf, tint } from "./words.js";
 
 export function thumbnail(photo) {
   if (photo.has_picture) return el("img", { src: pictureUrl(photo), alt: "", loading: "lazy", draggable: "false" });
-  return el("span", { class: "no-picture" }, photo.outcome === "pending" ? "Not here yet" : "No picture");
+  return el("span", { class: "no-picture" }, photo.is_unsent ? "Not sent" : photo.outcome === "pending" ? "Just arrived" : "No picture");
 }
 
 export function tile(photo) {
   const [name, marks] = [photoName(photo, store.coverage), marksOf(photo)];
-  const label = [name, OUTCOMES[photo.outcome].label, ...marks.map((mark) => mark.label)].join(", ");
+  const label = [name, STANDINGS[standingOf(photo)].label, ...marks.map((mark) => mark.label)].join(", ");
   const tag = marks.map((mark) => mark.tag ?? mark.label).find(Boolean);
   return el(
     "button",
@@ -25,7 +25,7 @@ export function tile(photo) {
 
 /** All that a tile shows, so that one which has not changed is left in place. */
 export function tileState(photo) {
-  return [photo.id, photo.outcome, photo.rank, photo.cluster, photo.sector, photo.band, photo.period, photo.has_picture, ...marksOf(photo).map((mark) => mark.label)].join();
+  return [photo.id, photo.outcome, photo.is_unsent, photo.rank, photo.cluster, photo.sector, photo.band, photo.period, photo.has_picture, ...marksOf(photo).map((mark) => mark.label)].join();
 }
 
 /** Puts `items` in `parent`, reusing each child whose key is the same, so focus and pictures stay. */

@@ -1,9 +1,9 @@
 // What is on show: the tab, the filters and the open photo. The URL holds all of it.
 import { emit, on, page, store } from "./store.js";
-import { MARKS, OUTCOMES, sideKey } from "./words.js";
+import { MARKS, STANDINGS, sideKey, standingOf } from "./words.js";
 
 const FILTERS = {
-  outcome: (photo, value) => photo.outcome === value,
+  outcome: (photo, value) => standingOf(photo) === value,
   cluster: (photo, value) => `${photo.cluster}` === value,
   sector: (photo, value) => sideKey(photo) === value,
   volunteer: (photo, value) => volunteerKey(photo) === value,
@@ -19,6 +19,7 @@ export const view = Object.fromEntries(new URLSearchParams(location.search));
 
 /** The photos that pass the filters: as a set, in sections by outcome, and in the grid's order. */
 export const shown = { set: new Set(), sections: [], list: [] };
+let isSteppingBack = false;
 
 export const volunteerKey = (photo) => (page.isTeam ? photo.volunteer : photo.credit);
 export const activeFilters = () => Object.keys(FILTERS).filter((name) => view[name]);
@@ -34,8 +35,27 @@ export function setView(changes) {
   }
   if ("photo" in changes) emit("photo");
   // Last, because Safari throws when a held key or a slider calls this too often.
-  const query = new URLSearchParams(Object.entries(view).filter(([, value]) => value)).toString();
-  history.replaceState(null, "", query ? `?${query}` : location.pathname);
+  writeUrl();
+}
+
+function urlOf(values) {
+  const query = new URLSearchParams(Object.entries(values).filter(([, value]) => value)).toString();
+  return query ? `?${query}` : location.pathname;
+}
+
+/** The open viewer is one step in the history, so that Back closes it and stays on the task. */
+function writeUrl() {
+  if (isSteppingBack) return;
+  const isInStep = Boolean(history.state?.isViewer);
+  if (isInStep && !view.photo) {
+    isSteppingBack = true;
+    history.back();
+  } else if (view.photo && !isInStep) {
+    history.replaceState(null, "", urlOf({ ...view, photo: "" }));
+    history.pushState({ isViewer: true }, "", urlOf(view));
+  } else {
+    history.replaceState(history.state, "", urlOf(view));
+  }
 }
 
 export function toggleFilter(name, value) {
@@ -48,10 +68,10 @@ export function clearFilters(then = {}) {
 
 function sift() {
   const filters = activeFilters();
-  const byOutcome = new Map(Object.keys(OUTCOMES).map((outcome) => [outcome, []]));
+  const byOutcome = new Map(Object.keys(STANDINGS).map((outcome) => [outcome, []]));
   for (const photo of store.photos.values()) {
     const passes = filters.every((name) => FILTERS[name](photo, view[name]));
-    if (passes && (view.tab !== "review" || photo.awaits_review)) byOutcome.get(photo.outcome).push(photo);
+    if (passes && (view.tab !== "review" || photo.awaits_review)) byOutcome.get(standingOf(photo)).push(photo);
   }
   shown.sections = [...byOutcome]
     .filter(([, photos]) => photos.length)
@@ -66,3 +86,8 @@ function gridOrder(a, b) {
 }
 
 on("data", sift);
+addEventListener("popstate", () => {
+  const photo = isSteppingBack ? view.photo : new URLSearchParams(location.search).get("photo");
+  isSteppingBack = false;
+  setView({ photo: photo ?? "" });
+});

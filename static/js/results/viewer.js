@@ -7,7 +7,7 @@ import { showOnMap } from "./photo-map.js";
 import { on, page, photoDetail, pictureUrl, store } from "./store.js";
 import { thumbnail } from "./tiles.js";
 import { currentPicks, setView, shown, view } from "./view.js";
-import { OUTCOMES, clusterLetter, marksOf, number, photoName, tint } from "./words.js";
+import { STANDINGS, clusterLetter, marksOf, number, photoName, standingOf, tint } from "./words.js";
 
 const SWIPE_PX = 60;
 const dialog = document.getElementById("viewer");
@@ -43,7 +43,7 @@ function open() {
 }
 
 function badges(photo) {
-  const { label, tone = "" } = OUTCOMES[photo.outcome];
+  const { label, tone = "" } = STANDINGS[standingOf(photo)];
   return [
     el("span", { class: `badge ${tone}` }, photo.rank ? `${label}, no. ${photo.rank}` : label),
     photo.cluster != null && el("span", { class: `badge chip ${tint(photo.cluster)}` }, `Cluster ${clusterLetter(photo.cluster)}`),

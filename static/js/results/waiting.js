@@ -5,7 +5,7 @@ import { clearFilters } from "./view.js";
 import { counted, isUsable } from "./words.js";
 
 const part = (name) => document.getElementById(`waiting-${name}`);
-const waiting = () => [...store.photos.values()].filter((photo) => photo.outcome === "needs_review" && photo.awaits_review);
+const waiting = () => [...store.photos.values()].filter((photo) => photo.outcome === "needs_review" && photo.awaits_review && !photo.unverified);
 
 function draw() {
   const photos = waiting();

@@ -1,10 +1,9 @@
 // How outcomes, clusters, sides and times are put on screen.
 
-/** In the order of the grid. */
 export const OUTCOMES = {
   selected: { label: "Selected", tone: "good" },
   needs_review: { label: "Needs review", tone: "warn", hint: "place, time or height unknown", leftOut: true },
-  pending: { label: "Being checked", hint: "or still to arrive" },
+  pending: { label: "Being checked" },
   redundant: { label: "Redundant", hint: "a selected photo shows this" },
   over_budget: { label: "Over budget", hint: "usable, but adds less" },
   low_quality: { label: "Low quality", tone: "bad", hint: "blurred or unclear", leftOut: true },
@@ -12,6 +11,11 @@ export const OUTCOMES = {
   rejected: { label: "Rejected", tone: "bad", hint: "outside the terms, or excluded", leftOut: true },
   unreadable: { label: "Unreadable", tone: "bad", leftOut: true },
 };
+
+/** The outcomes in the order of the grid. Nothing checks a photo that is only a record so far. */
+const { selected, needs_review, ...later } = OUTCOMES;
+export const STANDINGS = { selected, needs_review, unsent: { label: "Not sent yet", tone: "warn", hint: "its sender must open their page" }, ...later };
+export const standingOf = (photo) => (photo.outcome === "pending" && photo.is_unsent ? "unsent" : photo.outcome);
 
 /** What can be true of a photo beside its outcome. A tile shows `tag`, or else the label. */
 export const MARKS = {

@@ -12,8 +12,9 @@ from rest_framework.response import Response
 from tasks_app.access import Role
 from tasks_app.api.base import validated
 from tasks_app.api.campaigns.base import CampaignView
-from tasks_app.api.photo_serializers import MAX_PHOTOS_AT_ONCE, CountSerializer, PhotoSerializer
+from tasks_app.api.photo_serializers import MAX_PHOTOS_AT_ONCE, PhotoSerializer, ReportSerializer
 from tasks_app.models import Campaign, Photo, Task
+from tasks_app.services import locks
 from tasks_app.services.publishing import tray
 
 
@@ -62,15 +63,18 @@ class Tray(CampaignView):
 
 
 class Assignments(CampaignView):
-    @extend_schema(request=AssignmentSerializer, responses=CountSerializer)
+    @extend_schema(request=AssignmentSerializer, responses=ReportSerializer)
     def post(self, request: Request, campaign_id: str) -> Response:
         """Put photos in a task, or in the tray. No later correction or import moves them."""
         campaign = self.campaign(Role.EDITOR)
         values = validated(AssignmentSerializer, request.data)
-        photos = _photos(campaign, set(values["ids"]))
-        if values["automatic"]:
-            return Response({"count": tray.release(campaign, photos)})
-        return Response({"count": tray.assign(photos, _task(campaign, values["task"]))})
+        with locks.alone_in(campaign):
+            photos = _photos(campaign, set(values["ids"]))
+            if values["automatic"]:
+                report = tray.release(campaign, photos)
+            else:
+                report = tray.assign(photos, _task(campaign, values["task"]))
+        return Response(ReportSerializer(report).data)
 
 
 def _photos(campaign: Campaign, ids: set[str]) -> QuerySet[Photo]:

@@ -10,8 +10,10 @@ from rest_framework.response import Response
 from tasks_app.access import Role
 from tasks_app.api.base import ActorView, validated
 from tasks_app.api.parsers import BoundedJSONParser
+from tasks_app.api.photo_serializers import UndoableReportSerializer
 from tasks_app.api.workspace import serializers as shapes
 from tasks_app.models import Task
+from tasks_app.services import locks
 from tasks_app.services.photos import decisions
 from tasks_app.services.results import audiences
 
@@ -19,12 +21,14 @@ from tasks_app.services.results import audiences
 class Decisions(ActorView):
     parser_classes = [BoundedJSONParser]  # In a form, an absent flag would read as false.
 
-    @extend_schema(request=shapes.DecisionSerializer, responses=shapes.UndoSerializer)
+    @extend_schema(request=shapes.DecisionSerializer, responses=UndoableReportSerializer)
     def post(self, request: Request, task_id: UUID) -> Response:
-        """Pin, exclude, accept, approve or hide photos, or name the reference photo."""
+        """Pin, exclude, let in, approve or hide photos, or name the reference photo."""
         task = self.task(Role.EDITOR)
         values = validated(shapes.DecisionSerializer, request.data)
-        return Response({"undo": decisions.decide(task, values.pop("ids"), values)})
+        with locks.alone_in(task):
+            report = decisions.decide_in(task, values.pop("ids"), values)
+        return Response(UndoableReportSerializer(report).data)
 
 
 class Share(ActorView):

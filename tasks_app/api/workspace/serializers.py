@@ -4,6 +4,8 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from selection.photos import Decision
+from selection.prefilter import CHECKS
+from tasks_app.api.fields import Number
 from tasks_app.api.photo_serializers import MAX_PHOTOS_AT_ONCE, LocalTime
 from tasks_app.api.task_serializers import (
     STATUSES,
@@ -12,7 +14,7 @@ from tasks_app.api.task_serializers import (
     StageSerializer,
 )
 from tasks_app.models import Photo
-from tasks_app.services.photos.decisions import OVERRULE
+from tasks_app.services.photos.decisions import FACTS, OVERRULE
 from tasks_app.services.results import insights
 
 Shape = serializers.Serializer[Any]
@@ -138,24 +140,39 @@ class DecisionSerializer(Shape):
         [(str(each), each.title()) for each in (*Decision, OVERRULE)],
         required=False,
         allow_blank=True,
-        help_text="`accept` waives the task's terms, `confirm` the checks of the picture too, and"
-        " `overrule` takes whichever each photo needs. Blank lifts the decision.",
+        help_text="`overrule` waives the reason shown, `accept` every term that a photo misses now,"
+        " and `confirm` the checks of the picture too. Blank lifts pin, exclusion and waivers.",
+    )
+    is_pinned = serializers.BooleanField(required=False)
+    is_excluded = serializers.BooleanField(required=False)
+    waivers = serializers.DictField(
+        child=Number(allow_null=True),
+        required=False,
+        help_text="For each check, how far past its limit a photo may be; null if unknown.",
+    )
+    is_confirmed = serializers.BooleanField(
+        required=False, help_text="Overrules the checks of the picture."
     )
     is_reference = serializers.BooleanField(required=False)
     is_approved = serializers.BooleanField(required=False)
     is_hidden = serializers.BooleanField(required=False)
+    is_undo = serializers.BooleanField(
+        required=False, help_text="Sets the values as given, on those photos that are still there."
+    )
+
+    def validate_waivers(self, waivers: dict[str, Any]) -> dict[str, Any]:
+        if not waivers.keys() <= set(CHECKS):
+            raise serializers.ValidationError(f"The checks are {', '.join(CHECKS)}.")
+        return waivers
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if len(attrs) == 1:
-            names = "decision, is_reference, is_approved or is_hidden"
-            raise serializers.ValidationError(f"Say what to change: {names}.")
+        if not attrs.keys() & {"decision", *FACTS}:
+            raise serializers.ValidationError(f"Say what to change: decision, {', '.join(FACTS)}.")
+        if attrs.get("is_undo") and "decision" in attrs:
+            raise serializers.ValidationError("An undo has no `decision`.")
         if attrs.get("is_reference") and len(set(attrs["ids"])) > 1:
             raise serializers.ValidationError("A task has one reference photo.")
         return attrs
-
-
-class UndoSerializer(Shape):
-    undo = DecisionSerializer(many=True, help_text="Post each of these to take the change back.")
 
 
 class ShareSerializer(Shape):

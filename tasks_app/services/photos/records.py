@@ -7,14 +7,14 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from selection.metadata import merge, zone_at
 from selection.records import RECORD_FIELDS, PhotoRecord, Source
 from selection.results import Outcome
 from tasks_app.models import Photo, Task
-from tasks_app.models.photo import OUTCOME_FIELDS
+from tasks_app.models.photo import OUTCOME_FIELDS, UNDECIDED
 from tasks_app.services.photos import files, removal
 from tasks_app.services.photos.reports import Report
 from tasks_app.services.publishing import sorting
@@ -24,7 +24,13 @@ RECORD_VALUES = [name for name in RECORD_FIELDS if name not in ("file", "error")
 MERGED_FIELDS = [*RECORD_VALUES, "utc_offset"]
 CORRECTABLE = ("lat", "lon", "heading_deg", "pitch_deg", "height_m", "taken_at")
 # Runs leave a hidden photo out, so they would never take back what they said of it.
-HIDDEN = {"outcome": Outcome.REJECTED, "reason": "Hidden by a moderator", "rank": None}
+HIDDEN = {
+    "outcome": Outcome.REJECTED,
+    "reason": "Hidden by a moderator",
+    "rank": None,
+    "unverified": False,
+}
+AWAITING_RUN = {"outcome": Outcome.PENDING, "reason": ""}
 
 
 def merge_into(photo: Photo) -> None:
@@ -76,7 +82,7 @@ def remerge(photos: list[Photo], also_save: list[str] | None = None) -> None:
     for photo in photos:
         earlier_task_id = earlier_tasks.get(photo.pk)
         merge_into(photo)
-        if photo.task_id != earlier_task_id and _task_has_bytes_of(photo):
+        if photo.task_id != earlier_task_id and has_bytes_of(photo.task, photo):
             photo.task_id = earlier_task_id
         photo.save(update_fields=[*MERGED_FIELDS, "task", "changed_at", *(also_save or [])])
         if photo.task_id != earlier_task_id:
@@ -84,6 +90,10 @@ def remerge(photos: list[Photo], also_save: list[str] | None = None) -> None:
     task_ids = {*earlier_tasks.values(), *(photo.task_id for photo in photos)}
     for task_id in sorted(filter(None, task_ids)):
         scheduling.mark_changed(task_id)
+
+
+def has_bytes_of(task: Task | None, photo: Photo) -> bool:
+    return bool(task and photo.sha256 and task.photos.filter(sha256=photo.sha256).exists())
 
 
 def leave_task(photo: Photo, earlier_task_id: UUID | None) -> None:
@@ -104,8 +114,9 @@ def leave_task(photo: Photo, earlier_task_id: UUID | None) -> None:
 
 def forget_picture(photos: QuerySet[Photo]) -> None:
     """What was granted to one picture does not pass to another. An exclusion stays."""
-    photos.update(is_approved=False, is_reference=False)
-    photos.exclude(decision="exclude").update(decision="")
+    granted = UNDECIDED | {"is_approved": False, "is_reference": False}
+    del granted["is_excluded"]
+    photos.update(**granted)
 
 
 def follow_new_zone(task: Task) -> None:
@@ -116,13 +127,12 @@ def follow_new_zone(task: Task) -> None:
 
 @transaction.atomic
 def update_photos(photos: QuerySet[Photo], **values: Any) -> int:
-    """Sets the requester's word on many photos: decision, reference, approval or hiding."""
+    """Stores the requester's word on many photos, and has their tasks selected again."""
     task_ids = set(photos.values_list("task", flat=True))
     if values.get("is_hidden"):
         values |= HIDDEN
-    if values.get("is_approved"):
-        # A record alone has no picture to approve, and whatever came later would be published.
-        values["is_approved"] = ~Q(original="", preview="")
+    elif "is_hidden" in values:  # No run would put this right for a photo in the tray.
+        photos.filter(is_hidden=True).update(**AWAITING_RUN)
     count = photos.update(changed_at=timezone.now(), **values)
     if values.keys() - {"is_approved"}:
         for task_id in sorted(filter(None, task_ids)):
@@ -169,8 +179,14 @@ def _with_offset(typed_time: str, photo: Photo) -> str:
 
 
 def _merged(photo: Photo, from_file: PhotoRecord) -> PhotoRecord:
-    shift, beside = photo.clock_shift, photo.from_sidecars
-    return merge(from_file, photo.from_browser, photo.typed, clock_shift=shift, beside=beside)
+    return merge(
+        from_file,
+        photo.from_browser,
+        photo.typed,
+        clock_shift=photo.clock_shift,
+        beside=photo.from_sidecars,
+        zone=photo.task.zone if photo.task else None,
+    )
 
 
 def _better_zone(photo: Photo, from_file: PhotoRecord, merged: PhotoRecord) -> tzinfo | None:
@@ -179,9 +195,3 @@ def _better_zone(photo: Photo, from_file: PhotoRecord, merged: PhotoRecord) -> t
     if merged.position:
         return zone_at(*merged.position)
     return photo.task.zone if photo.task else None
-
-
-def _task_has_bytes_of(photo: Photo) -> bool:
-    if photo.task is None or not photo.sha256:
-        return False
-    return photo.task.photos.filter(sha256=photo.sha256).exists()

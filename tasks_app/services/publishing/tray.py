@@ -1,5 +1,6 @@
 """The photos of a campaign that have no task yet, and moving photos between its tasks."""
 
+from copy import deepcopy
 from uuid import UUID
 
 import numpy as np
@@ -8,16 +9,24 @@ from django.db.models import Q, QuerySet
 from numpy.typing import NDArray
 
 from selection.geo import east_north
-from selection.photos import Decision
-from selection.prefilter import judge
+from selection.prefilter import judge, waivers_for
 from selection.records import PhotoRecord
 from selection.wording import metres
 from tasks_app.errors import Refusal
 from tasks_app.models import Campaign, Photo, Task
+from tasks_app.models.photo import UNDECIDED
 from tasks_app.services.photos import records
+from tasks_app.services.photos.reports import Report
 from tasks_app.services.publishing import sorting
 
 _POSE = ("lat", "lon", "accuracy_m", "heading_deg", "pitch_deg", "fov_deg")
+_TERMS = {
+    "format": "formats",
+    "time": "time window",
+    "distance": "distance limits",
+    "height": "height limits",
+    "resolution": "resolution",
+}
 
 
 def waiting(campaign: Campaign) -> QuerySet[Photo]:
@@ -31,7 +40,7 @@ def resort(campaign: Campaign | None, around: Task | None = None) -> None:
     """
     if campaign is None:
         return
-    photos = campaign.photos.filter(is_assigned=False, decision="", is_reference=False)
+    photos = campaign.photos.filter(is_assigned=False, is_reference=False, **UNDECIDED)
     if around:
         photos = photos.filter(Q(task=around) | sorting.could_show(around))
     rows = list(photos.values_list("pk", "task", "from_browser", *_POSE))
@@ -46,7 +55,7 @@ def resort(campaign: Campaign | None, around: Task | None = None) -> None:
 
 
 @transaction.atomic
-def assign(photos: QuerySet[Photo], task: Task | None) -> int:
+def assign(photos: QuerySet[Photo], task: Task | None) -> Report:
     """Puts photos in a task, or in the tray, where no correction or import moves them."""
     moved = list(photos.select_related("task", "campaign"))
     if task is not None:
@@ -54,35 +63,60 @@ def assign(photos: QuerySet[Photo], task: Task | None) -> int:
         if twin := photos.filter(sha256__in=others.values("sha256")).first():
             message = f"{task.title} already has the same photo as {twin.file}; nothing was moved."
             raise Refusal(message, "duplicate", 409)
+    report = Report()
     for photo in moved:
-        _move(photo, task)
+        if not _move(photo, task, report):
+            report.note(photo.pk, "Already there, and will stay")
         photo.is_assigned = True
-        if task and not photo.decision and _lacks_only_a_position(photo, task):
-            photo.decision = Decision.ACCEPT  # The editor has just said what it shows.
-    records.remerge(moved, also_save=["is_assigned", "decision"])
-    return len(moved)
+        if task:  # The editor has just said what it shows, so it needs no position.
+            unknown = judge(photo.record(), task.spec()).unknown
+            photo.waivers |= waivers_for(each for each in unknown if each.check == "distance")
+    _save(moved, report)
+    return report
 
 
-def release(campaign: Campaign, photos: QuerySet[Photo]) -> int:
+@transaction.atomic
+def release(campaign: Campaign, photos: QuerySet[Photo]) -> Report:
     """Takes an assignment back, so that position and direction decide again."""
-    released = list(photos.select_related("task", "campaign"))
+    report, released = Report(), list(photos.select_related("task", "campaign"))
     for photo in released:
         guided_to = photo.from_browser.get("task")
-        _move(photo, sorting.task_for(campaign, photo.record(), photo.task, guided_to))
+        task = sorting.task_for(campaign, photo.record(), photo.task, guided_to)
         photo.is_assigned = False
-    records.remerge(released, also_save=["is_assigned", "decision"])
-    return len(released)
+        if task is None:
+            _move(photo, None, report)
+            report.note(photo.pk, "No position to sort by" if photo.lat is None else "No task fits")
+        elif task == photo.task:
+            report.note(photo.pk, "Already in the task that fits best")
+        elif records.has_bytes_of(task, photo):
+            report.note(photo.pk, f"{task.title} already has the same photo")
+        else:
+            _move(photo, task, report)
+    _save(released, report)
+    return report
 
 
-def _move(photo: Photo, task: Task | None) -> None:
+def _move(photo: Photo, task: Task | None, report: Report) -> bool:
     """A decision was about the photo in its earlier task."""
-    if photo.task != task:
-        photo.task, photo.decision = task, ""
+    if photo.task == task:
+        return False
+    photo.task = task
+    vars(photo).update(deepcopy(UNDECIDED))
+    report.changed.append(photo.pk)
+    return True
 
 
-def _lacks_only_a_position(photo: Photo, task: Task) -> bool:
-    verdict = judge(photo.record(), task.spec())
-    return not verdict.failed and [each.check for each in verdict.unknown] == ["distance"]
+def _save(photos: list[Photo], report: Report) -> None:
+    """Also tells of those that their task will not use as they are."""
+    records.remerge(photos, also_save=["is_assigned", *UNDECIDED])
+    for photo in photos:
+        if photo.task and not photo.is_pinned:
+            verdict = judge(photo.record(), photo.task.spec()).without(photo.waivers)
+            terms = " and ".join(_TERMS[each.check] for each in verdict.failed or verdict.unknown)
+            if verdict.failed:
+                report.note(photo.pk, f"Rejected by the {terms} of {photo.task.title}")
+            elif terms:
+                report.note(photo.pk, f"Held for review by the {terms} of {photo.task.title}")
 
 
 def placements(campaign: Campaign, photos: list[Photo]) -> dict[UUID, str]:

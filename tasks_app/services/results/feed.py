@@ -11,7 +11,8 @@ from django.utils.crypto import salted_hmac
 
 from selection.sectors import STEEP_PITCH_DEG, sector_at
 from tasks_app.models import Run, Task
-from tasks_app.services.photos.decisions import AWAITS_REVIEW, IS_OVERRULED
+from tasks_app.models.photo import DECISIONS, UNDECIDED
+from tasks_app.services.photos.decisions import AWAITS_REVIEW, IS_HELD, IS_OVERRULED
 from tasks_app.services.results import coverage
 from tasks_app.services.results.audiences import Audience
 from tasks_app.services.runs import scheduling
@@ -38,17 +39,28 @@ TEAM_COLUMNS = (
     "file",
     "volunteer",
     "decision",
+    "is_held",
     "is_overruled",
     "awaits_review",
     "is_reference",
     "is_approved",
     "is_hidden",
     "has_original",
+    "is_unsent",
     "preview_mismatch",
 )
 DERIVED_COLUMNS: dict[str, Any] = {
     "has_picture": ExpressionWrapper(Q(is_ready=True, error=""), BooleanField()),
     "has_original": ExpressionWrapper(~Q(original=""), BooleanField()),
+    "is_unsent": ExpressionWrapper(Q(original="", preview=""), BooleanField()),
+    "decision": Case(
+        *(
+            When(~Q(**{fact: UNDECIDED[fact]}), then=Value(word.value))
+            for word, fact in DECISIONS.items()
+        ),
+        default=Value(""),
+    ),
+    "is_held": ExpressionWrapper(IS_HELD, BooleanField()),
     "is_overruled": ExpressionWrapper(IS_OVERRULED, BooleanField()),
     "awaits_review": ExpressionWrapper(AWAITS_REVIEW, BooleanField()),
     # For these two a heading says nothing, so the map draws no wedge.

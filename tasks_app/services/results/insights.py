@@ -8,7 +8,6 @@ from django.db.models.functions import Coalesce
 
 from selection import sectors
 from selection.imaging import UnreadablePhoto
-from selection.photos import Decision
 from selection.results import USABLE_OUTCOMES, Outcome
 from tasks_app.models import Photo
 from tasks_app.services.photos.verdicts import reason_for_volunteer, verdict_of
@@ -69,7 +68,7 @@ def coverage_history(audience: Audience) -> dict[str, Any]:
 def public_reason(photo: Photo, audience: Audience) -> str:
     """Built from the photo's own values, as a run's reason may name an unapproved file."""
     spec = audience.task.spec()
-    if photo.outcome == Outcome.SELECTED and photo.decision == Decision.PIN:
+    if photo.outcome == Outcome.SELECTED and photo.is_pinned:
         return "Pinned by the requester"
     if photo.outcome == Outcome.SELECTED and photo.sector is not None:
         side = sectors.compass_point(sectors.sector_bearing_deg(photo.sector, spec))

@@ -101,18 +101,20 @@ def engine_photos(photos: QuerySet[Photo]) -> list[engine.Photo]:
     """Reads plain rows: a run loads every photo, and model instances cost three times as much."""
     values = RECORD_FIELDS[: RECORD_FIELDS.index("sources")]
     stored = ["original", "sha256", "preview", "preview_sha256"]
-    rows: Iterable[Any] = photos.values_list(
-        *values, *stored, "id", "error", "decision", "is_reference", named=True
-    )
+    decided = ["is_excluded", "is_pinned", "waivers", "is_confirmed", "is_reference"]
+    rows: Iterable[Any] = photos.values_list(*values, *stored, *decided, "id", "error", named=True)
     loaded = []
     for row in rows:
         name, sha256 = files.working_copy(row)
+        pin = engine.Decision.PIN if row.is_pinned else None
         photo = engine.Photo(
             id=str(row.id),
             sha256=sha256,
             record=PhotoRecord(*row[: len(values)], error=row.error or None),  # type: ignore[misc]
             open=partial(open_stored, name),
-            decision=engine.Decision(row.decision) if row.decision else None,
+            decision=engine.Decision.EXCLUDE if row.is_excluded else pin,
+            waivers=row.waivers,
+            is_confirmed=row.is_confirmed,
             is_reference=row.is_reference and bool(name),
         )
         loaded.append(photo)
