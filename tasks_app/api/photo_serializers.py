@@ -50,7 +50,7 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
         read_only=True, help_text="The strongest of exclude, pin, confirm and accept; or empty."
     )
     waivers = serializers.DictField(child=serializers.FloatField(allow_null=True), read_only=True)
-    credit = serializers.CharField(source="volunteer.nickname", default="", read_only=True)
+    credit = serializers.CharField(source="credited_as", read_only=True)
     has_original = serializers.BooleanField(source="original", read_only=True)
     has_preview = serializers.BooleanField(source="preview", read_only=True)
     local_taken_at = LocalTime(source="taken_at", read_only=True, allow_null=True)

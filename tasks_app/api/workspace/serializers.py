@@ -61,7 +61,7 @@ class FeedSerializer(Shape):
 class PublishedPhotoSerializer(serializers.ModelSerializer[Photo]):
     """It has no file name, since people name files and folders after themselves."""
 
-    credit = serializers.CharField(source="volunteer.nickname", default="", read_only=True)
+    credit = serializers.CharField(source="credited_as", read_only=True)
     sources = serializers.DictField(child=serializers.CharField(), read_only=True)
     taken_at = LocalTime(read_only=True, allow_null=True)
     reason = serializers.SerializerMethodField()

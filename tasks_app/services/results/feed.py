@@ -69,7 +69,7 @@ DERIVED_COLUMNS: dict[str, Any] = {
         When(pitch_deg__lt=-STEEP_PITCH_DEG, then=Value("down")),
         default=None,
     ),
-    "credit": F("volunteer__nickname"),
+    "credit": F("credited_as"),
 }
 # A row is stamped before it is committed, so on PostgreSQL it can appear behind a newer one.
 LATE_COMMIT = timedelta(seconds=5)
