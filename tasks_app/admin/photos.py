@@ -10,6 +10,7 @@ from django.utils.html import format_html
 from tasks_app.access import NOT_DELETED
 from tasks_app.admin.deletion import DeletesThroughService
 from tasks_app.models import Photo
+from tasks_app.search import containing
 from tasks_app.services import locks
 from tasks_app.services.photos import decisions, removal
 
@@ -28,7 +29,6 @@ class PhotoAdmin(DeletesThroughService[Photo]):
         "file",
         "=sha256",
         "task__title",
-        "volunteer__nickname",
         "volunteer__user__username",
         "volunteer__user__email",
         "^volunteer__id",
@@ -51,6 +51,12 @@ class PhotoAdmin(DeletesThroughService[Photo]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Photo]:
         return super().get_queryset(request).filter(NOT_DELETED)
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Photo], search_term: str
+    ) -> tuple[QuerySet[Photo], bool]:
+        found, may_repeat = super().get_search_results(request, queryset, search_term)
+        return found | queryset.filter(containing("volunteer__nickname", search_term)), may_repeat
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

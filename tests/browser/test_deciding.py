@@ -125,7 +125,7 @@ def test_many_picks_and_a_long_title_fit_a_phone(open_task, api):
     send(api, task_id, [(f"{side}.jpg", photo_at(side)) for side in range(0, 360, 30)])
     ids = [photo["id"] for photo in photos(api, task_id).values()]
     api.post(f"/api/v1/tasks/{task_id}/decisions/", json={"ids": ids, "decision": "pin"})
-    for width in (390,):
+    for width in (390, 375):
         page = open_task(task_id, device=PHONE | {"viewport": {"width": width, "height": 700}})
         expect(page.locator("#picks-title")).to_have_text("12 selected")
         assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -11,7 +11,13 @@ def admin(db):
 def test_photos_are_found_by_their_volunteer(admin, api, task, photos):
     upload(api, task, photo_at(135), "own.jpg")
     mei = task.photos.get(pk=photos["east"]).volunteer
-    for words, count in [("mei", 6), (mei.pk.hex[:6], 6), (mei.pk, 6), ("owner@example.org", 1)]:
+    for words, count in [
+        ("", 7),
+        ("MÉI", 6),
+        (mei.pk.hex[:6], 6),
+        (mei.pk, 6),
+        ("owner@example.org", 1),
+    ]:
         page = admin.get("/admin/tasks_app/photo/", {"q": words})
         assert page.context["cl"].result_count == count
 

@@ -14,7 +14,7 @@ export const OUTCOMES = {
 
 /** The outcomes in the order of the grid. Nothing checks a photo that is only a record so far. */
 const { selected, needs_review, ...later } = OUTCOMES;
-export const STANDINGS = { selected, needs_review, unsent: { label: "Not sent yet", tone: "warn", hint: "its sender must open their page" }, ...later };
+export const STANDINGS = { selected, needs_review, unsent: { label: "Not sent yet", tone: "warn", hint: "waits for the sender's page to be open" }, ...later };
 export const standingOf = (photo) => (photo.outcome === "pending" && photo.is_unsent ? "unsent" : photo.outcome);
 
 /** What can be true of a photo beside its outcome. A tile shows `tag`, or else the label. */
