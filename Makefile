@@ -5,7 +5,7 @@ SHARED ?= ../shared
 
 .PHONY: run test lint soak bench pins
 
-run: .venv/.installed
+run: .venv/.installed .venv/.model
 	@exec $(BIN)/triselect serve --demo --open $(ARGS)
 
 test: .venv/.installed-dev
@@ -16,13 +16,14 @@ lint: .venv/.installed-dev node_modules
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	npx eslint .
+	npm run lint
+	npm test
 
 soak: .venv/.installed-dev
 	$(BIN)/pytest tests/soak/soak_*.py $(ARGS)
 	SCHEMA_EXAMPLES=100 SCHEMA_PHASES=coverage,fuzzing $(BIN)/pytest tests/guard/test_schema.py
 
-bench: .venv/.installed-dev
+bench: .venv/.installed-dev .venv/.model
 	$(BIN)/python -m benchmarks $(SHARED) $(ARGS)
 
 PIN := uv pip compile pyproject.toml --universal --python-version 3.11 --no-header --no-annotate -q
@@ -39,6 +40,10 @@ pins:
 .venv/.installed-dev: requirements-dev.txt .venv/.installed
 	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
 	@touch $@
+
+# With no internet the site still starts, and the next `make run` tries again.
+.venv/.model: .venv/.installed
+	-$(BIN)/triselect fetch-model && touch $@
 
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund

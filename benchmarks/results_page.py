@@ -94,7 +94,8 @@ def _photos(task: Any, shots: list[Any], people: list[Any], count: int) -> list[
         )
         records.merge_into(photo)
         if shot.name not in stored:
-            photo.original = files.store("originals", photo_id, "jpeg", ContentFile(shot.jpeg))
+            name = files.new_name("originals", photo_id, "jpeg")
+            photo.original = default_storage.save(name, ContentFile(shot.jpeg))
             thumbnail = files.ensure_rendition(photo, files.Rendition.THUMBNAIL)
             stored[shot.name] = str(photo.original), default_storage.path(thumbnail)
         else:

@@ -1,10 +1,15 @@
 """Distances and bearings on the WGS 84 ellipsoid. Points are (lat, lon) in degrees."""
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pyproj import Geod
 
+from selection.arrays import Floats
+
 Point = tuple[float, float]
+Angles = TypeVar("Angles", float, Floats)
 
 _EARTH = Geod(ellps="WGS84")
 
@@ -42,6 +47,6 @@ def wrap_longitude(lon: float) -> float:
     return lon if -180 <= lon <= 180 else (lon + 180) % 360 - 180
 
 
-def turn_deg(first_deg: float, second_deg: float) -> float:
+def turn_deg(first_deg: Angles, second_deg: Angles) -> Angles:
     """The smaller angle between two directions, 0 to 180."""
     return abs((first_deg - second_deg + 180) % 360 - 180)

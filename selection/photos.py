@@ -31,6 +31,7 @@ class Photo:
     open: Callable[[], IO[bytes]]
     decision: Decision | None = None
     is_reference: bool = False
+    sender: str | None = None  # Two people who agree count for more than one.
     waivers: Mapping[str, float | None] = field(default_factory=dict, hash=False, kw_only=True)
     is_confirmed: bool = field(default=False, kw_only=True)
 

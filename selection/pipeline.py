@@ -224,6 +224,7 @@ def _results(
                 replaced_by=why.replaced_by,
                 placed_by=None if stand_in is photo else stand_in.id,
                 period=period_of(photo.record, task),
+                group=None if photo.id in left_out else choice.groups.get(photo.id),
             )
         )
     return results

@@ -37,6 +37,7 @@ class PhotoResult:
     replaced_by: str | None = None  # The id of the pick that shows the same view.
     placed_by: str | None = None  # The id of the match that stands in for a missing position.
     period: str | None = None  # In a time series, the period's start as an ISO date or time.
+    group: str | None = None  # In doubt together with other photos: the id of the first of them.
 
 
 @dataclass(frozen=True, slots=True)

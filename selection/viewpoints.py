@@ -1,15 +1,20 @@
 """Stage II (equations 3 to 5): spectral clustering of where photos stand and which way they look.
 
-Written on NumPy alone: importing scikit-learn takes longer than most whole selections.
+The `paper` method fits scikit-learn's `SpectralClustering` for each k. The others solve one small
+eigenproblem for every k, which gives nearly the same clusters hundreds of times as fast.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
+from sklearn.cluster import KMeans, SpectralClustering
+from sklearn.metrics import silhouette_score
 
 from selection import geo
+from selection.arrays import Floats, Indices
+from selection.methods.options import MAX_PHOTOS
 from selection.photos import Photo
 from selection.records import PhotoRecord
 from selection.results import Viewpoints
@@ -17,8 +22,7 @@ from selection.sectors import TYPICAL_GPS_ERROR_M, heading_of
 from selection.task import TaskSpec
 from selection.threads import keep_blas_to_one_thread
 
-Floats = NDArray[np.float64]
-Labels = NDArray[np.intp]
+Clustering = tuple[Indices, dict[int, float]]  # Labels at the best k, and each k's silhouette.
 
 MAX_CLUSTERS = 12
 KERNEL_SIGMA = 0.5**0.5  # In equation 4. Features have unit spread, so one value serves all tasks.
@@ -26,18 +30,18 @@ LEAST_SPREAD_M = 3 * TYPICAL_GPS_ERROR_M  # A floor on σx and σy, or GPS noise
 ONE_SPOT_SPREAD = 0.62  # GPS and compass noise alone spread the features by about 0.55.
 MAX_LANDMARKS = 256  # The eigenproblem is cubic, and more than this gains little.
 LANDMARK_SAMPLE = 4096
-RESTARTS, SEED_TRIALS = 10, 4
-MAX_ITERATIONS = 30
+SILHOUETTE_SAMPLE = 400  # The silhouette is quadratic, and steady from a few hundred photos.
+RESTARTS = 3
 BLOCK_ROWS = 512  # Small enough to stay in the processor's cache.
 
 
 @dataclass(frozen=True, slots=True)
 class _Landmarks:
-    """Groups of nearly equal viewpoints: (m, 4) means, with each group's size and variance."""
+    """Groups of nearly equal viewpoints: (m, 4) means, with each group's size."""
 
     means: Floats
     sizes: Floats
-    variances: Floats
+    groups: Indices  # For each photo.
 
 
 def cluster_viewpoints(photos: Sequence[Photo], task: TaskSpec) -> Viewpoints:
@@ -51,7 +55,10 @@ def cluster_viewpoints(photos: Sequence[Photo], task: TaskSpec) -> Viewpoints:
     hashes = np.array([photo.sha256 for photo in placed], "S16")
     order = np.lexsort((*readings.T, hashes))
     features = _features(readings[order], task)
-    labels, silhouette = spectral_clusters(features)
+    as_published = task.method == "paper" and len(features) <= MAX_PHOTOS["paper"]
+    if len(features) < 3 or np.sqrt(features.var(axis=0).sum()) < ONE_SPOT_SPREAD:
+        return Viewpoints(dict.fromkeys((photo.id for photo in placed), 0))
+    labels, silhouette = (published_clusters if as_published else spectral_clusters)(features)
     numbers = np.empty_like(labels)
     numbers[order] = _clockwise(labels, features)
     ids = (photo.id for photo in placed)
@@ -71,7 +78,7 @@ def _readings(records: Sequence[PhotoRecord]) -> Floats:
 
 def _features(readings: Floats, task: TaskSpec) -> Floats:
     points, headings = readings[:, :2], np.radians(readings[:, 2])
-    offsets = geo.east_north(task.target or geo.centre(points), points)
+    offsets: Floats = geo.east_north(task.target or geo.centre(points), points)
     # With no compass θ is the bearing to the target, which fades out where GPS cannot give one.
     distances = np.maximum(np.hypot(*offsets.T), LEAST_SPREAD_M)
     towards_target = -offsets[:, ::-1] / distances[:, None]
@@ -81,38 +88,48 @@ def _features(readings: Floats, task: TaskSpec) -> Floats:
     return np.hstack([offsets / spread, np.where(np.isnan(compass), towards_target, compass)])
 
 
-def spectral_clusters(features: Floats) -> tuple[Labels, dict[int, float]]:
-    """Labels at the k with the best silhouette, and the silhouette of every k tried."""
-    one_cluster = np.zeros(len(features), dtype=np.intp)
-    if len(features) < 3 or np.sqrt(features.var(axis=0).sum()) < ONE_SPOT_SPREAD:
-        return one_cluster, {}
+def published_clusters(features: Floats) -> Clustering:
+    gamma, distances = 0.5 / KERNEL_SIGMA**2, cdist(features, features)
+    labels = {
+        k: SpectralClustering(k, gamma=gamma, random_state=0).fit_predict(features)
+        for k in _cluster_counts(features)
+    }
+    silhouette = {k: _silhouette(distances, each) for k, each in labels.items()}
+    return labels[max(silhouette, key=silhouette.__getitem__)], silhouette
+
+
+def spectral_clusters(features: Floats) -> Clustering:
+    """Past `MAX_LANDMARKS` photos, the eigenproblem is solved for groups of nearly equal ones."""
     marks = _landmarks(features[:LANDMARK_SAMPLE])
-    squared = _squared_distances(marks.means, marks.means)
-    values, vectors = _embed(_affinity(squared), marks.sizes)
-    distances = np.sqrt(squared + marks.variances + marks.variances[:, None])
-    rng = np.random.default_rng(0)
-    centres, silhouette = {}, {}
+    values, vectors = _embed(_affinity(cdist(marks.means, marks.means, "sqeuclidean")), marks.sizes)
+    distances = cdist(features[:SILHOUETTE_SAMPLE], features[:SILHOUETTE_SAMPLE])
     is_exact = len(features) <= MAX_LANDMARKS
     # The extension below divides by the eigenvalues.
-    most = min(len(values), len(features) - 1) if is_exact else int((values > 1e-6).sum())
-    for k in range(2, most + 1):
-        centres[k] = _kmeans(vectors[:, :k], marks.sizes, k, rng)
-        labels = _nearest(vectors[:, :k], centres[k])
-        silhouette[k] = _silhouette(distances, marks.sizes, labels)
-    if not silhouette:
-        return one_cluster, {}
+    counts = [k for k in _cluster_counts(features[:LANDMARK_SAMPLE]) if k <= len(values)]
+    fits = {
+        k: KMeans(k, n_init=RESTARTS, random_state=0).fit(vectors[:, :k], None, marks.sizes)
+        for k in counts
+        if is_exact or values[k - 1] > 1e-6
+    }
+    if not fits:
+        return np.zeros(len(features), np.intp), {}
+    sampled = marks.groups[:SILHOUETTE_SAMPLE]
+    silhouette = {k: _silhouette(distances, fit.labels_[sampled]) for k, fit in fits.items()}
     k = max(silhouette, key=silhouette.__getitem__)
     if is_exact:
-        return _nearest(vectors[:, :k], centres[k]), silhouette
+        return fits[k].labels_, silhouette
 
     # Nyström's extension: a photo's embedding is one step of the random walk from the landmarks'.
     blocks = []
     for start in range(0, len(features), BLOCK_ROWS):
-        squared = _squared_distances(features[start : start + BLOCK_ROWS], marks.means)
+        squared = cdist(features[start : start + BLOCK_ROWS], marks.means, "sqeuclidean")
         step = _affinity(squared - squared.min(axis=1, keepdims=True)) * marks.sizes
-        embedded = step @ (vectors[:, :k] / values[:k]) / step.sum(axis=1, keepdims=True)
-        blocks.append(_nearest(embedded, centres[k]))
-    return np.concatenate(blocks), silhouette
+        blocks.append(step @ (vectors[:, :k] / values[:k]) / step.sum(axis=1, keepdims=True))
+    return fits[k].predict(np.vstack(blocks)), silhouette
+
+
+def _cluster_counts(features: Floats) -> range:
+    return range(2, min(MAX_CLUSTERS, len(features) - 1, len(np.unique(features, axis=0))) + 1)
 
 
 def _pull_in_strays(offsets: Floats) -> Floats:
@@ -124,21 +141,9 @@ def _pull_in_strays(offsets: Floats) -> Floats:
     return pulled
 
 
-def _squared_distances(rows: Floats, columns: Floats) -> Floats:
-    squared: Floats = rows @ (-2 * columns.T)
-    squared += np.square(rows).sum(axis=1)[:, None]
-    squared += np.square(columns).sum(axis=1)
-    return np.maximum(squared, 0, out=squared)
-
-
-def _nearest(points: Floats, centres: Floats) -> Labels:
-    labels: Labels = (np.square(centres).sum(axis=1) - 2 * points @ centres.T).argmin(axis=1)
-    return labels
-
-
 def _affinity(squared_distances: Floats) -> Floats:
     """Equation 4."""
-    return np.exp(squared_distances / (-2 * KERNEL_SIGMA**2))
+    return np.asarray(np.exp(squared_distances / (-2 * KERNEL_SIGMA**2)))
 
 
 def _landmarks(features: Floats) -> _Landmarks:
@@ -155,8 +160,7 @@ def _landmarks(features: Floats) -> _Landmarks:
                 break
     sizes = np.bincount(groups).astype(np.float64)
     means = np.column_stack([np.bincount(groups, column) for column in features.T]) / sizes[:, None]
-    variances = np.bincount(groups, np.square(features - means[groups]).sum(axis=1)) / sizes
-    return _Landmarks(means, sizes, variances)
+    return _Landmarks(means, sizes, groups)
 
 
 def _embed(affinity: Floats, sizes: Floats) -> tuple[Floats, Floats]:
@@ -170,48 +174,13 @@ def _embed(affinity: Floats, sizes: Floats) -> tuple[Floats, Floats]:
     return values[leading], vectors[:, leading] / np.sqrt(sizes * degrees)[:, None]
 
 
-def _kmeans(points: Floats, weights: Floats, k: int, rng: np.random.Generator) -> Floats:
-    """The (k, d) centres of the best of several greedy k-means++ runs, all stepped at once."""
-    between = _squared_distances(points, points)
-    gaps = np.full((RESTARTS, len(points)), between.max())
-    seeds = []
-    runs = np.arange(RESTARTS)
-    for draws in rng.random((k, RESTARTS, SEED_TRIALS, 1)):
-        odds = np.cumsum(gaps * weights, axis=1)[:, None]
-        trials = (odds < draws * odds[..., -1:]).sum(axis=2)
-        tried = np.minimum(gaps[:, None], between[trials])
-        kept = (tried @ weights).argmin(axis=1)
-        seeds.append(trials[runs, kept])
-        gaps = tried[runs, kept]
-    centres = points[np.transpose(seeds)]
-    labels = np.zeros(0)
-    for _ in range(MAX_ITERATIONS):
-        costs = np.square(centres).sum(axis=2)[:, None] - 2 * points @ centres.transpose(0, 2, 1)
-        labels, before = costs.argmin(axis=2), labels
-        if np.array_equal(labels, before):
-            break
-        members = (labels[:, None] == np.arange(k)[:, None]) * weights
-        totals = members.sum(axis=2, keepdims=True)
-        centres = np.where(totals > 0, members @ points / np.maximum(totals, 1), centres)
-    best: Floats = centres[(costs.min(axis=2) @ weights).argmin()]
-    return best
+def _silhouette(distances: Floats, labels: Indices) -> float:
+    """Equation 5."""
+    is_split = labels.min() < labels.max()
+    return float(silhouette_score(distances, labels, metric="precomputed")) if is_split else 0.0
 
 
-def _silhouette(distances: Floats, sizes: Floats, labels: Labels) -> float:
-    """Equation 5, with each landmark standing for all of its photos."""
-    members = labels[:, None] == np.unique(labels)
-    if members.shape[1] < 2:
-        return 0.0
-    counts = sizes @ members
-    totals = distances @ (members * sizes[:, None])
-    others = members @ counts - 1
-    within = (totals[members] - distances.diagonal()) / np.maximum(others, 1)
-    nearest = np.where(members, np.inf, totals / counts).min(axis=1)
-    scores = (nearest - within) / np.maximum(np.maximum(nearest, within), 1e-12)
-    return float(np.average(scores * (others > 0), weights=sizes))
-
-
-def _clockwise(labels: Labels, features: Floats) -> Labels:
+def _clockwise(labels: Indices, features: Floats) -> Indices:
     _, labels = np.unique(labels, return_inverse=True)
     east, north = (np.bincount(labels, column) for column in features.T[:2])
     # Counting starts at north-north-west, so that a crowd due north is not first or last by luck.

@@ -25,8 +25,9 @@ def metres(distance_m: float) -> str:
     return f"{distance_m:,.{1 if abs(distance_m) < 100 else 0}f} m".replace(".0 ", " ")
 
 
-def clock(moment: datetime) -> str:
+def clock(moment: datetime, *, seconds: bool = False) -> str:
     offset = moment.utcoffset() or timedelta()
     hours, minutes = divmod(abs(offset) // timedelta(minutes=1), 60)
     zone = f"{'−' if offset < timedelta() else '+'}{hours}{f':{minutes:02}' if minutes else ''}"
-    return f"{moment:%Y-%m-%d %H:%M} UTC{zone if offset else ''}"
+    time = f"{moment:%H:%M:%S}" if seconds else f"{moment:%H:%M}"
+    return f"{moment:%Y-%m-%d} {time} UTC{zone if offset else ''}"

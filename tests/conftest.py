@@ -35,6 +35,14 @@ def server(tmp_path_factory):
         yield running
 
 
+def pytest_configure(config):
+    """Fetches the image model before any test, or any server that one starts, can race for it."""
+    if not hasattr(config, "workerinput"):
+        from selection.visual import model
+
+        model.install()
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:

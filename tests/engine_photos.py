@@ -18,6 +18,7 @@ from selection.visual import VisualIndex
 
 TARGET = (34.246, 108.904)
 SIZE = (480, 360)
+FRONT = range(110, 211, 10)  # The bearings that a crowd usually stands at.
 
 
 def task_at(target=TARGET, **settings):

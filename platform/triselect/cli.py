@@ -12,6 +12,7 @@ COMMANDS = {
     "compare": "Run every selection method on a folder and write a report.",
     "inspect": "Show what is read from each photo.",
     "upload": "Send a folder of photos to a task.",
+    "fetch-model": "Download the image model, for this machine or one with no internet.",
     "web": "Run the web server alone.",
     "worker": "Run a worker alone.",
     "scheduler": "Run the periodic work alone.",
@@ -29,7 +30,8 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"triselect.commands.{cmd_name}").command
+        module = import_module(f"triselect.commands.{cmd_name.replace('-', '_')}")
+        command: click.Command = module.command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -70,6 +70,7 @@ class Choice:
     left_out: Mapping[str, LeftOut] = field(default_factory=dict)
     reasons: Mapping[str, str] = field(default_factory=dict)  # Why a pick was picked.
     unverified: Set[str] = frozenset()  # Usable or not, a person should check these.
+    groups: Mapping[str, str] = field(default_factory=dict)  # For each of a group, its first.
     placed_by: Mapping[str, str] = field(default_factory=dict)
     placements: Mapping[str, "Placement"] = field(default_factory=dict)  # If already worked out.
     budget_curve: Sequence[float] = ()

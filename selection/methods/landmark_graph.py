@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
+from selection.arrays import Floats
 from selection.methods import Choice, LeftOut, Pool
 from selection.methods.options import option_values
 from selection.methods.regions import find_regions
-from selection.methods.shared import Floats, map_with_progress, replaced
+from selection.methods.shared import map_with_progress, replaced
 from selection.methods.visual_words import (
     Indices,
     quantize,

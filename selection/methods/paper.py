@@ -7,10 +7,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from selection.arrays import Floats
 from selection.methods import Choice, Pool
 from selection.methods.options import option_values
 from selection.methods.regions import Regions, find_regions
-from selection.methods.shared import Floats, in_turn, map_with_progress, replaced
+from selection.methods.shared import in_turn, map_with_progress, replaced
 
 KD_TREES = {"algorithm": 1, "trees": 4}
 SEARCH = {"checks": 32}

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from selection.arrays import Floats
 from selection.methods import Choice, Pool
 from selection.methods.options import option_values
 from selection.methods.shared import (
-    Floats,
     colour_distances,
     colour_signatures,
     offsets_m,

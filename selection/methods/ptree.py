@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from selection.arrays import Floats
 from selection.methods import Choice, LeftOut, Pool
 from selection.methods.options import option_values
 from selection.methods.shared import (
-    Floats,
     bearings_deg,
     colour_distances,
     colour_signatures,

@@ -5,16 +5,15 @@ from itertools import zip_longest
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from selection import geo
+from selection.arrays import Floats
 from selection.methods import LeftOut, Pool
 from selection.photos import Photo
 from selection.results import Outcome
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Floats = NDArray[np.float64]
 
 COLOUR_LEVELS = 4
 

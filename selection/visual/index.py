@@ -1,4 +1,4 @@
-"""Features and matches, worked out once, held in memory and backed by a cache."""
+"""Features, looks and matches, worked out once, held in memory and backed by a cache."""
 
 import os
 import threading
@@ -12,21 +12,22 @@ from typing import Any, TypeVar
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 from PIL.Image import Image
 
+from selection.arrays import Floats, Indices, Rows
 from selection.imaging import UnreadablePhoto, decode
 from selection.metadata import refusals
 from selection.methods import Progress, no_progress
 from selection.photos import Cache, Photo
-from selection.threads import keep_blas_to_one_thread
+from selection.threads import keep_blas_to_one_thread, keep_freed_memory
 from selection.visual.features import LONG_SIDE_PX, SUMMARY, Features, extract
+from selection.visual.look import LOOK, look_at
 from selection.visual.matching import PAIR, correspond, measure
-from selection.visual.neighbours import NeighbourSearch
-from selection.visual.store import Ledger, Rows, seal, unseal
+from selection.visual.neighbours import NeighbourSearches
+from selection.visual.store import Ledger, seal, unseal
 
-VERSION = "v2"  # Changes with anything that alters a stored row.
-FEATURES_IN_MEMORY = 2000  # About 100 MB; the rest are read back from the cache when needed.
+VERSION = "v3"  # Changes with anything that alters a stored row.
+FEATURES_IN_MEMORY = 2000  # About 150 MB; the rest are read back from the cache when needed.
 PAIRS_PER_JOB = 16
 PAIRS_WORTH_A_READ = 200  # With this many to do, first see whether another process did them.
 
@@ -45,18 +46,22 @@ class VisualIndex:
         self._threads = threads or _usable_cores()
         self._summary_ledger = Ledger(cache, f"{VERSION}/summaries", SUMMARY)
         self._pair_ledger = Ledger(cache, f"{VERSION}/pairs", PAIR)
+        self._look_ledger = Ledger(cache, f"{VERSION}/looks", LOOK)
         self._features: OrderedDict[str, Features] = OrderedDict()
         self._summaries: dict[int, bytes] = {}
+        self._looks: dict[int, bytes] = {}
         self._pairs: dict[tuple[int, int], bytes] = {}
         self._memo: tuple[object, Any] | None = None
-        self._searches: dict[object, NeighbourSearch] = {}
+        on_threads = partial(_on_threads, self._threads)
+        self.neighbours = NeighbourSearches(cache, f"{VERSION}/neighbours", on_threads)
         self._features_lock = threading.Lock()
         self._tables_lock = threading.RLock()
 
     @property
     def nbytes(self) -> int:
         """Roughly the memory held, counting what a run builds on each photo and pair."""
-        return 64_000 * len(self._features) + 4000 * len(self._summaries) + 800 * len(self._pairs)
+        for_photos = 75_000 * len(self._features) + 4000 * len(self._summaries)
+        return for_photos + 2 * LOOK.itemsize * len(self._looks) + 800 * len(self._pairs)
 
     def add(self, photo: Photo, image: Image | None = None) -> None:
         """Extracts and stores the photo's features if absent. Raises `UnreadablePhoto`.
@@ -93,8 +98,7 @@ class VisualIndex:
 
         with self._tables_lock:
             if not self._summaries:
-                rows = self._summary_ledger.read()
-                self._summaries = dict(zip(rows["key"].tolist(), _split(rows), strict=True))
+                self._summaries = _by_key(self._summary_ledger.read())
             missing = {each.sha256: each for each in photos if _key(each) not in self._summaries}
             todo, causes, fresh = list(missing.values()), {}, []
             for done, result in enumerate(_on_threads(self._threads, summarise, todo)):
@@ -115,8 +119,29 @@ class VisualIndex:
         )
         return np.frombuffer(b"".join(rows), SUMMARY)
 
+    def looks(self, photos: Sequence[Photo], progress: Progress = no_progress) -> Rows:
+        """A row of `LOOK` for each photo. Needs the model."""
+
+        def look(photo: Photo) -> bytes:
+            return look_at(self.features(photo).small, _key(photo))
+
+        with self._tables_lock:
+            if not self._looks:
+                self._looks = _by_key(self._look_ledger.read())
+            todo = list(
+                {_key(each): each for each in photos if _key(each) not in self._looks}.values()
+            )
+            fresh = []
+            for row in _on_threads(self._threads, look, todo):
+                fresh.append(row)
+                progress("Looking at photos", len(fresh), len(todo))
+            rows = np.frombuffer(b"".join(fresh), LOOK)
+            self._looks |= _by_key(rows)
+            self._look_ledger.append(rows, 100)
+            return np.frombuffer(b"".join(self._looks[_key(each)] for each in photos), LOOK)
+
     def match(
-        self, photos: Sequence[Photo], pairs: NDArray[np.intp], progress: Progress = no_progress
+        self, photos: Sequence[Photo], pairs: Indices, progress: Progress = no_progress
     ) -> Rows:
         """A row of `PAIR` for each of (n, 2) positions in `photos`, the lower hash first."""
         keys = np.array([_key(photo) for photo in photos], np.uint64)
@@ -149,12 +174,14 @@ class VisualIndex:
             progress("Matching photos", min(done * PAIRS_PER_JOB, len(pairs)), len(pairs))
         return np.concatenate(measured)
 
-    def correspondences(self, a: Photo, b: Photo) -> NDArray[np.float32]:
+    def correspondences(self, a: Photo, b: Photo) -> Floats:
         """Verified matches as (n, 4): x and y in `a`, then in `b`, as fractions of each image."""
         if a.sha256 > b.sha256:
             return self.correspondences(b, a)[:, [2, 3, 0, 1]]
         first, second = self.features(a), self.features(b)
-        return correspond(first, second).fractions
+        boxes = np.array([first.summary["box"], second.summary["box"]])
+        fractions = correspond(first, second).fractions
+        return np.asarray(boxes[:, :2].ravel() + fractions * boxes[:, 2:].ravel())
 
     def edges(self, photos: Sequence[Photo]) -> list[tuple[str, str, float, bool]]:
         """The verified edges known so far, as (id, id, strength from 0 to 1, is the same view)."""
@@ -177,16 +204,14 @@ class VisualIndex:
             self._features.pop(sha256, None)
             self._summaries.pop(key, None)
             self._pairs = {name: row for name, row in self._pairs.items() if key not in name}
-            self._memo, self._searches = None, {}
+            self._looks.pop(key, None)
+            self._memo = None
+            self.neighbours.clear()
+            self._look_ledger.drop(lambda rows: rows["key"] == key)
             self._summary_ledger.drop(lambda rows: rows["key"] == key)
             self._pair_ledger.drop(lambda rows: (rows["keys"] == key).any(1))
             if self._cache is not None:
                 self._cache.delete(_entry(sha256))
-
-    def search(self, name: str, wanted: int, *, earlier_only: bool = False) -> NeighbourSearch:
-        """The search of this name, which carries its work over from run to run."""
-        key, on_threads = (name, wanted, earlier_only), partial(_on_threads, self._threads)
-        return self._searches.setdefault(key, NeighbourSearch(wanted, earlier_only, on_threads))
 
     def remember(self, inputs: object, work: Callable[[], Result]) -> Result:
         """The result of `work`, kept for as long as `inputs` stay equal."""
@@ -209,7 +234,7 @@ class VisualIndex:
         return Features.from_bytes(payload) if payload else None
 
     def _extract(self, photo: Photo, image: Image | None) -> Features:
-        _keep_libraries_to_one_thread()
+        _suit_libraries_to_small_jobs()
         features = extract(image or _decoded(photo), _key(photo))
         if self._cache is not None:
             self._cache.put(_entry(photo.sha256), seal(features.to_bytes()))
@@ -219,7 +244,7 @@ class VisualIndex:
 def _on_threads(
     threads: int, work: Callable[[Item], Result], items: Sequence[Item]
 ) -> Iterator[Result]:
-    _keep_libraries_to_one_thread()
+    _suit_libraries_to_small_jobs()
     if min(threads, len(items)) <= 1:
         yield from map(work, items)
         return
@@ -250,6 +275,10 @@ def _entry(sha256: str) -> str:
     return f"{VERSION}/features/{sha256[:2]}/{sha256}"
 
 
+def _by_key(rows: Rows) -> dict[int, bytes]:
+    return dict(zip(rows["key"].tolist(), _split(rows), strict=True))
+
+
 def _split(rows: Rows) -> list[bytes]:
     split: list[bytes] = rows.view(f"V{rows.itemsize}").tolist()
     return split
@@ -261,7 +290,8 @@ def _usable_cores() -> int:
 
 
 @once
-def _keep_libraries_to_one_thread() -> None:
+def _suit_libraries_to_small_jobs() -> None:
     """The work is many small jobs, which OpenCV's and BLAS's own threads only slow down."""
     cv2.setNumThreads(1)
     keep_blas_to_one_thread()
+    keep_freed_memory()

@@ -4,13 +4,10 @@ OpenCV's SIFT doubles the image and blurs it six times an octave, which is most 
 time. Two levels an octave and one fixed-size patch for each point find the same views.
 """
 
-from typing import Any
-
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[Any]  # float32, which OpenCV's stubs cannot express.
+from selection.arrays import Floats, Indices, Pixels, Rows
 
 POINT = np.dtype([("xy", "<f4", 2), ("angle", "<f4"), ("descriptor", "u1", 128)])
 DESCRIPTOR_LENGTH = 512
@@ -27,7 +24,7 @@ PATCH_STEP_PX = 1.4
 ANGLE_BINS = 24
 
 
-def find_keypoints(gray: NDArray[Any]) -> NDArray[np.void]:
+def find_keypoints(gray: Pixels) -> Rows:
     """Rows of `POINT`, in the pixels of `gray`."""
     atlas, spots, xy, response = _detect(gray.astype(np.float32))
     kept = _share_out(xy / gray.shape[::-1], response)
@@ -51,7 +48,7 @@ def _detect(image: Floats) -> tuple[Floats, Floats, Floats, Floats]:
             level = cv2.GaussianBlur(cv2.resize(level, (width, height)), (5, 5), 0.9)
         atlas[top : top + height, :width] = level
         atlas[top : top + height, width : width + 2 * BORDER_PX] = level[:, -1:]
-        peaks, response = _peaks(level)
+        peaks, response = _peaks(np.asarray(level))
         found.append(
             (np.add(peaks, (0, top)), (peaks + 0.5) * size / (width, height) - 0.5, response)
         )
@@ -66,7 +63,7 @@ def _peaks(level: Floats) -> tuple[Floats, Floats]:
     """Blobs and saddles: local maxima of the Hessian's determinant, in magnitude."""
     xx, yy = (cv2.Sobel(level, -1, *order, scale=1 / 4) for order in ((2, 0), (0, 2)))
     xy = cv2.Sobel(level, -1, 1, 1, scale=1 / 4)
-    response: Floats = cv2.absdiff(xx * yy, xy * xy)
+    response = np.asarray(cv2.absdiff(xx * yy, xy * xy), np.float32)
     is_peak = (response >= cv2.dilate(response, np.ones((5, 5), np.uint8))) & (
         response > MIN_RESPONSE
     )
@@ -78,7 +75,7 @@ def _peaks(level: Floats) -> tuple[Floats, Floats]:
     return np.column_stack([at % width, at // width]) + shift, flat[at]
 
 
-def _share_out(fractions: Floats, response: Floats) -> NDArray[np.intp]:
+def _share_out(fractions: Floats, response: Floats) -> Indices:
     """The strongest points, each discounted by how many stronger ones share its cell."""
     cells = (fractions * CROWDING_CELLS).astype(np.intp) @ (1, CROWDING_CELLS)
     order = np.lexsort((-response, cells))
@@ -104,7 +101,8 @@ def _gradients(
     patches = patches.reshape(-1, side + 1, side + 1)
     falling = (patches[:, 1:, 1:] - patches[:, :-1, :-1]).reshape(len(spots), -1)
     rising = (patches[:, :-1, 1:] - patches[:, 1:, :-1]).reshape(len(spots), -1)
-    return cv2.cartToPolar(falling + rising, falling - rising)
+    magnitudes, directions = cv2.cartToPolar(falling + rising, falling - rising)
+    return np.asarray(magnitudes), np.asarray(directions)
 
 
 def _dominant_angles(atlas: Floats, spots: Floats) -> Floats:

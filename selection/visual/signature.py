@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from selection.visual.keypoints import Floats
+from selection.arrays import Floats
 
 CODEBOOK_PATH = Path(__file__).with_name("codebook.npz")
 SIGNATURE_SIZE = 1024

@@ -5,11 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from selection.arrays import Flags, Rows
 from selection.photos import Cache
-
-Rows = NDArray[Any]
 
 SHARDS = 16
 
@@ -43,7 +41,7 @@ class Ledger:
             key = self._keys[zlib.crc32(batch.tobytes()) % SHARDS]
             self._write(key, np.concatenate([self._read(key), batch]))
 
-    def drop(self, is_doomed: Callable[[Rows], NDArray[np.bool_]]) -> None:
+    def drop(self, is_doomed: Callable[[Rows], Flags]) -> None:
         for key in self._keys:
             rows = self._read(key)
             # An entry that reads as empty may be a damaged one that still holds the rows.

@@ -165,7 +165,10 @@ def test_a_bare_clock_is_read_in_the_tasks_zone_unless_told(triselect, flags, ke
     ("arguments", "unwanted"),
     [
         (["select", "--help"], {"cv2", "PIL"}),
-        ([*SELECT, "--no-cache"], {"sklearn", "django", "rich", "jinja2", "tzfpy"}),
+        (
+            [*SELECT, "--no-cache"],
+            {"torch", "onnx", "huggingface_hub", "django", "jinja2", "tzfpy"},
+        ),
     ],
 )
 def test_slow_libraries_are_not_loaded_for_nothing(saved_crowd, arguments, unwanted):

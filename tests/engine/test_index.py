@@ -13,7 +13,7 @@ from selection.pipeline import admitted, run_prefilter
 from selection.results import Outcome, Viewpoints
 from selection.visual import VisualIndex
 from selection.visual import index as index_module
-from selection.visual.neighbours import NeighbourSearch
+from selection.visual.neighbours import NeighbourSearches
 from tests.engine_photos import building, crowd, photo, ring, run, stranger, task_at
 
 BEARINGS = range(130, 191, 10)
@@ -132,7 +132,7 @@ def test_threads_share_an_index(tmp_path):
 def test_the_neighbour_search_equals_brute_force_as_photos_come_and_go(earlier_only):
     rng = np.random.default_rng(0)
     signatures = rng.integers(-2, 3, (40, 4)).astype(np.float32)
-    present, search = np.ones(40, bool), NeighbourSearch(3, earlier_only)
+    present, search = np.ones(40, bool), NeighbourSearches(None, "")
     for step in range(60):
         present ^= rng.random(40) < (0.05 if step % 9 else 0.7)
         names = np.flatnonzero(present)
@@ -144,7 +144,7 @@ def test_the_neighbour_search_equals_brute_force_as_photos_come_and_go(earlier_o
             expected += [
                 (row, other) for other in sorted(others, key=lambda o: -scores[row, o])[:3]
             ]
-        found = search.find(names.tolist(), signatures[names], among)
+        found = search.find("a", 3, names, signatures[names], among, earlier_only=earlier_only)
         assert found[["row", "other"]].tolist() == expected
 
 

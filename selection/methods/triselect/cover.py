@@ -4,9 +4,9 @@ from copy import copy
 
 import numpy as np
 
-from selection.methods.triselect.objective import CLUSTER_WEIGHT, Objective
-from selection.methods.triselect.standpoints import Flags, Numbers
-from selection.visual.keypoints import Floats
+from selection.arrays import Flags, Floats
+from selection.methods.triselect.objective import Objective
+from selection.thresholds import THRESHOLDS
 
 
 class Cover:
@@ -32,19 +32,19 @@ class Cover:
         return twin
 
     @property
-    def gains(self) -> Numbers:
-        return np.asarray(self.surface_gains + self.facet_gains)
+    def gains(self) -> Floats:
+        return np.asarray(self.objective.surface_weight * self.surface_gains + self.facet_gains)
 
     @property
     def reaches_new_side(self) -> Flags:
         """The views in a sector or cluster with no pick yet, or in as large a gap."""
-        return np.asarray(self.facet_gains > 0.99 * CLUSTER_WEIGHT)
+        return np.asarray(self.facet_gains > 0.99 * THRESHOLDS.cluster_weight)
 
     @property
     def value(self) -> float:
-        return self.share_seen + float(self.earned.sum())
+        return self.objective.surface_weight * self.share_seen + float(self.earned.sum())
 
-    def best_addition(self, merit: Numbers) -> int | None:
+    def best_addition(self, merit: Floats) -> int | None:
         """The view of greatest gain times merit, of those with merit and no rival in the set."""
         gains = np.where((self.blocked == 0) & (merit > 0), self.gains * merit, -np.inf)
         best = int(gains.argmax())
@@ -84,7 +84,7 @@ class Cover:
 
         # Adding raises what is earned and removing lowers it, in every row that moves.
         moved = np.flatnonzero(earned != self.earned)
-        low, high = (self.earned, earned)[::sign]
+        low, high = np.minimum(self.earned, earned), np.maximum(self.earned, earned)
         between = objective.facets[moved].clip(low[moved, None], high[moved, None])
         self.facet_gains -= sign * (between.sum(0) - low[moved].sum())
         self.earned = earned

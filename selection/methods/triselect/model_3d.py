@@ -3,23 +3,20 @@
 import numpy as np
 from scipy.sparse.csgraph import connected_components, dijkstra
 
+from selection.arrays import Floats
 from selection.methods.triselect.cover import Cover
-from selection.methods.triselect.screening import SUBJECT_VIEWS
-from selection.methods.triselect.standpoints import Numbers
-
-NEW_ENOUGH = 0.3  # Far below a survey's, as each surface must be seen from several places.
-LONG_STEP_DEG = 14  # A step this long costs as much as one more photo.
+from selection.thresholds import THRESHOLDS
 
 
-def connected_views(empty: Cover, merit: Numbers, pins: list[int], budget: int | None) -> list[int]:
+def connected_views(empty: Cover, merit: Floats, pins: list[int], budget: int | None) -> list[int]:
     """Each view overlaps an earlier one, until its part of the graph has nothing more to add."""
     cover = empty.copy()
     costs = cover.objective.steps_deg.copy()
-    costs.data = 1 + (costs.data / LONG_STEP_DEG) ** 4
+    costs.data = 1 + (costs.data / THRESHOLDS.long_step_deg) ** 4
     _, parts = connected_components(costs, directed=False)
     sizes = np.bincount(parts, merit > 0)[parts]
-    if sizes.max() >= SUBJECT_VIEWS:
-        merit = merit * (sizes >= SUBJECT_VIEWS)
+    if sizes.max() >= THRESHOLDS.group_views:
+        merit = merit * (sizes >= THRESHOLDS.group_views)
 
     def join(view: int) -> None:
         path = [view]
@@ -36,7 +33,7 @@ def connected_views(empty: Cover, merit: Numbers, pins: list[int], budget: int |
     for pin in pins:
         join(pin)
     while budget is None or len(cover.views) < budget:
-        wanted = merit * ((cover.novelty >= NEW_ENOUGH) | cover.reaches_new_side)
+        wanted = merit * ((cover.novelty >= THRESHOLDS.model_novelty) | cover.reaches_new_side)
         joined = wanted * np.isin(parts, parts[cover.views])
         view = cover.best_addition(joined)
         if view is None:

@@ -8,23 +8,27 @@ import numpy as np
 from selection.methods import LeftOut
 from selection.methods.triselect.cover import Cover
 from selection.methods.triselect.evidence import Evidence
-from selection.methods.triselect.survey import NEW_ENOUGH
 from selection.results import Outcome
 from selection.sectors import compass_point, sector_bearing_deg
 from selection.task import Purpose, TaskSpec
+from selection.thresholds import THRESHOLDS
 
 
 def why_picked(evidence: Evidence, picks: Sequence[int], task: TaskSpec) -> dict[int, str]:
     taken: Counter[object] = Counter()
     reasons = {}
     for at in picks:
-        spot, period = evidence.placements[at], evidence.periods[at]
+        spot, period = evidence.facts.placements[at], evidence.facts.periods[at]
         taken[spot.band, spot.sector, period] += 1
         if spot.sector is None:
             side = ""
         else:
             side = f" from the {compass_point(sector_bearing_deg(spot.sector, task))}"
-        if period:
+        view = evidence.facts.graph.view_of[at]
+        if (before := evidence.changes.earlier.get(view)) is not None:
+            shows = "Shows" if evidence.changes.seen_twice[view] else "May show"
+            reason = f"{shows} a change{side} since {evidence.facts.photos[before].record.file}"
+        elif period:
             reason = f"The best photo{side} in its {task.period}"
         elif task.purpose is Purpose.MODEL_3D:
             reason = f"A view{side} for the 3D model"
@@ -34,16 +38,16 @@ def why_picked(evidence: Evidence, picks: Sequence[int], task: TaskSpec) -> dict
             reason = "Shows the most of the subject"
         else:
             reason = f"Adds a view{side} that the photos before it lack"
-        if not evidence.screening.verified[at]:
-            reason += ". Too few photos match it to confirm that it shows the subject"
+        if not evidence.verified[at]:
+            reason += ". Too few photos agree with it to confirm that it shows the subject"
         reasons[at] = reason
     return reasons
 
 
 def why_passed_over(evidence: Evidence, cover: Cover, picks: Sequence[int]) -> dict[int, LeftOut]:
     """For the eligible photos that the picks make redundant; `cover` holds the picks' views."""
-    view_of, objective = evidence.graph.view_of, cover.objective
-    pick_of = np.full(evidence.graph.size, -1)
+    view_of, objective = evidence.facts.graph.view_of, cover.objective
+    pick_of = np.full(evidence.facts.graph.size, -1)
     pick_of[view_of[picks]] = picks
     links = np.flatnonzero(pick_of[objective.link_sources] >= 0)
     sources, targets = objective.link_sources[links], objective.link_targets[links]
@@ -51,11 +55,17 @@ def why_passed_over(evidence: Evidence, cover: Cover, picks: Sequence[int]) -> d
     # The last link into a view wins, and that is from the pick that shows most of it.
     nearest = dict(zip(targets[order].tolist(), sources[order].tolist(), strict=True))
 
-    by_view = {}
+    by_view: dict[int, LeftOut] = {}
+    if by_look := objective.by_look:
+        for pick in reversed(cover.views):
+            why = _redundant(evidence, pick_of[pick], "Looks like the same view as {}")
+            by_view |= dict.fromkeys(np.flatnonzero(by_look.repeats(pick)).tolist(), why)
     for view, source in nearest.items():
-        if cover.blocked[view]:
+        if not evidence.merit[view]:
+            by_view[view] = _redundant(evidence, pick_of[source], "{} is a clearer shot")
+        elif cover.blocked[view]:
             by_view[view] = _redundant(evidence, pick_of[source], "Nearly the same view as {}")
-        elif cover.novelty[view] < NEW_ENOUGH:
+        elif cover.novelty[view] < THRESHOLDS.survey_novelty:
             reason = "Adds little to {} and the other selected photos"
             by_view[view] = _redundant(evidence, pick_of[source], reason)
     photos = np.flatnonzero(evidence.eligible)
@@ -71,5 +81,5 @@ def why_not_best_in_slot(
 
 
 def _redundant(evidence: Evidence, pick: int, template: str) -> LeftOut:
-    photo = evidence.photos[pick]
+    photo = evidence.facts.photos[pick]
     return LeftOut(Outcome.REDUNDANT, template.format(photo.record.file), photo.id)

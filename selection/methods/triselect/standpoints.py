@@ -2,34 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from selection import geo
+from selection.arrays import Flags, Floats, Indices
 from selection.prefilter import height_of
 from selection.records import PhotoRecord
 from selection.sectors import TYPICAL_GPS_ERROR_M, heading_of
 from selection.task import TaskSpec
-
-Numbers = NDArray[Any]
-Indices = NDArray[np.intp]
-Flags = NDArray[np.bool_]
-
-NEAR_M = 3 * TYPICAL_GPS_ERROR_M  # Nearer to the target than this, a bearing is mostly GPS error.
-ERRORS_APART = 3
-OTHER_SIDE_DEG = 60
-OTHER_WAY_DEG = 100
+from selection.thresholds import THRESHOLDS
 
 
 @dataclass(frozen=True, slots=True)
 class Standpoints:
     """A row for each photo or view. What is unknown is NaN, and fails every comparison."""
 
-    places_m: Numbers  # (n, 3): east and north of the target, and height.
-    errors_m: Numbers
-    headings_deg: Numbers
+    places_m: Floats  # (n, 3): east and north of the target, and height.
+    errors_m: Floats
+    headings_deg: Floats
     has_target: bool
 
     @classmethod
@@ -57,6 +49,22 @@ class Standpoints:
     def placed(self) -> Flags:
         return ~np.isnan(self.places_m[:, 0])
 
+    @property
+    def aerial(self) -> Flags:
+        return np.asarray(self.places_m[:, 2] >= THRESHOLDS.aerial_m)
+
+    def aim(self) -> Floats:
+        """1 where the compass puts the target in the frame, -1 where it cannot be, else 0.
+
+        A drone looks along its flight line, and near the target every direction may show it.
+        """
+        east, north = self.places_m[:, :2].T
+        misses_deg = geo.turn_deg(self.headings_deg, np.degrees(np.arctan2(-east, -north)))
+        slack_m, range_m = self.errors_m + THRESHOLDS.subject_radius_m, np.hypot(east, north)
+        allowed_deg = THRESHOLDS.facing_deg + np.degrees(np.arctan2(slack_m, range_m))
+        can_tell = self.has_target & (range_m > slack_m) & ~self.aerial
+        return np.where(can_tell, np.nan_to_num(np.sign(allowed_deg - misses_deg)), 0)
+
     def merged(self, group_of: Indices, count: int) -> "Standpoints":
         """One row for each group, where many fixes of one spot average out their errors."""
         weights = self.placed / self.errors_m**2
@@ -74,32 +82,37 @@ class Standpoints:
         )
         return Standpoints((sums / totals).T, totals**-0.5, headings, self.has_target)
 
-    def sides(self) -> Numbers:
+    def sides(self) -> Floats:
         """Unit vectors from the target to each camera, shorter where the camera is near it."""
         lengths = np.linalg.norm(self.places_m, axis=1, keepdims=True)
-        sides: Numbers = self.places_m / np.maximum(lengths, NEAR_M)
+        sides: Floats = self.places_m / np.maximum(lengths, THRESHOLDS.near_target_m)
         return sides
 
-    def gaps_m(self, first: Indices, second: Indices) -> Numbers:
-        gaps: Numbers = np.linalg.norm(self.places_m[first] - self.places_m[second], axis=-1)
+    def gaps_m(self, first: Indices, second: Indices) -> Floats:
+        gaps: Floats = np.linalg.norm(self.places_m[first] - self.places_m[second], axis=-1)
         return gaps
 
-    def turns_deg(self, first: Indices, second: Indices) -> Numbers:
-        turns: Numbers = np.abs(
-            (self.headings_deg[first] - self.headings_deg[second] + 180) % 360 - 180
-        )
-        return turns
+    def turns_deg(self, first: Indices, second: Indices) -> Floats:
+        return geo.turn_deg(self.headings_deg[first], self.headings_deg[second])
 
     def on_other_sides(self, first: Indices, second: Indices) -> Flags:
         """True where two cameras cannot have seen the same face, however alike their photos."""
-        errors_m = np.maximum(self.errors_m, TYPICAL_GPS_ERROR_M)
-        errors_apart = self.gaps_m(first, second) / np.hypot(errors_m[first], errors_m[second])
         turns_deg = self.turns_deg(first, second)
-        if self.has_target:
-            sides = self.sides()
-            chords = np.linalg.norm(sides[first] - sides[second], axis=-1)
-            around = chords > 2 * np.sin(np.radians(OTHER_SIDE_DEG / 2))
-        else:
-            around = errors_apart > 2 * ERRORS_APART
-        apart = around & (errors_apart > ERRORS_APART) & ~(turns_deg < OTHER_SIDE_DEG / 2)
-        return np.asarray(apart | ((turns_deg > OTHER_WAY_DEG) & (errors_apart > ERRORS_APART / 2)))
+        look_one_way = turns_deg < THRESHOLDS.other_side_deg / 2
+        have_moved = self._errors_apart(first, second) > THRESHOLDS.errors_apart / 2
+        have_turned = have_moved & (turns_deg > THRESHOLDS.other_way_deg)
+        return np.asarray(have_turned | (self.stand_apart(first, second) & ~look_one_way))
+
+    def stand_apart(self, first: Indices, second: Indices) -> Flags:
+        """True where two cameras stand on different sides, by more than GPS may be off."""
+        errors_apart = self._errors_apart(first, second)
+        if not self.has_target:
+            return errors_apart > 2 * THRESHOLDS.errors_apart
+        sides = self.sides()
+        chords = np.linalg.norm(sides[first] - sides[second], axis=-1)
+        around = chords > 2 * np.sin(np.radians(THRESHOLDS.other_side_deg / 2))
+        return np.asarray(around & (errors_apart > THRESHOLDS.errors_apart))
+
+    def _errors_apart(self, first: Indices, second: Indices) -> Floats:
+        errors_m = np.maximum(self.errors_m, TYPICAL_GPS_ERROR_M)
+        return np.asarray(self.gaps_m(first, second) / np.hypot(errors_m[first], errors_m[second]))

@@ -9,8 +9,7 @@ from scipy.sparse.csgraph import dijkstra
 from selection.methods.triselect.cover import Cover
 from selection.methods.triselect.evidence import Evidence
 from selection.methods.triselect.survey import best_views
-
-PREVIOUS_BONUS = 1.15
+from selection.thresholds import THRESHOLDS
 
 
 def best_of_each_slot(
@@ -21,28 +20,27 @@ def best_of_each_slot(
     A view that recurs in many periods is preferred, so that before and after can be compared.
     """
     photos = np.flatnonzero(evidence.eligible).tolist()
-    view_of = evidence.graph.view_of.tolist()
+    view_of = evidence.facts.graph.view_of.tolist()
     recurrences = Counter(
-        view for view, _ in {(view_of[at], evidence.periods[at]) for at in photos}
+        view for view, _ in {(view_of[at], evidence.facts.periods[at]) for at in photos}
     )
     scores = (
         empty.surface_gains[view_of]
         * np.sqrt([recurrences[view] for view in view_of])
         * evidence.quality
-        * evidence.screening.likeness
     )
-    scores[list(previous)] *= PREVIOUS_BONUS
+    scores[list(previous)] *= THRESHOLDS.previous_bonus
 
     def rank(at: int) -> tuple[bool, bool, bool, float]:
-        faces_target = not evidence.placements[at].points_away
-        return evidence.pinned[at], evidence.screening.verified[at], faces_target, scores[at]
+        faces_target = not evidence.facts.placements[at].points_away
+        return evidence.facts.pinned[at], evidence.verified[at], faces_target, scores[at]
 
     sides = _sides_by_matches(evidence, empty)
     slots: dict[tuple[str, object], list[int]] = defaultdict(list)
     for at in sorted(photos, key=rank, reverse=True):
-        spot = evidence.placements[at]
+        spot = evidence.facts.placements[at]
         side = (spot.band, spot.sector) if spot.sector is not None else sides[view_of[at]]
-        slots[evidence.periods[at] or "", side].append(at)
+        slots[evidence.facts.periods[at] or "", side].append(at)
 
     turns: Counter[str] = Counter()
     queue = []

@@ -15,13 +15,13 @@ from django.conf import settings
 from django.utils import timezone
 
 from selection import photos as engine
+from selection.arrays import Rows
 from selection.imaging import UnreadablePhoto
 from selection.methods import Progress, no_progress
 from selection.photos import Cache
 from selection.records import PhotoRecord
 from selection.visual import VisualIndex
 from selection.visual.matching import PAIR
-from selection.visual.store import Rows
 from tasks_app.models import Heartbeat, Job
 from tasks_app.services.jobs import health, leases, queue
 

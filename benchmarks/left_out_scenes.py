@@ -1,0 +1,98 @@
+"""Scenes for crowdbench that no threshold was set on, each with its truth from COLMAP."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pycolmap
+from PIL import Image
+
+from selection.simulation.camera import render_view
+
+REAL = {"street-walk": "street-walk", "taj": "crowds/taj"}
+SIMULATED_HEIGHTS_M = {"simulated-walk": (1.5, 1.8), "simulated-flight": (35, 70)}
+SIMULATED_VIEWS = 44
+TYPICAL_RANGE_M = 40  # A model has no scale, so its cameras are put this far from its middle.
+CELLS_ACROSS = 10
+DIRECTION_DEG = 45
+POINTS_IN_A_SEEN_CELL = 2
+
+
+def left_out_scenes(photos: Path, out: Path) -> Iterator[Path]:
+    """Each scene's folder, made in `out` unless it is there."""
+    for name in [*REAL, *SIMULATED_HEIGHTS_M]:
+        folder = out / name
+        if not (folder / "scene.json").exists():
+            if name in REAL:
+                shutil.copytree(photos / REAL[name], folder, dirs_exist_ok=True)
+            else:
+                render(folder, SIMULATED_HEIGHTS_M[name])
+            views = views_of(largest_model(folder))
+            (folder / "scene.json").write_text(json.dumps({"views": views}))
+        yield folder
+
+
+def render(folder: Path, heights_m: tuple[float, float]) -> None:
+    rng = np.random.default_rng(7)
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in range(SIMULATED_VIEWS):
+        image: Image.Image = render_view(
+            360 * (number + rng.uniform(-0.8, 0.8)) / SIMULATED_VIEWS,
+            rng.uniform(32, 60),
+            height_m=rng.uniform(*heights_m),
+            turn_deg=rng.normal(0, 10),
+            building=7,
+        )
+        image.save(folder / f"{number:02}.jpg", quality=92)
+
+
+def largest_model(folder: Path) -> pycolmap.Reconstruction:
+    """COLMAP's defaults find too little in a walk along a street."""
+    faint_points = {"sift": {"peak_threshold": 0.002}}
+    small_steps = {"mapper": {"init_min_tri_angle": 3, "init_max_forward_motion": 1}}
+    pycolmap.logging.minloglevel = 2
+    with tempfile.TemporaryDirectory() as scratch:
+        database = Path(scratch, "features.db")
+        pycolmap.extract_features(database, folder, extraction_options=faint_points)
+        pycolmap.match_exhaustive(database)
+        models = pycolmap.incremental_mapping(database, folder, scratch, small_steps).values()
+    return max(models, key=lambda each: each.num_reg_images(), default=pycolmap.Reconstruction())
+
+
+def views_of(model: pycolmap.Reconstruction) -> list[dict[str, object]]:
+    """Where each camera stands, and the (surface cell, viewing direction) pairs that it sees."""
+    images = [each for _, each in sorted(model.images.items()) if each.num_points3D]
+    rights, downs, forwards = np.stack([e.cam_from_world().rotation.matrix() for e in images], 1)
+    # Cameras are held level, so up is square to every camera's right.
+    up = np.linalg.eigh(0.05 * downs.T @ downs - rights.T @ rights)[1][:, -1]
+    up *= -np.sign(downs.sum(0) @ up)
+    north = np.cross(up, rights[0]) / np.linalg.norm(np.cross(up, rights[0]))
+    axes = np.array([np.cross(north, up), north, up])
+    points = {key: axes @ point.xyz for key, point in model.points3D.items()}
+    low, middle, high = np.quantile(list(points.values()), [0.05, 0.5, 0.95], axis=0)
+    eyes = np.array([axes @ each.projection_center() for each in images])
+    scale = TYPICAL_RANGE_M / np.median(np.linalg.norm(eyes - middle, axis=1))
+
+    numbers: dict[tuple[int, ...], int] = {}
+    views = []
+    for image, eye, forward in zip(images, eyes, forwards @ axes.T, strict=True):
+        seen = np.array([points[each.point3D_id] for each in image.points2D if each.has_point3D()])
+        cells = (seen - middle) // ((high - low).max() / CELLS_ACROSS)
+        directions = np.degrees(np.arctan2(*(eye - seen)[:, :2].T)) // DIRECTION_DEG
+        pairs, counts = np.unique(np.column_stack([cells, directions]), axis=0, return_counts=True)
+        sure = map(tuple, pairs[counts >= POINTS_IN_A_SEEN_CELL].astype(int).tolist())
+        east_m, north_m = (eye - middle)[:2] * scale
+        views.append(
+            {
+                "file": image.name,
+                "east_m": east_m,
+                "north_m": north_m,
+                "height_m": (eye[2] - eyes[:, 2].min()) * scale,
+                "heading_deg": np.degrees(np.arctan2(*forward[:2])) % 360,
+                "sees": [numbers.setdefault(pair, len(numbers)) for pair in sure],
+            }
+        )
+    return views

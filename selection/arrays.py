@@ -1,0 +1,10 @@
+"""The engine's array types."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating]
+Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+Pixels = NDArray[np.uint8]
+Rows = NDArray[np.void]  # A structured array; its dtype is named where it is made.
