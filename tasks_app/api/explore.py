@@ -11,10 +11,10 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from selection.geo import east_north
-from tasks_app import access
 from tasks_app.api.base import ActorView, validated
 from tasks_app.api.guidance import PositionSerializer
 from tasks_app.models import Task
+from tasks_app.services.guiding.targets import wanting_photos
 from tasks_app.services.results import coverage
 from tasks_app.templatetags.drawings import sector_ring
 
@@ -55,9 +55,9 @@ class Explore(ActorView):
 
     @extend_schema(parameters=[ExploreQuerySerializer], responses=PublicTasksSerializer)
     def get(self, request: Request) -> Response:
-        """The open public tasks: nearest first from `lat` and `lon`, else newest first."""
+        """Open public tasks that have started: nearest to `lat` and `lon` first, else newest."""
         query = validated(ExploreQuerySerializer, request.query_params)
-        tasks = access.public_tasks().filter(title__icontains=query.get("q", ""))
+        tasks = wanting_photos().filter(title__icontains=query.get("q", ""))
         rows = list(tasks.values_list("pk", "lat", "lon"))
         distances: list[float | None] = [None] * len(rows)
         order = list(range(len(rows)))

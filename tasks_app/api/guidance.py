@@ -20,7 +20,7 @@ from tasks_app.api.fields import Number
 from tasks_app.api.intake import SenderView
 from tasks_app.api.task_serializers import CoverageSerializer
 from tasks_app.models import Task
-from tasks_app.services.guiding import guidance
+from tasks_app.services.guiding import guidance, targets
 from tasks_app.services.guiding.guidance import Guidance, Spot, State
 from tasks_app.services.guiding.needs import Needs, hand_band
 from tasks_app.services.people import volunteers
@@ -41,14 +41,45 @@ class SideSerializer(serializers.Serializer[Any]):
     bearing_deg = Number(min_value=0, max_value=360, help_text="From the target to that side.")
 
 
+class ReportSerializer(serializers.Serializer[Any]):
+    task = serializers.UUIDField()
+    bearing_deg = Number(
+        min_value=0, max_value=360, allow_null=True, help_text="Null stands for the whole place."
+    )
+
+
 class AskingSerializer(PositionSerializer):
+    task = serializers.UUIDField(
+        required=False, help_text="The task that they chose. It holds while it has a side for them."
+    )
     unreachable = serializers.ListField(
-        child=SideSerializer(),
+        child=ReportSerializer(),
         required=False,
         max_length=100,
         help_text="Sides that the volunteer cannot get to. The requester sees them.",
     )
-    offer_again = serializers.BooleanField(required=False, help_text="Takes those reports back.")
+    reachable = serializers.ListField(
+        child=ReportSerializer(), required=False, max_length=100, help_text="Reports to take back."
+    )
+    offer_again = serializers.BooleanField(required=False, help_text="Takes every report back.")
+
+
+class PlaceSerializer(serializers.Serializer[Any]):
+    lat = Number(min_value=-90, max_value=90)
+    lon = Number(min_value=-180, max_value=180)
+
+
+class NearbyTaskSerializer(serializers.Serializer[Any]):
+    id = serializers.UUIDField(source="task.pk")
+    title = serializers.CharField(source="task.title")
+    lat = serializers.FloatField(source="task.lat")
+    lon = serializers.FloatField(source="task.lon")
+    summary = serializers.CharField()
+    needs_photos = serializers.BooleanField(help_text="It is open, with a side left for them.")
+
+
+class NearbyTasksSerializer(serializers.Serializer[Any]):
+    nearby = NearbyTaskSerializer(many=True)
 
 
 class TargetSerializer(serializers.Serializer[Any]):
@@ -73,6 +104,10 @@ class GuidanceSerializer(serializers.Serializer[Any]):
     task = serializers.UUIDField(allow_null=True)
     title = serializers.CharField(allow_null=True)
     coverage = CoverageSerializer(allow_null=True)
+    descriptions = serializers.DictField(
+        child=serializers.CharField(),
+        help_text="By task id, for those on the route that have one of their own.",
+    )
     coming = serializers.ListField(
         child=serializers.IntegerField(), help_text="Sectors with a photo that is being checked."
     )
@@ -83,6 +118,14 @@ class GuidanceSerializer(serializers.Serializer[Any]):
 
 
 class Guide(SenderView):
+    @extend_schema(parameters=[PlaceSerializer], responses=NearbyTasksSerializer)
+    def get(self, request: Request, **ids: str) -> Response:
+        """The tasks nearest to a place, nearest first. Nothing is claimed."""
+        scope, place = self.destination(), validated(PlaceSerializer, request.query_params)
+        volunteer = volunteers.volunteer_for(self.actor)
+        nearby = targets.nearest(volunteer, scope, (place["lat"], place["lon"]))
+        return Response(NearbyTasksSerializer({"nearby": nearby}).data)
+
     @extend_schema(request=AskingSerializer, responses=GuidanceSerializer)
     def post(self, request: Request, **ids: str) -> Response:
         """Claim the nearest side that needs a photo. The position is not stored."""
@@ -90,11 +133,15 @@ class Guide(SenderView):
         volunteer = volunteers.volunteer_for(self.actor)
         if asked.get("offer_again"):
             guidance.take_back_reports(volunteer, scope)
-        for side in asked.get("unreachable", []):
-            # A report made with no signal may name a task that has gone since.
-            if task := guidance.tasks_of(scope).filter(pk=side["task"]).first():
-                guidance.report_unreachable(volunteer, task, side["bearing_deg"])
-        found = guidance.guide(volunteer, scope, asked["position"])
+        for name, act in [
+            ("reachable", guidance.take_back_report),
+            ("unreachable", guidance.report_unreachable),
+        ]:
+            for side in asked.get(name, []):
+                # A report made with no signal may name a task that has gone since.
+                if task := guidance.tasks_of(scope).filter(pk=side["task"]).first():
+                    act(volunteer, task, side["bearing_deg"])
+        found = guidance.guide(volunteer, scope, asked["position"], asked.get("task"))
         return Response(_described(found, scope, asked["position"]))
 
     @extend_schema(responses={204: None})
@@ -114,12 +161,20 @@ def _described(found: Guidance, scope: Scope, position: Point | None) -> dict[st
         "task": needs and needs.task.pk,
         "title": needs and needs.task.title,
         "coverage": needs and needs.coverage.drawn(),
+        "descriptions": _descriptions(found, scope),
         "coming": sorted(needs.coming & needs.wanted) if needs else [],
         "band": hand_band(needs.spec) if needs else 0,
         "route": [_waypoint(spot) for spot in found.route],
         "expires_at": found.expires_at,
         "declination_deg": true_heading(0, position, timezone.now()) if position else 0,
     }
+
+
+def _descriptions(found: Guidance, scope: Scope) -> dict[str, str]:
+    """The scope's own was shown with the terms."""
+    needs = filter(None, [found.needs, *(spot.needs for spot in found.route)])
+    texts = {str(each.task.pk): each.task.description for each in needs}
+    return {pk: text for pk, text in texts.items() if text not in ("", scope.description)}
 
 
 def _waypoint(spot: Spot) -> dict[str, Any]:

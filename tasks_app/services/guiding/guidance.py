@@ -5,14 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
+from uuid import UUID
 
 import numpy as np
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from selection import sectors
 from selection.geo import Point, bearing_and_distance, destination, east_north
+from selection.sectors import SectorState
+from selection.task import Purpose
 from tasks_app.access import Scope
 from tasks_app.models import Campaign, SectorClaim, SectorReport, Task, Volunteer
 from tasks_app.models.task import taking_photos_now
@@ -31,6 +34,13 @@ LOYALTY = 1.7
 REPORT_PENALTY = 2.0
 TASKS_AT_ONCE = 16
 LONGEST_ROUTE = 16
+# Tasks that surely need nobody. The database passes over them, as thousands are slow to load.
+_FINISHED = (
+    Q(current_run__revision=F("revision"), current_run__coverage__icontains=SectorState.COVERED)
+    & ~Q(current_run__coverage__icontains=SectorState.MISSING)
+    & ~Q(current_run__coverage__icontains=SectorState.WEAK)
+    & ~Q(purpose=Purpose.TIME_SERIES)
+)
 
 
 class State(StrEnum):
@@ -87,7 +97,18 @@ class Guidance:
     expires_at: datetime | None = None
 
 
-def guide(volunteer: Volunteer, scope: Scope, position: Point | None) -> Guidance:
+def guide(
+    volunteer: Volunteer, scope: Scope, position: Point | None, chosen: UUID | None = None
+) -> Guidance:
+    """Keeps to the `chosen` task for as long as it has a side left for them."""
+    if chosen and (task := tasks_of(scope).filter(pk=chosen).first()):
+        found = _guide_within(volunteer, task, position)
+        if found.state in (State.GO, State.NO_POSITION):
+            return found
+    return _guide_within(volunteer, scope, position)
+
+
+def _guide_within(volunteer: Volunteer, scope: Scope, position: Point | None) -> Guidance:
     """Most calls confirm the claim that is held, and those write nothing and wait for no one."""
     found, claim = _look(volunteer, scope, position)
     if found.expires_at or not (found.route or claim):
@@ -111,16 +132,31 @@ def release(volunteer: Volunteer) -> None:
 
 
 @transaction.atomic
-def report_unreachable(volunteer: Volunteer, task: Task, bearing_deg: float) -> None:
-    """Safe to repeat: each volunteer reports a sector once."""
+def report_unreachable(volunteer: Volunteer, task: Task, bearing_deg: float | None) -> None:
+    """None reports every side. Safe to repeat: each volunteer reports a sector once."""
     _take_turn(task)
     spec = task.spec()
-    middle_deg = sectors.sector_bearing_deg(sectors.sector_at(bearing_deg, spec), spec)
-    SectorReport.objects.get_or_create(volunteer=volunteer, task=task, bearing_deg=middle_deg)
+    for sector in _sectors_at(task, bearing_deg):
+        middle_deg = sectors.sector_bearing_deg(sector, spec)
+        SectorReport.objects.get_or_create(volunteer=volunteer, task=task, bearing_deg=middle_deg)
+
+
+def take_back_report(volunteer: Volunteer, task: Task, bearing_deg: float | None) -> None:
+    spec, meant = task.spec(), _sectors_at(task, bearing_deg)
+    theirs = volunteer.reports.filter(task=task)
+    ids = [each.pk for each in theirs if sectors.sector_at(each.bearing_deg, spec) in meant]
+    theirs.filter(pk__in=ids).delete()
 
 
 def take_back_reports(volunteer: Volunteer, scope: Scope) -> None:
     volunteer.reports.filter(task__in=tasks_of(scope)).delete()
+
+
+def _sectors_at(task: Task, bearing_deg: float | None) -> list[int]:
+    spec = task.spec()
+    if bearing_deg is None:
+        return list(range(sectors.sector_count(spec)))
+    return [sectors.sector_at(bearing_deg, spec)]
 
 
 def tasks_of(scope: Scope) -> QuerySet[Task]:
@@ -141,9 +177,9 @@ def _look(
     claim = SectorClaim.objects.filter(volunteer=volunteer, expires_at__gt=timezone.now()).first()
     seen: list[Needs] = []
     ranked: list[tuple[tuple[int, float], Spot]] = []
-    for batch, least_cost in _likeliest_first(scope, position):
+    for batch, least_cost in _likeliest_first(scope, position, claim):
         # No task farther out can beat a free spot that costs less than getting to it.
-        if ranked and ranked[0][0] <= (0, least_cost / LOYALTY):
+        if ranked and ranked[0][0] <= (0, least_cost):
             break
         seen += (found := needs_of(batch, volunteer))
         spots = [Spot(needs, sector) for needs in found for sector in sorted(needs.open_to_them)]
@@ -170,17 +206,24 @@ def _cost(distance_m: float, priority: int) -> float:
     return float((distance_m + SETTING_OUT_M) / PRIORITY_REACH**priority)
 
 
-def _likeliest_first(scope: Scope, position: Point | None) -> Iterator[tuple[list[Task], float]]:
+def _likeliest_first(
+    scope: Scope, position: Point | None, claim: SectorClaim | None
+) -> Iterator[tuple[list[Task], float]]:
     """The open tasks in batches, each with the least that any spot from there on can cost."""
     fields = ("pk", "lat", "lon", "priority", "standoff_m", "min_distance_m")
-    rows = list(taking_photos_now(tasks_of(scope)).values_list(*fields))
+    open_tasks = taking_photos_now(tasks_of(scope))
+    unfinished = list(open_tasks.exclude(_FINISHED).values_list(*fields))
+    rows = unfinished or list(open_tasks.values_list(*fields))
     places = [row[1:3] for row in rows]
     away_m = np.hypot(*east_north(position, places).T) if position else np.zeros(len(rows))
     costs = {}
     for (pk, _, _, priority, standoff_m, least_m), distance_m in zip(rows, away_m, strict=True):
         farthest_spot_m = max(standoff_m or coverage.DEFAULT_STANDOFF_M, 2 * (least_m or 0))
         costs[pk] = _cost(max(distance_m - farthest_spot_m, 0), priority)
-    ids = sorted(costs, key=costs.__getitem__)
+    if claim and claim.task_id in costs:
+        costs[claim.task_id] /= LOYALTY
+    # With all of them finished, the nearest is enough to show.
+    ids = sorted(costs, key=costs.__getitem__)[: None if unfinished else 1]
     start, size = 0, TASKS_AT_ONCE
     while batch := ids[start : start + size]:
         tasks = Task.objects.select_related("current_run").in_bulk(batch)

@@ -16,7 +16,7 @@ from selection.prefilter import judge
 from selection.records import PhotoRecord
 from selection.sectors import STEEP_PITCH_DEG, TYPICAL_GPS_ERROR_M
 from tasks_app.models import Campaign, Task
-from tasks_app.services.results.coverage import DEFAULT_STANDOFF_M
+from tasks_app.services.results.coverage import DEFAULT_STANDOFF_M, RING_PER_STANDOFF
 
 # A task with no radius takes photos from this far, or from a few times its stand-off.
 DEFAULT_REACH_M = 500.0
@@ -63,8 +63,8 @@ class Sorter:
             return []
         if error_m > VAGUE_FIX_M and guided is not None and guided in near:
             return [self._ids[guided]]
-        costs = _costs(record, error_m, distance_m, bearing_deg, self._usual_m[near])
-        costs -= GUIDED_BONUS * (near == guided)
+        costs = _distance_costs(error_m, distance_m, self._usual_m[near], near == guided)
+        costs += _direction_costs(record, error_m, distance_m, bearing_deg)
         if error_m > VAGUE_FIX_M:
             rivals = near[distance_m <= distance_m.min() + error_m]
             if len(np.unique(self._places[rivals], axis=0)) > 1:
@@ -127,20 +127,29 @@ def task_for(
     return _taker([found[each] for each in ids if each in found], record, current)
 
 
-def _costs(
-    record: PhotoRecord, error_m: float, distance_m: Floats, bearing_deg: Floats, usual_m: Floats
+def _distance_costs(
+    error_m: float, distance_m: Floats, usual_m: Floats, is_guided: NDArray[np.bool_]
 ) -> Floats:
-    """Nearer is likelier, as it hides what stands behind it; so is nearer the line of sight."""
+    """Nearer is likelier, as it hides what stands behind it."""
     costs: Floats = np.log(distance_m + error_m) + np.log(np.maximum(distance_m / usual_m, 1))
+    # For someone who stands where they were sent, a nearer neighbour means nothing.
+    costs[is_guided & (distance_m <= RING_PER_STANDOFF * usual_m + error_m)] = costs.min()
+    return costs - GUIDED_BONUS * is_guided
+
+
+def _direction_costs(
+    record: PhotoRecord, error_m: float, distance_m: Floats, bearing_deg: Floats
+) -> Floats:
+    """Nearer the line of sight is likelier."""
     is_steep = record.pitch_deg is not None and abs(record.pitch_deg) > STEEP_PITCH_DEG
     if record.heading_deg is None or is_steep or record.looks_every_way:
-        return costs
+        return np.zeros_like(distance_m)
     # Up close, the subject fills a wide angle, and a small GPS error turns the bearing far.
     parallax_deg = np.degrees(np.arctan2(np.hypot(error_m, SUBJECT_HALF_WIDTH_M), distance_m))
     spread_deg = np.hypot(COMPASS_ERROR_DEG, parallax_deg)
     turn_deg = (bearing_deg - record.heading_deg + 180) % 360 - 180
-    costs += np.log(spread_deg) + np.minimum((turn_deg / spread_deg) ** 2 / 2, WILD_COMPASS_COST)
-    return costs
+    astray = np.minimum((turn_deg / spread_deg) ** 2 / 2, WILD_COMPASS_COST)
+    return np.asarray(np.log(spread_deg) + astray)
 
 
 def _taker(tasks: Sequence[Task], record: PhotoRecord, current: Task | None) -> Task | None:
