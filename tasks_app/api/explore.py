@@ -14,6 +14,7 @@ from selection.geo import east_north
 from tasks_app.api.base import ActorView, validated
 from tasks_app.api.guidance import PositionSerializer
 from tasks_app.models import Task
+from tasks_app.search import containing
 from tasks_app.services.guiding.targets import wanting_photos
 from tasks_app.services.results import coverage
 from tasks_app.templatetags.drawings import sector_ring
@@ -57,7 +58,7 @@ class Explore(ActorView):
     def get(self, request: Request) -> Response:
         """Open public tasks that have started: nearest to `lat` and `lon` first, else newest."""
         query = validated(ExploreQuerySerializer, request.query_params)
-        tasks = wanting_photos().filter(title__icontains=query.get("q", ""))
+        tasks = wanting_photos().filter(containing("title", query.get("q", "")))
         rows = list(tasks.values_list("pk", "lat", "lon"))
         distances: list[float | None] = [None] * len(rows)
         order = list(range(len(rows)))

@@ -45,10 +45,13 @@ def _scope_named(
     campaign_id: UUID | None = None,
 ) -> Scope | None:
     actor = actor_of(request)
-    if task_id:
-        return access.get_task_to_join(actor, task_id)
-    if campaign_id:
-        return access.get_campaign_to_join(actor, campaign_id)
+    try:
+        if task_id:
+            return access.get_task_to_join(actor, task_id)
+        if campaign_id:
+            return access.get_campaign_to_join(actor, campaign_id)
+    except Http404:
+        return None  # Its own page, unlike the usual one, offers the photos left on the device.
     return volunteers.scope_with_token(token)
 
 
@@ -69,6 +72,7 @@ def _page(request: HttpRequest, scope: Scope, token: str | None) -> HttpResponse
         "is_on_team": access.role_in(actor, scope) >= Role.VIEWER,
         "is_closed": scope.is_closed or bool(task and task.campaign and task.campaign.is_closed),
         "page": {
+            "isEditor": access.role_in(actor, scope) >= Role.EDITOR,
             "apiUrl": f"/api/v1/{kind}s/{scope.pk}/",
             "join": {"token": token} if token else {kind: scope.pk},
             "rejoin": {kind: scope.pk},

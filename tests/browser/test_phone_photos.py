@@ -198,12 +198,12 @@ def test_explore_leads_to_the_nearest_public_task(phone, server, requester):
     expect(phone.instruction).to_have_text("Walk 270 m to the west side and face the near pier")
 
 
-def test_the_first_load_is_under_250_kb(phone, requester, wire):
+def test_the_first_load_is_under_200_kb(phone, requester, wire):
     phone.stand_at(destination(TARGET, 0, 70))
     phone.start(link_through(wire.url, publish(requester)))
     expect(phone.instruction).to_contain_text("Walk")
     expect(phone.page.locator("#app")).to_have_attribute("data-offline-ready", "yes")
-    assert wire.received < 250_000
+    assert wire.received < 200_000
     assert phone.devtools.send("Page.getAppManifest")["errors"] == []
 
 

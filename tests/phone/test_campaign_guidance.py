@@ -152,6 +152,11 @@ def test_a_finished_task_that_now_wants_more_sides_is_offered_at_once(campaign, 
     assert ask(volunteer_in(campaign), campaign)["title"] == "No. 0"
 
 
+def test_explore_finds_a_title_whatever_its_accents_and_case(owner):
+    make_task(owner, title="Église Saint-Paul", is_public=True)
+    assert client_of().get("/api/v1/explore/?q=église").json()["count"] == 1
+
+
 def test_explore_leaves_out_a_task_that_has_yet_to_start(owner):
     day = timedelta(days=1)
     make_task(owner, title="Later", is_public=True, starts_at=timezone.now() + 150 * day)

@@ -52,7 +52,7 @@ def test_the_switch_translates_the_page_and_says_that_a_machine_did(task):
 def test_no_english_is_left_in_the_pages(task):
     task.title = "钟楼"
     task.save()
-    names = {"Tri", "Select", "English", "CC", "BY"}
+    names = {"Tri", "Select", "English", "CC", "BY", "iOS", "Safari", "Chrome", "Firefox"}
     for path in (task.join_path, "/explore/", "/join/replaced/"):
         page = in_chinese(client_of()).get(path).text
         labels = " ".join(re.findall(r'(?:aria-label|placeholder)="([^"]*)"', page))

@@ -1,20 +1,22 @@
 // The volunteer's page: ties guidance, the camera, picking and the queue together.
-import { api } from "../api.js";
 import { revealControls } from "../dom.js";
 import { prepareCamera } from "./adding/camera.js";
 import { addFiles, chosenIn, droppedIn } from "./adding/picking.js";
 import { byId } from "./elements.js";
+import { askToErase } from "./erasing.js";
 import { startGuide } from "./guidance/guide.js";
 import { startSensors } from "./guidance/sensors.js";
-import { showList } from "./my-photos/list.js";
-import { isSafeToLeave, problemText } from "./my-photos/status.js";
-import { forgetPages, keepForOffline } from "./offline.js";
-import { allPhotos, loadQueue, remove } from "./photos.js";
+import { prepareLanguageSwitch } from "./language.js";
+import { showList, showNewest } from "./my-photos/list.js";
+import { isSafeToLeave } from "./my-photos/status.js";
+import { keepForOffline } from "./offline.js";
+import { loadQueue } from "./photos.js";
 import { followRows } from "./rows.js";
 import { IS_DESK } from "./sending/link.js";
 import { startSending } from "./sending/sender.js";
 import { introduce, page, recall, remember } from "./session.js";
-import { fill, gettext, ngettext } from "./text.js";
+import { openSheet } from "./sheets.js";
+import { fill, ngettext } from "./text.js";
 import { toast } from "./toast.js";
 
 const app = byId("app");
@@ -37,6 +39,7 @@ async function pick(named) {
   if (!named.length) return;
   agree();
   showView("photos");
+  showNewest();
   const count = await addFiles(named);
   const text = ngettext("%(count)s photo had been added before", "%(count)s photos had been added before", count);
   if (count) toast({ tone: "", text: fill(text, { count }) });
@@ -73,18 +76,6 @@ function takeNickname() {
   if (typedEarly) save(typedEarly.value);
 }
 
-async function deleteEverything() {
-  if (!confirm(gettext("Delete all your photos, in every task on this site? This cannot be undone."))) return;
-  try {
-    await api("/api/v1/me/", { method: "DELETE" });
-  } catch (error) {
-    return alert(problemText(error));
-  }
-  await Promise.all(allPhotos().map(remove));
-  await forgetPages();
-  location.assign("/explore/");
-}
-
 function wireButtons() {
   document.addEventListener("click", ({ target }) => {
     const { show, opens, closes } = target.closest("[data-show], [data-opens], [data-closes]")?.dataset ?? {};
@@ -96,11 +87,14 @@ function wireButtons() {
     agree();
     startSensors();
   };
-  byId("open-about").onclick = () => byId("about").showModal();
-  byId("delete-me")?.addEventListener("click", deleteEverything);
+  byId("open-about").onclick = () => openSheet(byId("about"));
+  byId("delete-me")?.addEventListener("click", askToErase);
+  prepareLanguageSwitch((text) => toast({ tone: "bad", text }));
 }
 
 if (recall().agreed === page.licence) app.dataset.agreed = "yes";
+// On an iPhone, only a browser inside another app has HTTPS but no service worker.
+byId("inside-an-app").hidden = IS_DESK || !isSecureContext || "serviceWorker" in navigator;
 await loadQueue();
 showList();
 startGuide();

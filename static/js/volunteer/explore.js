@@ -4,6 +4,8 @@ import { el, pageData, revealControls } from "../dom.js";
 import { createMap } from "../map.js";
 import { byId } from "./elements.js";
 import { wayTo } from "./guidance/way.js";
+import { prepareLanguageSwitch } from "./language.js";
+import { problemText } from "./sending/link.js";
 import { distance, fill, gettext, ngettext, number } from "./text.js";
 
 const TYPING_MS = 250;
@@ -59,7 +61,7 @@ async function load(url, { isMore }) {
     return results;
   } catch (error) {
     if (error.name === "AbortError") return [];
-    byId("order").textContent = gettext("No signal. Try again when it is back.");
+    byId("order").textContent = problemText(error);
     Object.assign(byId("retry"), { hidden: false, onclick: () => load(url, { isMore }) });
     return [];
   }
@@ -120,6 +122,7 @@ byId("search").oninput = () => {
   clearTimeout(typingTimer);
   typingTimer = setTimeout(search, TYPING_MS);
 };
+prepareLanguageSwitch((text) => (byId("order").textContent = text));
 revealControls();
 navigator.permissions?.query({ name: "geolocation" }).then(({ state }) => {
   if (state === "granted") locate();

@@ -1,4 +1,5 @@
 // The volunteer's photos, in memory and on the device. The server's row says what is still to be sent.
+import { isSlow } from "./sending/link.js";
 import * as store from "./store.js";
 
 const DECISIONS_TO_USE = ["pin", "accept", "confirm"];
@@ -13,6 +14,7 @@ const DECISIONS_TO_USE = ["pin", "accept", "confirm"];
  *   thumbnail              a small JPEG
  *   correction             values that the server has yet to hear
  *   refusal, isLost        why it is stopped; a lost one was deleted on the server
+ *   farAway                why the server stored nothing of it: it was taken far from the target
  *   anyway                 it goes although it fails the task's terms
  *   isBegun                the server may hold pieces of the original
  */
@@ -46,10 +48,21 @@ class Photo {
     return Boolean(this.row?.has_preview || this.row?.has_original);
   }
 
-  /** Its record fails the task's terms, so the pixels wait for a correction or a decision. */
+  /** The volunteer has said to send it anyway, or that the position in it is wrong. */
+  get mayBeFarAway() {
+    return Boolean(this.entry?.anyway) || this.entry?.correction?.lat != null;
+  }
+
+  /** It fails the task's terms, so the pixels wait for a correction or a decision. */
   get isHeld() {
-    const isWanted = this.entry?.anyway || DECISIONS_TO_USE.includes(this.row?.decision);
-    return this.row?.verdict.status === "failed" && !this.hasPictureOnServer && !isWanted;
+    if (!this.row) return Boolean(this.entry?.farAway) && !this.mayBeFarAway;
+    const isWanted = this.entry?.anyway || DECISIONS_TO_USE.includes(this.row.decision);
+    return this.row.verdict.status === "failed" && !this.hasPictureOnServer && !isWanted;
+  }
+
+  /** A shot has no other copy, so its bytes are not left to storage that the browser may clear. */
+  get isAtRisk() {
+    return Boolean(this.entry?.isShot) && this.hasBytes && !(this.isKept && store.storage.isLasting);
   }
 
   /** What goes next: "record", "correction", "picture" (a preview or more), "original" or null. */
@@ -60,7 +73,7 @@ class Photo {
     if (!this.hasBytes || this.isHeld) return null;
     if (!row) return this.goesWhole ? "picture" : "record";
     if (!this.hasPictureOnServer) return "picture";
-    return row.original_wanted ? "original" : null;
+    return row.original_wanted || (this.isAtRisk && !isSlow()) ? "original" : null;
   }
 }
 
@@ -99,6 +112,7 @@ function ignoreStorageFault() {}
 
 export async function loadQueue() {
   const [stored, idsWithBytes] = await Promise.all([store.all(), store.idsWithBytes()]).catch(() => [[], []]);
+  await store.learnIfLasting();
   const kept = new Set(idsWithBytes);
   for (const { id, entry, row } of stored) {
     if (!entry.isLost) entry.refusal = null; // Whatever stopped it may have passed.
@@ -173,6 +187,13 @@ export async function remove(photo) {
   photos.delete(photo.id);
   changed(photo);
   await store.forget(photo.id).catch(ignoreStorageFault);
+}
+
+/** Also those that only another tab knows of. */
+export async function removeAll() {
+  photos.clear();
+  changed();
+  await store.clear().catch(ignoreStorageFault);
 }
 
 /** Leaves only a line on this page, for a file that is no photo or that the task already has. */

@@ -2,10 +2,10 @@
 import { api } from "../api.js";
 import { pause } from "./clock.js";
 import { allPhotos, changed, onChange, photos, remove, takeRow, update } from "./photos.js";
-import { answeredIn, deadline, isRefusal, isSlow, link } from "./sending/link.js";
+import { answeredIn, deadline, isRefusal, isSlow, link, noteFailure } from "./sending/link.js";
 import { join, page } from "./session.js";
 import { gettext } from "./text.js";
-import { isWithdrawn, settleWithdrawals } from "./withdrawals.js";
+import { isWithdrawn, settleWithdrawals, withdrawalsToSend } from "./withdrawals.js";
 
 const SOON_MS = 1000;
 const IDLE_MS = 15_000;
@@ -22,6 +22,9 @@ let gapMs = SOON_MS;
 export function photosHere() {
   return allPhotos().filter((photo) => photo.isListed || photo.entry?.apiUrl === page.apiUrl);
 }
+
+/** The row with its time by the place's clock, which is also how a typed time is read. */
+export const atThePlace = (row) => ({ ...row, taken_at: row.local_taken_at ?? row.taken_at });
 
 /** It was deleted elsewhere. Bytes that the server never had stay, for the volunteer to decide on. */
 export function lose(photo) {
@@ -65,9 +68,9 @@ async function refresh() {
   for (const row of found) {
     if (!isWithdrawn(row.id) && !hasNewerWord(photos.get(row.id))) takeRow(row).isListed = true;
   }
-  // Fewer on the server means that one was deleted elsewhere; the whole list shows which.
-  const isOneGone = !isWholeList && !isBusy() && total < photosHere().filter((photo) => photo.row).length;
-  listedUpTo = isOneGone ? null : asOf;
+  // Another total means that one was deleted elsewhere, or its withdrawal refused; the whole list shows which.
+  const isSettled = !isWholeList && !isBusy() && !withdrawalsToSend();
+  listedUpTo = isSettled && total !== photosHere().filter((photo) => photo.row).length ? null : asOf;
 }
 
 function isBusy() {
@@ -85,10 +88,11 @@ async function refreshAndPlanTheNext() {
   try {
     await refresh();
     rows.state = "ready";
-    link.isDown = false;
+    link.isDown &&= withdrawalsToSend() > 0;
   } catch (error) {
     if (rows.state === "loading") rows.state = "failed";
-    link.isDown = !isRefusal(error);
+    if (isRefusal(error)) link.isDown = false;
+    else noteFailure(error);
   }
   // A long list, a busy server or a weak link is asked less often.
   const leastGapMs = isSlow() || link.isDown ? 3 * SOON_MS : SOON_MS;

@@ -4,6 +4,17 @@
 const TABLES = ["photos", "bytes"];
 let connection = null;
 
+/** Unless it `isLasting`, a browser may clear it for room, and Safari after seven days without a visit. */
+export const storage = { isLasting: false };
+
+async function noteLasting(answer) {
+  storage.isLasting = Boolean(await answer?.catch(() => false));
+}
+
+export const learnIfLasting = () => noteLasting(navigator.storage?.persisted());
+
+export const askToLast = () => noteLasting(navigator.storage?.persist());
+
 function open() {
   return new Promise((resolve, reject) => {
     const request = indexedDB.open("triselect", 1);
@@ -52,6 +63,13 @@ export function saveWithoutBytes(photo) {
   return transact("readwrite", ({ photos, bytes }) => {
     photos.put(photo, photo.id);
     bytes.delete(photo.id);
+  });
+}
+
+export function clear() {
+  return transact("readwrite", ({ photos, bytes }) => {
+    photos.clear();
+    bytes.clear();
   });
 }
 

@@ -2,10 +2,17 @@
 
 export const { gettext, ngettext } = window;
 const LANGUAGE = document.documentElement.lang;
+const LONGEST_TITLE = 28;
 
 /** Puts `values` into a sentence with %(name)s places. */
 export function fill(sentence, values) {
   return interpolate(sentence, values, true);
+}
+
+/** A title that leaves room for the sentence around it. */
+export function shortened(title) {
+  const letters = [...title];
+  return letters.length > LONGEST_TITLE ? `${letters.slice(0, LONGEST_TITLE - 1).join("").trimEnd()}…` : title;
 }
 
 export function number(value, digits = 0) {

@@ -1,19 +1,21 @@
-// Withdrawing a photo, wherever its parts have got to.
+// Withdrawing a photo, wherever its parts have got to. It leaves the device at once, and the server when it can.
 import { api } from "../api.js";
-import { photos, remove } from "./photos.js";
-import { deadline } from "./sending/link.js";
+import { changed, photos, remove } from "./photos.js";
+import { deadline, isRefusal, noteFailure } from "./sending/link.js";
 import { recall, remember } from "./session.js";
+import { toast } from "./toast.js";
 
-const withdrawn = new Set();
-const otherTabs = new BroadcastChannel("withdrawals"); // They may hold the same photo, and send it.
 const owed = () => recall().withdrawals ?? [];
+const withdrawn = new Set(owed());
+const otherTabs = new BroadcastChannel("withdrawals"); // They may hold the same photo, and send it.
+let settling = null;
 
 export const isWithdrawn = (id) => withdrawn.has(id);
 
-/** Throws, and leaves the photo, when the server is known to have it and cannot be reached. */
+export const withdrawalsToSend = () => new Set(owed()).size;
+
 export async function withdraw(photo) {
-  if (photo.row) await deleteOnServer(photo.id);
-  else if (!photo.aside) deleteWhenPossible(photo.id); // A part may have arrived without its answer.
+  if (!photo.aside) deleteWhenPossible(photo.id); // Even with no row: a part may have arrived without its answer.
   otherTabs.postMessage(photo.id);
   await drop(photo.id);
 }
@@ -36,16 +38,29 @@ export async function deleteOnServer(id) {
 /** Noted on the device, so that it outlives a lost signal and a closed page. */
 export function deleteWhenPossible(id) {
   remember({ withdrawals: [...owed(), id] });
-  deleteOnServer(id).catch(() => {});
+  settleWithdrawals();
 }
 
-export async function settleWithdrawals() {
-  for (const id of owed()) {
+export function settleWithdrawals() {
+  settling ??= sendWithdrawals().finally(() => (settling = null));
+  return settling;
+}
+
+async function sendWithdrawals() {
+  while (owed().length) {
+    const [id] = owed();
     try {
       await deleteOnServer(id);
-      remember({ withdrawals: owed().filter((each) => each !== id) });
-    } catch {
-      return; // They stay owed.
+    } catch (error) {
+      if (!isRefusal(error)) {
+        noteFailure(error);
+        return changed(); // They stay owed.
+      }
+      withdrawn.delete(id); // So the list shows it again.
+      toast({ tone: "bad", text: error.message });
     }
+    // An id is owed twice when a part overtook its first deletion.
+    remember({ withdrawals: owed().filter((each, at, all) => at !== all.indexOf(id)) });
+    changed();
   }
 }

@@ -146,6 +146,7 @@ def take_back_report(volunteer: Volunteer, task: Task, bearing_deg: float | None
     theirs = volunteer.reports.filter(task=task)
     ids = [each.pk for each in theirs if sectors.sector_at(each.bearing_deg, spec) in meant]
     theirs.filter(pk__in=ids).delete()
+    release(volunteer)  # Or they would be kept to the side that they were given instead.
 
 
 def take_back_reports(volunteer: Volunteer, scope: Scope) -> None:

@@ -83,9 +83,8 @@ def needs_of(tasks: Sequence[Task], volunteer: Volunteer) -> list[Needs]:
 
 
 def _wanted_sectors(covered: Coverage) -> set[int]:
-    band = hand_band(covered.spec)
-    short = (each for each in covered.states if each["state"] != SectorState.COVERED)
-    return {each["sector"] for each in short if each["band"] == band}
+    ring = covered.rings[hand_band(covered.spec)]
+    return {sector for sector, state in enumerate(ring) if state != SectorState.COVERED}
 
 
 def _photos_on_their_way(

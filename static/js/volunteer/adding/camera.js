@@ -4,6 +4,7 @@ import { byId, setPicture } from "../elements.js";
 import { readingNow, startSensors } from "../guidance/sensors.js";
 import { pictureUrl } from "../my-photos/thumbnails.js";
 import { jpegOf, thumbnailOf } from "../pictures.js";
+import { openSheet } from "../sheets.js";
 import { gettext } from "../text.js";
 import { toast } from "../toast.js";
 import { addShot, askForPin } from "./shots.js";
@@ -22,7 +23,7 @@ let hasCamera = Boolean(navigator.mediaDevices?.getUserMedia);
 async function openCamera() {
   startSensors();
   if (!hasCamera) return byId("camera-app").click();
-  if (!dialog.open) dialog.showModal();
+  openSheet(dialog);
   try {
     const stream = await navigator.mediaDevices.getUserMedia({ video: BEST_VIDEO });
     stopStream();

@@ -11,7 +11,8 @@ const SOON_SECONDS = 60;
 const SAMPLE_BYTES = 32_768;
 const CLUTTER = /(^|\/)(\.[^/]*|__MACOSX|Thumbs\.db|desktop\.ini)(\/|$)/i;
 
-export const destination = { apiUrl: page.apiUrl, selectedOnly: page.selectedOnly };
+/** An editor's photos all go at once, since the editor may widen the terms after closing this page. */
+export const destination = { apiUrl: page.apiUrl, selectedOnly: page.selectedOnly, anyway: page.isEditor };
 
 /** Tells a file that was picked before, so that picking a folder again carries on where it stopped. */
 async function fingerprintOf(file) {

@@ -1,9 +1,10 @@
 // Queues a photo that was just taken, and tells the volunteer what became of it.
-import { notePhoto } from "../guidance/guide.js";
+import { notePhoto } from "../guidance/route.js";
 import { openCorrection } from "../my-photos/correction-form.js";
 import { lacksPosition, statusOf } from "../my-photos/status.js";
 import { add, keep, newId, onChange, photos } from "../photos.js";
 import { link } from "../sending/link.js";
+import { askToLast } from "../store.js";
 import { toast } from "../toast.js";
 import { destination } from "./picking.js";
 
@@ -17,7 +18,7 @@ export async function addShot(file, reading, thumbnail) {
   const browser = { ...reading, task: notePhoto(id, reading) };
   const photo = add(file, { ...destination, name, browser, thumbnail, isShot: true }, id);
   lastSaid.set(photo, "");
-  navigator.storage?.persist?.();
+  askToLast(); // Not awaited: Firefox asks its user.
   await keep(photo);
   return photo;
 }
@@ -25,7 +26,7 @@ export async function addShot(file, reading, thumbnail) {
 /** Says where a shot stands, up to its first outcome. Later changes would pass for the next shot's. */
 function tell(photo) {
   if (!lastSaid.has(photo)) return;
-  const hasNews = photo.row || photo.aside || photo.entry.refusal || (link.isDown && !photo.isSending);
+  const hasNews = photo.row || photo.aside || photo.isHeld || photo.entry.refusal || (link.isDown && !photo.isSending);
   if (!hasNews) return;
   const status = statusOf(photo);
   const said = lastSaid.get(photo);

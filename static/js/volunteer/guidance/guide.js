@@ -1,86 +1,24 @@
-// Asks the server where to stand, and follows its route, with signal or without.
-import { api } from "../../api.js";
-import { pause } from "../clock.js";
+// Shows the route: the target, the instruction and the ring.
 import { byId, setText } from "../elements.js";
-import { onChange, photos } from "../photos.js";
-import { deadline, isSlow } from "../sending/link.js";
-import { join, page, recall, remember } from "../session.js";
+import { onChange } from "../photos.js";
+import { page } from "../session.js";
 import { distance, fill, gettext } from "../text.js";
-import { instructionFor, reachOf, showInstruction } from "./instruction.js";
+import { instructionFor, showInstruction } from "./instruction.js";
 import { createRing } from "./ring.js";
+import { askIfMoved, askSoon, isPhotographed, keepAsking, offerAgain, route, waypoint } from "./route.js";
 import { currentFix, facingDeg, needsLevelling, sensors, startSensors } from "./sensors.js";
-import { wayTo } from "./way.js";
+import { prepareSkipping } from "./skipping.js";
+import { prepareTargets } from "./targets.js";
 
-const ASK_MS = 10_000;
-const LEAST_GAP_MS = 700;
 const DRAW_MS = 50;
-const MOVED_M = 15;
 const VAGUE_FIX_M = 30;
 
-let guidance = recall().guidance; // The server's latest answer.
-// The sides, as {task, bearing_deg}, that they have dealt with and the server has yet to hear of.
-let unreachable = recall().unreachable ?? [];
-let photographed = recall().photographed ?? []; // These also have the photo's `id`.
-let wantsOfferAgain = false;
-let askedFrom = null;
-let dueAt = 0;
 let drawRing = null;
 let isDrawPlanned = false;
 
-const sideOf = ({ task, bearing_deg }) => ({ task, bearing_deg });
-const isAmong = (sides, { task, bearing_deg }) =>
-  sides.some((side) => side.task === task && side.bearing_deg === bearing_deg);
-
-function waypoint() {
-  return guidance?.route.find((spot) => !isAmong([...unreachable, ...photographed], spot));
-}
-
-/** Moves on at once, signal or not. Returns the task that they were guided to. */
-export function notePhoto(id, place) {
-  if (!guidance || place.lat == null) return waypoint()?.task;
-  const metresTo = (spot) => wayTo(place, spot).metres;
-  const close = guidance.route.filter((spot) => metresTo(spot) < 2 * reachOf(spot));
-  const [nearest] = close.sort((a, b) => metresTo(a) - metresTo(b));
-  if (!nearest) return waypoint()?.task;
-  photographed = [...photographed, { id, ...sideOf(nearest) }];
-  remember({ photographed });
-  redraw();
-  return nearest.task;
-}
-
-async function ask() {
-  await join();
-  askedFrom = currentFix();
-  const body = { lat: askedFrom?.lat, lon: askedFrom?.lon, unreachable, offer_again: wantsOfferAgain };
-  const isStillQueued = (photo) => photo && !photo.row && !photo.aside;
-  const heardOf = photographed.filter(({ id }) => !isStillQueued(photos.get(id)));
-  const answer = await api(`${page.apiUrl}guidance/`, { method: "POST", body, signal: deadline() });
-  // A route from before a reload is better than none while the position is being found again.
-  const isEarly = answer.status === "no_position" && sensors.position === "searching" && guidance?.route.length;
-  if (!isEarly) guidance = answer;
-  unreachable = unreachable.filter((side) => !body.unreachable.includes(side));
-  photographed = photographed.filter((side) => !heardOf.includes(side));
-  if (body.offer_again) wantsOfferAgain = false;
-  remember({ guidance, unreachable, photographed });
-}
-
-function askSoon() {
-  dueAt = 0;
-}
-
-async function keepAsking() {
-  for (;;) {
-    if (Date.now() >= dueAt && !document.hidden) {
-      dueAt = Date.now() + (isSlow() ? 3 * ASK_MS : ASK_MS);
-      await ask().catch(() => {}); // The last route stands until there is signal again.
-      redraw();
-    }
-    const isWalking = currentFix() || sensors.position === "searching";
-    await pause(isWalking ? LEAST_GAP_MS : 3 * LEAST_GAP_MS);
-  }
-}
-
 function textWithNoWaypoint(fix) {
+  const { guidance, refusal } = route;
+  if (refusal) return refusal;
   if (sensors.position === "searching") return gettext("Finding your position…");
   if (fix && guidance?.route.length) {
     return gettext("That was the last spot for now. More may follow when there is signal");
@@ -89,6 +27,8 @@ function textWithNoWaypoint(fix) {
 }
 
 function sensorNote(fix, facing) {
+  const { guidance, refusal } = route;
+  if (refusal) return "";
   if (sensors.position === "denied") return gettext("Location is off, so you will place each photo on the map.");
   if (sensors.position === "searching" && guidance?.status === "no_position") return guidance.message;
   if (needsLevelling()) return gettext("Hold the phone flat for a moment, to set its compass.");
@@ -100,23 +40,35 @@ function sensorNote(fix, facing) {
 
 /** With the state "coming" for sectors whose photo is on its way. */
 function coverageNow() {
-  if (!guidance?.coverage) return page.coverage;
-  const { coverage, band, coming, task } = guidance;
+  if (!route.guidance?.coverage) return page.coverage;
+  const { coverage, band, coming, task } = route.guidance;
   const isComing = (each) =>
     each.band === band &&
     each.state !== "covered" &&
-    (coming.includes(each.sector) || isAmong(photographed, { task, bearing_deg: each.bearing_deg }));
+    (coming.includes(each.sector) || isPhotographed({ task, bearing_deg: each.bearing_deg }));
   const sectors = coverage.sectors.map((each) => (isComing(each) ? { ...each, state: "coming" } : each));
   return { ...coverage, sectors };
 }
 
 function trueFacingDeg() {
   const magneticDeg = facingDeg();
-  return magneticDeg === null ? null : (magneticDeg + (guidance?.declination_deg ?? 0)) % 360;
+  return magneticDeg === null ? null : (magneticDeg + (route.guidance?.declination_deg ?? 0)) % 360;
+}
+
+/** With no signal the route runs on to other tasks than the one that the server last named. */
+function drawTarget(spot, fix) {
+  const { guidance } = route;
+  const title = spot?.target.title ?? guidance?.title;
+  byId("target").hidden = Boolean(page.coverage) || !title;
+  byId("choose-target").hidden = !fix;
+  setText(byId("target-title"), title ?? "");
+  const description = guidance?.descriptions?.[spot?.task ?? guidance.task] ?? "";
+  for (const each of document.querySelectorAll(".target-description")) setText(each, description);
 }
 
 function draw() {
   isDrawPlanned = false;
+  const { guidance, refusal } = route;
   const fix = currentFix();
   const facing = trueFacingDeg();
   const coverage = coverageNow();
@@ -125,9 +77,10 @@ function draw() {
   const note = [guidance?.note, sensorNote(fix, facing)].filter(Boolean).join(" · ");
   setText(byId("guide-note"), note);
   setText(byId("camera-sensors"), note);
-  const isCampaign = !page.coverage;
-  const summary = [isCampaign && guidance?.title, coverage?.summary].filter(Boolean).join(": ");
+  drawTarget(spot, fix);
+  const summary = !spot || spot.task === guidance.task ? coverage?.summary : "";
   Object.assign(byId("coverage-summary"), { hidden: !summary, textContent: summary });
+  byId("app").classList.toggle("refused", Boolean(refusal));
   byId("locate").hidden = sensors.position !== "off";
   byId("unreachable").hidden = !spot;
   byId("offer-again").hidden = guidance?.status !== "unreachable";
@@ -139,14 +92,6 @@ function draw() {
 function redraw() {
   if (!isDrawPlanned) setTimeout(draw, DRAW_MS);
   isDrawPlanned = true;
-}
-
-function reportUnreachable() {
-  const spot = waypoint();
-  if (spot) unreachable = [...unreachable, sideOf(spot)];
-  remember({ unreachable });
-  askSoon();
-  draw();
 }
 
 function askWhenAPhotoHasNews() {
@@ -161,17 +106,15 @@ function askWhenAPhotoHasNews() {
 
 export function startGuide() {
   sensors.onChange = () => {
-    const fix = currentFix();
-    if (fix && (!askedFrom || wayTo(askedFrom, fix).metres > MOVED_M)) askSoon();
+    askIfMoved();
     redraw();
   };
+  route.onChange = redraw;
   askWhenAPhotoHasNews();
+  prepareSkipping();
+  prepareTargets();
   byId("locate").onclick = startSensors;
-  byId("unreachable").onclick = reportUnreachable;
-  byId("offer-again").onclick = () => {
-    wantsOfferAgain = true;
-    askSoon();
-  };
+  byId("offer-again").onclick = offerAgain;
   // Someone who comes back has given their permission already.
   if (byId("app").dataset.agreed) {
     navigator.permissions?.query({ name: "geolocation" }).then(({ state }) => {

@@ -1,6 +1,6 @@
 // Puts the way to a spot into one sentence and a sign: "go" with a turn, or "there".
 import { setText } from "../elements.js";
-import { distance, fill, gettext } from "../text.js";
+import { distance, fill, gettext, shortened } from "../text.js";
 import { shortestTurn, wayTo } from "./way.js";
 
 const FACING_DEG = 35;
@@ -13,7 +13,7 @@ export function reachOf(spot) {
 /** `facingDeg` is null with no compass. */
 export function instructionFor(fix, spot, facingDeg) {
   const way = wayTo(fix, spot);
-  const values = { side: spot.side, title: spot.target.title, distance: distance(way.metres) };
+  const values = { side: spot.side, title: shortened(spot.target.title), distance: distance(way.metres) };
   if (way.metres > reachOf(spot)) {
     const text = gettext("Walk %(distance)s to the %(side)s side and face %(title)s");
     return { sign: "go", turnDeg: way.bearingDeg - (facingDeg ?? 0), text: fill(text, values) };

@@ -1,23 +1,22 @@
 // Correcting and withdrawing photos, whether or not the server has them yet.
 import { api } from "../../api.js";
+import { bodyOf, combined } from "../corrections.js";
 import { update } from "../photos.js";
 import { refreshSoon } from "../rows.js";
 import { deadline, isRefusal } from "../sending/link.js";
 import { page } from "../session.js";
 import { fill, ngettext } from "../text.js";
-import { toast } from "../toast.js";
 import { withdraw } from "../withdrawals.js";
-import { problemText } from "./status.js";
 
 /** A photo that was added on this device can take its correction along in the queue. */
 export async function correct(chosen, values) {
-  const queue = (photo) => update(photo, { correction: { ...photo.entry.correction, ...values } });
+  const queue = (photo) => update(photo, { correction: combined(photo.entry.correction, values) });
   // One correction must not overtake another.
   const mustQueue = (photo) => !photo.row || photo.entry?.correction;
   const direct = chosen.filter((photo) => !mustQueue(photo));
   await Promise.all(chosen.filter(mustQueue).map(queue));
   try {
-    const body = { ids: direct.map((photo) => photo.id), ...values };
+    const body = { ids: direct.map((photo) => photo.id), ...bodyOf(values) };
     if (direct.length) await api(`${page.apiUrl}corrections/`, { method: "POST", body, signal: deadline() });
   } catch (error) {
     if (isRefusal(error) || direct.some((photo) => !photo.entry)) throw error;
@@ -34,9 +33,5 @@ export async function askToWithdraw(chosen) {
     count,
   );
   if (chosen.some((photo) => !photo.aside) && !confirm(fill(question, { count }))) return;
-  try {
-    for (const photo of chosen) await withdraw(photo);
-  } catch (error) {
-    toast({ tone: "bad", text: problemText(error) });
-  }
+  await Promise.all(chosen.map(withdraw));
 }

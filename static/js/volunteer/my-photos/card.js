@@ -2,24 +2,27 @@
 import { el } from "../../dom.js";
 import { setPicture } from "../elements.js";
 import { update } from "../photos.js";
-import { fill, gettext } from "../text.js";
+import { fill, gettext, shortened } from "../text.js";
 import { openCorrection } from "./correction-form.js";
-import { openDetails } from "./details.js";
-import { lacksPosition, originalNote, statusOf } from "./status.js";
+import { openDetails, saveCopyOf } from "./details.js";
+import { lacksPosition, partsNote, statusOf } from "./status.js";
 import { pictureUrl } from "./thumbnails.js";
 
-/** The [label, action] pairs that deal with what is wrong with a photo. */
+/** The buttons, as [label, action, class], that deal with what is wrong with a photo. */
 function remediesFor(photo) {
   const remedies = [];
   if (photo.isHeld && photo.hasBytes) remedies.push([gettext("Send anyway"), () => update(photo, { anyway: true })]);
   if (photo.entry?.refusal) {
     remedies.push([gettext("Try again"), () => update(photo, { refusal: null, isLost: false })]);
   }
+  if (photo.entry?.isShot && photo.hasBytes && (photo.entry.refusal || (photo.isAtRisk && !photo.nextPart))) {
+    remedies.push([gettext("Save a copy"), () => saveCopyOf(photo)]);
+  }
   const checks = photo.row?.verdict.checks ?? [];
   const isFileAtFault = checks.includes("format") || checks.includes("resolution");
-  if (!isFileAtFault && (lacksPosition(photo) || checks.length)) {
+  if (!isFileAtFault && (lacksPosition(photo) || checks.length || photo.isHeld)) {
     const label = lacksPosition(photo) ? gettext("Place on the map") : gettext("Correct");
-    remedies.push([label, () => openCorrection([photo])]);
+    remedies.push([label, () => openCorrection([photo]), "contributes"]);
   }
   return remedies;
 }
@@ -48,7 +51,7 @@ export function createCard(photo, onTick) {
 
   function draw(isTicked) {
     const status = statusOf(photo);
-    const noteText = [photo.row?.task_title, originalNote(photo)].filter(Boolean).join(" · ");
+    const noteText = [shortened(photo.row?.task_title ?? ""), partsNote(photo)].filter(Boolean).join(" · ");
     const url = pictureUrl(photo);
     const sentBytes = photo.isSending && photo.row ? photo.sentBytes : null;
     box.checked = isTicked;
@@ -69,7 +72,7 @@ export function createCard(photo, onTick) {
     const labels = remedies.map(([label]) => label).join();
     if (labels === drawnLabels) return;
     drawnLabels = labels;
-    const button = ([label, onclick]) => el("button", { type: "button", class: "compact", onclick }, label);
+    const button = ([label, onclick, kind = ""]) => el("button", { type: "button", class: `compact ${kind}`, onclick }, label);
     buttons.replaceChildren(...remedies.map(button));
   }
 

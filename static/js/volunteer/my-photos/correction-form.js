@@ -3,11 +3,14 @@ import { el } from "../../dom.js";
 import { createMap, positionNear, sectorLayer } from "../../map.js";
 import { byId } from "../elements.js";
 import { currentFix } from "../guidance/sensors.js";
+import { targetsNear } from "../guidance/targets.js";
 import { headingIcon, wayTo } from "../guidance/way.js";
+import { atThePlace } from "../rows.js";
+import { problemText } from "../sending/link.js";
 import { page, recall } from "../session.js";
-import { fill, ngettext } from "../text.js";
+import { openSheet } from "../sheets.js";
+import { fill, gettext, ngettext, shortened } from "../text.js";
 import { correct } from "./actions.js";
-import { problemText } from "./status.js";
 
 const UNDO = { lat: null, lon: null, heading_deg: null, height_m: null, taken_at: null, clock_shift_seconds: null };
 const WORLD = [[-50, -150], [60, 150]];
@@ -18,7 +21,6 @@ const part = (name) => dialog.querySelector(`[data-part=${name}]`);
 const numberIn = (name) => (fields[name].value ? fields[name].valueAsNumber : null);
 const pin = L.marker([0, 0], { icon: headingIcon("pin"), draggable: true, keyboard: false });
 let chosen = [];
-let coverage = null; // Of the task that they were last guided to.
 let map = null;
 let sectors = null;
 
@@ -43,7 +45,7 @@ function pinned() {
 function drawPin() {
   const at = pinned();
   for (const name of ["lat", "lon"]) fields[name].required = Boolean(fields.lat.value || fields.lon.value);
-  part("face").disabled = !at || !coverage;
+  part("face").disabled = !at;
   if (!at) return pin.remove();
   pin.setLatLng(positionNear(at.lat, at.lon, map.getCenter().lng)).addTo(map);
   pin.options.icon.point(numberIn("heading_deg"));
@@ -70,14 +72,14 @@ export function openCorrection(photos) {
   const count = chosen.length;
   if (!count) return;
   const { row, entry } = chosen[0];
-  fillIn(count === 1 ? { ...(row ?? entry.browser), ...entry?.correction } : {});
+  fillIn(count === 1 ? { ...(row ? atThePlace(row) : entry.browser), ...entry?.correction } : {});
   part("title").textContent = fill(ngettext("Correct this photo", "Correct %(count)s photos", count), { count });
   part("problem").replaceChildren();
   part("here").hidden = !currentFix();
-  dialog.showModal();
+  openSheet(dialog);
   if (!map) prepareMap();
   map.invalidateSize();
-  coverage = recall().guidance?.coverage ?? page.coverage;
+  const coverage = recall().guidance?.coverage ?? page.coverage;
   const bounds = coverage ? sectors.draw(coverage) : L.latLngBounds(page.bounds ?? WORLD);
   if (pinned()) bounds.extend([numberIn("lat"), numberIn("lon")]);
   map.fitBounds(bounds, { animate: false, maxZoom: 19 });
@@ -91,6 +93,8 @@ function changes() {
   if (isChanged("lat") || isChanged("lon")) Object.assign(values, { lat: numberIn("lat"), lon: numberIn("lon") });
   for (const name of ["heading_deg", "height_m"].filter(isChanged)) values[name] = numberIn(name);
   if (isChanged("taken_at")) values.taken_at = fields.taken_at.value || null;
+  const emptied = Object.keys(values).filter((name) => values[name] === null);
+  if (emptied.length) values.unknown = emptied;
   if (isChanged("shift_hours")) values.clock_shift_seconds = Math.round(3600 * (numberIn("shift_hours") ?? 0));
   return values;
 }
@@ -100,7 +104,25 @@ async function save(values) {
     if (Object.keys(values).length) await correct(chosen, values);
     dialog.close();
   } catch (error) {
-    part("problem").replaceChildren(el("p", { class: "notice bad" }, problemText(error)));
+    showNotice(problemText(error), "bad");
+  }
+}
+
+function showNotice(text, tone = "") {
+  part("problem").replaceChildren(el("p", { class: `notice ${tone}` }, text));
+  part("problem").scrollIntoView({ block: "center" });
+}
+
+async function faceNearestTarget() {
+  const at = pinned();
+  try {
+    const [target] = page.coverage ? [page.coverage] : await targetsNear(at);
+    if (!target) return;
+    fields.heading_deg.value = wayTo(at, target).bearingDeg.toFixed(0);
+    if (target.title) showNotice(fill(gettext("Facing %(title)s"), { title: shortened(target.title) }));
+    drawPin();
+  } catch (error) {
+    showNotice(problemText(error), "bad");
   }
 }
 
@@ -116,7 +138,4 @@ part("here").onclick = () => {
   map.panTo([fix.lat, fix.lon], { animate: false });
   place({ lat: fix.lat, lng: fix.lon });
 };
-part("face").onclick = () => {
-  fields.heading_deg.value = wayTo(pinned(), coverage).bearingDeg.toFixed(0);
-  drawPin();
-};
+part("face").onclick = faceNearestTarget;

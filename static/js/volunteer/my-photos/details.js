@@ -2,10 +2,13 @@
 import { el } from "../../dom.js";
 import { byId, setPicture } from "../elements.js";
 import { fileOf, onChange, photos } from "../photos.js";
+import { atThePlace } from "../rows.js";
+import { saveCopy } from "../saving.js";
+import { openSheet } from "../sheets.js";
 import { gettext, megabytes, number } from "../text.js";
 import { askToWithdraw } from "./actions.js";
 import { openCorrection } from "./correction-form.js";
-import { originalNote, statusOf } from "./status.js";
+import { partsNote, statusOf } from "./status.js";
 import { pictureUrl } from "./thumbnails.js";
 
 const SOURCES = {
@@ -23,7 +26,7 @@ let shown = null;
 
 /** Until the server has read the file, only what was measured or typed here is known. */
 function recordOf({ row, entry }) {
-  if (row) return row;
+  if (row) return atThePlace(row);
   const typed = entry.correction ?? {};
   const values = { ...entry.browser, heading_deg: entry.browser?.magnetic_heading_deg, ...typed };
   const sources = Object.keys(values).map((field) => [field, field in typed ? "typed" : "browser"]);
@@ -54,7 +57,7 @@ function linesOf(photo) {
     valueLine(gettext("Height"), "height_m", (metres) => `${number(metres, 1)} m`),
     valueLine(gettext("Time"), "taken_at", timeText),
     record.other_taken_at && line(gettext("Or"), timeText(record.other_taken_at), gettext("by its other clock")),
-    line(gettext("File"), fileText(photo), originalNote(photo)),
+    line(gettext("File"), fileText(photo), partsNote(photo)),
   ];
   if (row) lines.push(line(gettext("Credit"), row.credit || gettext("No name"), row.licence_name));
   return lines.filter(Boolean);
@@ -79,12 +82,12 @@ function draw() {
 export function openDetails(photo) {
   shown = photo;
   draw();
-  dialog.showModal();
+  openSheet(dialog);
 }
 
-async function saveCopy() {
-  const file = await fileOf(shown);
-  if (file) el("a", { href: URL.createObjectURL(file), download: shown.name }).click();
+export async function saveCopyOf(photo) {
+  const file = await fileOf(photo);
+  if (file) saveCopy(file, photo.name);
 }
 
 onChange((photo) => {
@@ -94,4 +97,4 @@ onChange((photo) => {
 });
 part("correct").onclick = () => openCorrection([shown]);
 part("withdraw").onclick = () => askToWithdraw([shown]);
-part("save").onclick = saveCopy;
+part("save").onclick = () => saveCopyOf(shown);

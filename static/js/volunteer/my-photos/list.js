@@ -2,6 +2,7 @@
 import { byId, setText } from "../elements.js";
 import { changed, onChange, update } from "../photos.js";
 import { photosHere, rows } from "../rows.js";
+import { stayAwake } from "../sending/awake.js";
 import { link } from "../sending/link.js";
 import { fill, gettext, ngettext, number } from "../text.js";
 import { askToWithdraw } from "./actions.js";
@@ -30,6 +31,12 @@ export function showList() {
   byId("correct-ticked").onclick = () => openCorrection([...ticked]);
   byId("withdraw-ticked").onclick = () => askToWithdraw([...ticked]);
   changed();
+}
+
+/** New photos come in at the top, which may be scrolled away or filtered out. */
+export function showNewest() {
+  byId("only-attention").checked = false;
+  byId("photos").scrollTop = 0;
 }
 
 function tick(chosen, isTicked) {
@@ -67,6 +74,7 @@ function drawCards(visible) {
 
 function drawQueue(all) {
   const { count, bytes, text } = queueStatus();
+  stayAwake(count > 0);
   batchBytes = count ? Math.max(batchBytes, bytes) : 0;
   const sent = all.filter((photo) => photo.hasPictureOnServer).length;
   const sentText = fill(ngettext("%(count)s photo sent", "%(count)s photos sent", sent), { count: number(sent) });
@@ -79,8 +87,8 @@ function drawQueue(all) {
 function drawHeld() {
   const count = held().length;
   const text = ngettext(
-    "%(count)s photo does not meet the task's terms, so it was not sent.",
-    "%(count)s photos do not meet the task's terms, so they were not sent.",
+    "%(count)s photo does not meet the task's terms, so its picture was not sent.",
+    "%(count)s photos do not meet the task's terms, so their pictures were not sent.",
     count,
   );
   byId("held").hidden = !count;

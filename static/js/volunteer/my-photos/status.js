@@ -1,22 +1,23 @@
 // Where each photo stands, and the queue as a whole, in words.
 import { allPhotos } from "../photos.js";
-import { isRefusal, link } from "../sending/link.js";
+import { isKeptAwake } from "../sending/awake.js";
+import { IS_DESK, link } from "../sending/link.js";
 import { fill, gettext, megabytes, ngettext } from "../text.js";
+import { withdrawalsToSend } from "../withdrawals.js";
 
-export function problemText(error) {
-  return isRefusal(error) ? error.message : gettext("No signal. Try again when it is back.");
-}
+const savedText = (isAtRisk) =>
+  isAtRisk ? gettext("Saved on this device for now. Send within a week") : gettext("Saved on this device");
 
 /** `tone` is good, warn, bad or empty; `text` says what happened, or what to do about it. */
 export function statusOf(photo) {
   const { entry, row, aside } = photo;
   if (aside) return { ...aside, badge: aside.tone ? gettext("Not sent") : gettext("Sent before") };
   if (entry?.refusal) return { tone: "bad", badge: gettext("Not sent"), text: entry.refusal };
-  if (photo.isHeld) return { tone: "bad", badge: gettext("Not sent"), text: row.verdict.message };
+  if (photo.isHeld) return { tone: "bad", badge: gettext("Not sent"), text: row?.verdict.message ?? entry.farAway };
   if (photo.hasPictureOnServer) return row.advice ?? { tone: "", badge: gettext("Sent"), text: row.verdict.message };
   if (!photo.hasBytes) return { tone: "warn", badge: gettext("Not sent"), text: whereTheBytesAre(entry) };
   const badge = photo.isSending && !link.isDown ? gettext("Sending") : gettext("Waiting");
-  const waiting = photo.isKept ? gettext("Saved on this device") : gettext("Keep this page open");
+  const waiting = photo.isKept ? savedText(photo.isAtRisk) : gettext("Keep this page open");
   return { tone: "", badge, text: row?.verdict.message ?? (link.isDown ? waiting : "") };
 }
 
@@ -26,13 +27,15 @@ function whereTheBytesAre(entry) {
   return gettext("Choose this file again to send it");
 }
 
-/** Said of a photo that has only its preview on the server. */
-export function originalNote({ row, hasBytes }) {
+/** What the server has of a photo that is not all there. */
+export function partsNote({ row, hasBytes, isHeld, isAtRisk, nextPart }) {
+  if (isHeld && !row) return gettext("The requester sees nothing of it, not even its position");
+  if (isHeld) return gettext("The requester sees its name, place and time, but no picture");
   if (!row?.has_preview || row.has_original) return "";
   if (!hasBytes) return gettext("The original has not arrived");
-  return row.original_wanted
-    ? gettext("Original still to send")
-    : gettext("Original kept here, in case it is selected");
+  if (nextPart) return gettext("Original still to send");
+  if (isAtRisk) return gettext("The original is only in this browser, which may clear it. Save a copy");
+  return gettext("Original kept here, in case it is selected");
 }
 
 export function lacksPosition({ row, entry, aside }) {
@@ -57,11 +60,15 @@ export function queueStatus() {
   const left = unseen.length
     ? ngettext("%(count)s photo still to send (%(size)s)", "%(count)s photos still to send (%(size)s)", count)
     : ngettext("%(count)s original still to send (%(size)s)", "%(count)s originals still to send (%(size)s)", count);
+  const withdrawals = withdrawalsToSend();
+  const owed = ngettext("%(count)s withdrawal still to send", "%(count)s withdrawals still to send", withdrawals);
   const sentences = [];
-  if (count && link.problem) sentences.push(link.problem);
+  if (link.problem && (count || link.isDown)) sentences.push(link.problem);
   else if (link.isDown) sentences.push(gettext("No signal"));
   if (count) sentences.push(fill(left, { count, size: megabytes(bytes) }));
+  if (withdrawals) sentences.push(fill(owed, { count: withdrawals }));
   if (!isSafeToLeave()) sentences.push(gettext("Keep this page open"));
-  else if (count && link.isDown) sentences.push(gettext("Saved on this device"));
+  else if (count && link.isDown) sentences.push(savedText(waiting.some((photo) => photo.isAtRisk)));
+  else if (count && !IS_DESK && !isKeptAwake()) sentences.push(gettext("Keep the screen on"));
   return { count, bytes, text: sentences.join(" · ") };
 }

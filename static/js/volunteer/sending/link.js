@@ -1,5 +1,6 @@
 // What is known of the link to the server: whether it is up, and how fast it has been.
 import { ApiError } from "../../api.js";
+import { gettext } from "../text.js";
 
 const SMALLEST_PIECE = 64_000;
 const FIRST_PIECE = 256_000;
@@ -20,6 +21,12 @@ let lastPiece = FIRST_PIECE / 4;
 
 /** `problem` is the server's own word, when it is up but cannot take photos. */
 export const link = { isDown: false, problem: null };
+
+/** For an error that is no refusal. */
+export function noteFailure(error) {
+  link.isDown = true;
+  link.problem = error.status ? (error.body?.detail ?? gettext("The server has a problem. Trying again")) : null;
+}
 
 /** Times a request with next to no body. */
 export function answeredIn(elapsedMs) {
@@ -74,4 +81,15 @@ export function deadline(bytes = 0) {
 export function isRefusal(error) {
   const willPass = error.status >= 500 || [408, 423, 429].includes(error.status);
   return error instanceof ApiError && Boolean(error.body) && !willPass;
+}
+
+/** For something that the volunteer has to try again themselves. */
+export function problemText(error) {
+  if (isRefusal(error)) return error.message;
+  return error.status ? gettext("The server has a problem. Try again soon.") : gettext("No signal. Try again when it is back.");
+}
+
+/** For a refusal by the task or the campaign itself. */
+export function refusalText(error) {
+  return error.status === 404 ? gettext("This task has been deleted, or its link has been replaced.") : error.message;
 }

@@ -1,5 +1,6 @@
 // Sends one part of one photo: its record, a correction, its preview or its original.
 import { api } from "../../api.js";
+import { bodyOf } from "../corrections.js";
 import { changed, fileOf, photos, setAside, takeRow, update } from "../photos.js";
 import { headsOf, previewOf } from "../pictures.js";
 import { gettext } from "../text.js";
@@ -10,9 +11,13 @@ const SMALL_FILE_BYTES = 200_000; // A preview would save little.
 const DESK_PATIENCE_SECONDS = 2.5; // For each photo. A desk's link is seldom metered or about to go.
 let previewSeconds = 0.3; // How long this device takes to make one.
 
-/** With `continues`, a photo that was deleted after an earlier part does not come back. */
-function fieldsOf({ id, entry, row }) {
-  return { id, name: entry.name, browser: JSON.stringify(entry.browser ?? {}), continues: Boolean(row) };
+/**
+ * With `continues`, a photo that was deleted after an earlier part does not come back.
+ * With `only_if_near`, the server stores nothing of one from far away, which may be someone's home.
+ */
+function fieldsOf({ id, entry, row, mayBeFarAway }) {
+  const browser = JSON.stringify(entry.browser ?? {});
+  return { id, name: entry.name, browser, continues: Boolean(row), only_if_near: !row && !mayBeFarAway };
 }
 
 async function sendForm(url, method, fields) {
@@ -49,10 +54,10 @@ export async function sendRecord(photo) {
 }
 
 export async function sendCorrection(photo) {
-  const body = photo.entry.correction;
-  const row = await api(`/api/v1/photos/${photo.id}/`, { method: "PATCH", body, signal: deadline() });
+  const { correction } = photo.entry;
+  const row = await api(`/api/v1/photos/${photo.id}/`, { method: "PATCH", body: bodyOf(correction), signal: deadline() });
   await takeReceipt(photo, row);
-  if (photo.entry.correction === body) await update(photo, { correction: null });
+  if (photo.entry.correction === correction) await update(photo, { correction: null });
 }
 
 /** A preview is not worth making when the original would be there about as soon. */
