@@ -187,8 +187,10 @@ def test_an_iphone_is_asked_to_lie_flat_and_its_upright_shot_then_has_a_heading(
     task, page = publish(requester), phone.page
     # Simulated: alpha starts 100° from north, and upright the compass heading is nonsense.
     hold = """([beta, webkitCompassHeading]) => {
-        const values = {alpha: 280, beta, gamma: 0, webkitCompassHeading, webkitCompassAccuracy: 10};
-        for (const _ of [1, 2]) dispatchEvent(Object.assign(new Event("deviceorientation"), values));
+        const compass = {webkitCompassHeading, webkitCompassAccuracy: 10};
+        const values = {alpha: 280, beta, gamma: 0, ...compass};
+        const reading = () => Object.assign(new Event("deviceorientation"), values);
+        [reading(), reading()].forEach((each) => dispatchEvent(each));
     }"""
     page.add_init_script(
         """for (const type of ["deviceorientation", "deviceorientationabsolute"]) {
