@@ -1,4 +1,3 @@
-from django.core.files.storage import default_storage
 from django.db import Error as DatabaseError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
@@ -27,7 +26,7 @@ def readyz(request: HttpRequest) -> JsonResponse:
     except DatabaseError:
         return _report(database=False)
     try:
-        default_storage.exists("readyz")
+        health.check_storage()
     except OSError:
         return _report(database=True, storage=False)
     return _report(database=True, storage=True)

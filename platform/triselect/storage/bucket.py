@@ -1,11 +1,14 @@
 """An S3 bucket that behaves as a folder does, so that callers need know only OSError."""
 
 import errno
+import hashlib
 import shutil
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
+from ssl import SSLError
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
@@ -13,6 +16,7 @@ from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from django.core.files.base import File
 from storages.backends.s3 import S3Storage
+from urllib3.exceptions import HTTPError
 
 IN_MEMORY_BYTES = 16_000_000
 ERRNOS = {
@@ -29,7 +33,7 @@ def _as_os_errors() -> Iterator[None]:
         yield
     except ClientError as error:
         raise OSError(ERRNOS.get(error.response["Error"]["Code"], errno.EIO), str(error)) from error
-    except BotoCoreError as error:
+    except (BotoCoreError, HTTPError, SSLError) as error:  # A body is read past botocore.
         raise OSError(errno.EIO, str(error)) from error
 
 
@@ -61,8 +65,14 @@ class Bucket(S3Storage):  # type: ignore[misc]
 
     @_as_os_errors()
     def _save(self, name: str, content: File[bytes]) -> str:
+        # Object Lock needs a checksum, and this is the one that every store knows.
+        digest = hashlib.md5(usedforsecurity=False)
+        for chunk in content.chunks(1 << 20):
+            digest.update(chunk)
         content.seek(0)
-        self.connection.meta.client.put_object(Body=content, **self._address(name))
+        self.connection.meta.client.put_object(
+            Body=content, ContentMD5=b64encode(digest.digest()).decode(), **self._address(name)
+        )
         return name
 
     @_as_os_errors()

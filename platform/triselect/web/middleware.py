@@ -22,7 +22,7 @@ from django.middleware.gzip import GZipMiddleware
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
-from tasks_app.services.jobs import outages
+from tasks_app.services.jobs import health, outages
 from tasks_app.views.not_found import not_found
 
 logger = logging.getLogger(__name__)
@@ -60,6 +60,8 @@ class AnswerOutages(MiddlewareMixin):
         if not outages.is_outage(error):
             return None
         logger.error("A request met an outage: %r", error)
+        if isinstance(error, OSError):
+            health.doubt_storage()
         return outage_response(error, as_json=request.path.startswith("/api/"))
 
 
