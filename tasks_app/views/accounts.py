@@ -18,6 +18,7 @@ from tasks_app.accounts import SESSION_KEY, change_address
 from tasks_app.errors import Refusal
 from tasks_app.services.people import accounts, addresses, invitations, leaving
 from tasks_app.services.photos import removal
+from tasks_app.submissions import once
 
 
 class AccountForm(forms.Form):
@@ -69,6 +70,7 @@ class DeleteAccountForm(AccountForm):
             raise ValidationError("That is not your password.")
 
 
+@once
 def invite(request: HttpRequest, token: str) -> HttpResponse:
     invitation = invitations.find(token)
     if invitation is None:
@@ -87,6 +89,7 @@ def invite(request: HttpRequest, token: str) -> HttpResponse:
 @never_cache
 @login_required
 @rate_limit(action="manage_email")  # type: ignore[untyped-decorator]
+@once
 def account(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     email = EmailForm(request, email=user.email)
@@ -119,6 +122,7 @@ def account(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 @login_required
+@once
 def confirm_address(request: HttpRequest) -> HttpResponse:
     """It takes both the link and the account, so a mistyped address gains its reader nothing."""
     user = cast(User, request.user)

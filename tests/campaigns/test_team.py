@@ -85,3 +85,9 @@ def test_a_link_makes_an_account_unless_an_admin_says_no(
     visitor.post("/accounts/signup/", SIGN_UP)
     assert User.objects.filter(username="newcomer").exists() == gets_account
     assert roles(api, campaign).get("newcomer") == ("editor" if gets_account else None)
+
+
+def test_an_invitation_sent_twice_is_made_once(api, campaign):
+    for submission in ("first", "first", "second"):
+        api.post(api_url(campaign, "invitations/"), headers={"X-Submission": submission})
+    assert campaign.invitations.count() == 2

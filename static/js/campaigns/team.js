@@ -1,6 +1,7 @@
 // The campaign's teammates and invitation links.
 import { api } from "../api.js";
 import { el } from "../dom.js";
+import { onSubmit } from "../forms.js";
 import { attempt, byId, campaign } from "./shared.js";
 
 const roleName = Object.fromEntries(campaign.roles);
@@ -20,9 +21,9 @@ async function refresh() {
     : "Someone with no account needs an admin's invitation first.";
 }
 
-function change(method, path, body, then = refresh) {
+function change(method, path, options, then = refresh) {
   return attempt(async () => {
-    await api(campaign.api + path, { method, body });
+    await api(campaign.api + path, { method, ...options });
     await then();
   });
 }
@@ -31,7 +32,7 @@ function teammate({ user, username, role }) {
   const isMe = user === campaign.user;
   const isFounder = user === campaign.founder;
   const setRole = async ({ target }) => {
-    await change("POST", "team/", { username, role: target.value }, isMe ? () => location.reload() : refresh);
+    await change("POST", "team/", { body: { username, role: target.value } }, isMe ? () => location.reload() : refresh);
     target.value = role; // Still on the page only if the change was not saved.
   };
   const remove = () => {
@@ -68,13 +69,7 @@ function invitation({ id, url, role, note, expires_at: expiry }) {
 
 for (const [id, path] of campaign.isOwner ? [["add", "team/"], ["invite", "invitations/"]] : []) {
   const form = byId(id);
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    change("POST", path, Object.fromEntries(new FormData(form)), () => {
-      form.reset();
-      return refresh();
-    });
-  });
+  onSubmit(form, (body, submission) => change("POST", path, { body, submission }));
   form.querySelector("button").disabled = false;
 }
 attempt(refresh);

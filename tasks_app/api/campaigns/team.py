@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.shortcuts import get_object_or_404
+from django.utils.decorators import method_decorator
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -13,6 +14,7 @@ from tasks_app.api.base import validated
 from tasks_app.api.campaigns.base import CampaignView
 from tasks_app.models import Invitation, Membership
 from tasks_app.services.publishing import teams
+from tasks_app.submissions import once
 
 
 class TeammateSerializer(serializers.Serializer[Any]):
@@ -66,6 +68,7 @@ class Teammate(CampaignView):
 
 class Invitations(CampaignView):
     @extend_schema(request=InvitationSerializer, responses={201: InvitationSerializer})
+    @method_decorator(once)  # type: ignore[arg-type]
     def post(self, request: Request, campaign_id: str) -> Response:
         """Make a link that works once. `opens_signup` says whether it can make an account."""
         campaign = self.campaign(Role.OWNER)
