@@ -102,7 +102,7 @@ _database: dict[str, Any] = {
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=FAST",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
     },
 }
 if _url := env.service_url("DATABASE_URL", "postgres(ql)?", "postgres://user:password@host/name"):

@@ -78,3 +78,25 @@ def test_a_block_in_one_task_holds_through_the_campaigns_link(campaign, task):
     client.post(JOIN, {"token": campaign.join_token})
     assert client.post(api_url(campaign, "corrections/"), body, format="json").status_code == 403
     assert upload(client, campaign, photo_at(90)).json()["code"] == "blocked"
+
+
+@pytest.mark.parametrize("send", [send_record, upload])
+@pytest.mark.parametrize("place", ["task", "campaign"])
+def test_nothing_of_a_far_away_photo_is_stored_until_send_anyway(task, request, place, send):
+    scope = request.getfixturevalue(place)
+    client, at_home = volunteer_in(scope), photo_at(0, 5000)
+    answer = send(client, scope, at_home, only_if_near=True)
+    assert (answer.status_code, answer.json()["code"]) == (422, "far_away")
+    assert not Photo.objects.exists()
+    assert send(client, scope, photo_at(90), only_if_near=True).status_code == 201
+    assert send(client, scope, at_home).status_code == 201
+
+
+def test_far_away_is_no_reason_to_refuse_what_is_wanted(api, owner, task):
+    far, empty = photo_at(0, 5000), campaigns.create(owner=owner, title="No targets yet")
+    unbounded = make_task(owner)
+    for client, scope in [
+        (api, task),
+        *((volunteer_in(each), each) for each in (empty, unbounded)),
+    ]:
+        assert send_record(client, scope, far, only_if_near=True).status_code == 201

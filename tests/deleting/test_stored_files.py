@@ -4,6 +4,7 @@ import errno
 from uuid import uuid4
 
 import pytest
+from click.testing import CliRunner
 from django.core.files.storage import default_storage
 from django.db import OperationalError
 
@@ -12,6 +13,8 @@ from tasks_app.services.jobs import queue
 from tasks_app.services.upkeep import orphans
 from tests.deleting.helpers import once_stored, stored, tidy_an_hour_later
 from tests.web import photo_at, run_jobs, upload
+from triselect import startup
+from triselect.commands import verify
 
 
 class Crash(BaseException):
@@ -67,6 +70,19 @@ def test_a_dump_taken_in_the_middle_of_an_upload_costs_no_file(api, task, monkey
     monkeypatch.setattr(orphans, "GRACE", orphans.GRACE * 0)
     orphans.remove_in(name.split("/")[1])
     assert orphans.unaccounted() == [name] and default_storage.exists(name)
+
+
+def test_verify_fails_on_a_file_that_no_row_accounts_for(api, task, monkeypatch):
+    monkeypatch.setattr(startup, "load_install", lambda: None)
+    monkeypatch.setattr(orphans, "GRACE", orphans.GRACE * 0)
+    kept, withdrawn, forgotten = (upload(api, task, photo_at(side)).json() for side in (0, 90, 180))
+    api.delete(f"/api/v1/photos/{withdrawn['id']}/")
+    assert CliRunner().invoke(verify.command).exit_code == 0
+    Photo.objects.filter(pk=forgotten["id"]).delete()
+    assert CliRunner().invoke(verify.command).exit_code == 1
+    assert CliRunner().invoke(verify.command, ["--delete-unaccounted"]).exit_code == 0
+    run_jobs()
+    assert stored("originals") == {Photo.objects.get(pk=kept["id"]).original.name}
 
 
 def test_a_write_that_outlasts_its_row_is_refused_and_can_be_sent_again(api, task, monkeypatch):
