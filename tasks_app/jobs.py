@@ -25,7 +25,7 @@ def work(kind: str) -> None:
         queue.wake(kind)  # There is enough for another thread or worker.
     # A backlog can hold every thread for hours, so each takes whatever is next, of any kind.
     while leases.work_once(kind, HANDLERS[kind]):
-        kind = queue.due_jobs().values_list("kind", flat=True).first() or kind
+        kind = leases.next_jobs().values_list("kind", flat=True).first() or kind
 
 
 @shared_task

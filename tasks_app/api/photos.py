@@ -3,7 +3,6 @@
 from pathlib import PurePosixPath
 from typing import Any
 
-from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 from django.http import FileResponse, Http404, HttpResponseBase
 from django.utils.cache import get_conditional_response
@@ -25,7 +24,7 @@ from tasks_app.api.intake import SendOriginal
 from tasks_app.models import Photo
 from tasks_app.models.photo import OUTCOME_LABELS
 from tasks_app.services import locks
-from tasks_app.services.photos import files, records, removal
+from tasks_app.services.photos import files, pictures, records, removal
 from tasks_app.validators import check_year
 
 
@@ -132,7 +131,7 @@ class Original(FileView):
         if not photo.original:
             raise NotFound("The original has not arrived yet.")
         return FileResponse(
-            default_storage.open(str(photo.original)),
+            pictures.open_original(photo),
             as_attachment=True,
             filename=PurePosixPath(photo.file).name.strip(),
             content_type=f"image/{photo.format}",
@@ -160,7 +159,7 @@ def picture_response(request: Request, photo: Photo, size: files.Rendition) -> H
     response: HttpResponseBase | None = get_conditional_response(request, etag)
     if response is None:
         try:
-            picture = default_storage.open(files.ensure_rendition(photo, size))
+            picture = pictures.open_picture(photo, size)
         except UnreadablePhoto as error:
             raise Http404 from error
         response = FileResponse(picture, content_type="image/jpeg")

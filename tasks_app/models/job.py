@@ -28,6 +28,9 @@ class Job(models.Model):
     free_at = models.DateTimeField(default=timezone.now, help_text="When its lease or pause ends.")
     lease = models.UUIDField(null=True, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)
+    is_heavy = models.BooleanField(
+        "heavy", default=False, help_text="A worker takes one at a time."
+    )
     has_failed = models.BooleanField("failed", default=False)
     error = models.TextField(blank=True)
 

@@ -72,18 +72,30 @@ class _Turnstile:
 
 
 _turnstile = _Turnstile()
+_heavy_job = threading.Lock()
 _in_hand: dict[UUID | None, tuple[Job, float]] = {}  # By lease, with the time it must be done by.
 stopping = threading.Event()
 
 
 def work_once(kind: str, handler: Handler) -> bool:
     """Does the next job of this kind. False when none is due, or an outage calls for a rest."""
-    while not stopping.is_set() and (jobs := list(due_jobs().filter(kind=kind)[:CANDIDATES])):
+    while not stopping.is_set() and (jobs := list(next_jobs().filter(kind=kind)[:CANDIDATES])):
         for job in jobs:
-            with _turnstile.alone() if job.attempts else _turnstile.shared():
-                if _claim(job):
-                    return _attempt(job, handler)
+            if job.is_heavy and not _heavy_job.acquire(blocking=False):
+                continue
+            try:
+                with _turnstile.alone() if job.attempts else _turnstile.shared():
+                    if _claim(job):
+                        return _attempt(job, handler)
+            finally:
+                if job.is_heavy:
+                    _heavy_job.release()
     return False
+
+
+def next_jobs() -> QuerySet[Job]:
+    """While one of this worker's threads has a heavy job, the others keep to light ones."""
+    return due_jobs().filter(is_heavy=False) if _heavy_job.locked() else due_jobs()
 
 
 def take_along(job: Job, others: list[int]) -> None:

@@ -11,9 +11,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from tasks_app.models import Job, Task
+from tasks_app.models import Job, Photo, Task
 
 logger = logging.getLogger(__name__)
+
+HEAVY_PIXELS = 50_000_000
 
 _sender = ThreadPoolExecutor(1, "wake")
 _unsent: set[str] = set()
@@ -25,8 +27,14 @@ def enqueue(kind: Job.Kind, **fields: Any) -> None:
         turn = _next_turn(fields["task"])
     elif kind == Job.Kind.PURGE:
         turn = _current_turn()  # One step in each round of photos.
-    Job.objects.create(kind=kind, turn=turn, **fields)
+    heavy = "photo" in fields and is_heavy(fields["photo"])
+    Job.objects.create(kind=kind, turn=turn, is_heavy=heavy, **fields)
     transaction.on_commit(partial(wake, kind))
+
+
+def is_heavy(photo: Photo) -> bool:
+    """Decoding its original may take seconds, and a gigabyte."""
+    return bool(photo.original) and (photo.width_px or 0) * (photo.height_px or 0) > HEAVY_PIXELS
 
 
 def offer(kind: Job.Kind, task_id: UUID, payloads: list[dict[str, Any]]) -> list[Job]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Callable
 from enum import IntEnum
 from typing import IO
 from uuid import UUID
@@ -58,10 +59,12 @@ def rendition_name(photo: Photo, size: Rendition) -> str:
     return _rendition_name(photo, size, _rendition_source(photo, size)[1])
 
 
-def ensure_rendition(photo: Photo, size: Rendition) -> str:
+def ensure_rendition(
+    photo: Photo, size: Rendition, open_source: Callable[[str], IO[bytes]] | None = None
+) -> str:
     name = rendition_name(photo, size)
     if not default_storage.exists(name):
-        with default_storage.open(_rendition_source(photo, size)[0]) as source:
+        with (open_source or default_storage.open)(_rendition_source(photo, size)[0]) as source:
             default_storage.save(name, ContentFile(encode_preview(decode(source, size))))
     return name
 

@@ -14,6 +14,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from tasks_app.access import NOT_DELETED
 from tasks_app.models import Campaign, Job, Participation, Photo, Run, Task, Upload
 from tasks_app.services import locks
 from tasks_app.services.jobs import queue
@@ -86,12 +87,22 @@ def erase_later(names: list[str], task_id: UUID | None, hashes: list[str]) -> No
     queue.enqueue(Job.Kind.ERASE, payload=payload)
 
 
+def erase_if_deleted(photos: list[Photo]) -> None:
+    """Call after making files from them: a deletion meanwhile may have come too soon for those."""
+    living = Photo.objects.filter(NOT_DELETED, pk__in=[photo.pk for photo in photos])
+    kept = set(living.values_list("pk", flat=True))
+    for photo in photos:
+        if photo.pk not in kept:
+            erase_later(files.stored_names(photo), photo.task_id, [files.working_copy(photo)[1]])
+
+
 def erase(job: Job) -> None:
-    for name in job.payload["names"]:
-        # What a living photo uses stays: it may have been sent again before this job's turn.
-        photo = Photo.objects.filter(pk=files.photo_id_in(name)).only(*files.FIELDS).first()
-        if photo is None or name not in files.stored_names(photo):
-            default_storage.delete(name)
+    names = job.payload["names"]
+    # What a living photo uses stays: it may have been sent again before this job's turn.
+    living = Photo.objects.filter(NOT_DELETED, pk__in=set(map(files.photo_id_in, names)))
+    in_use = {name for photo in living.only(*files.FIELDS) for name in files.stored_names(photo)}
+    for name in set(names) - in_use:
+        default_storage.delete(name)
     task_id, runs_with_it = job.payload["task"], False
     if task_id:
         running = Run.objects.filter(task=task_id, state=Run.State.RUNNING)

@@ -12,7 +12,6 @@ from selection import photos as engine
 from selection.imaging import UnreadablePhoto, decode, encode_preview
 from selection.prefilter import judge
 from selection.previews import shows_same_picture
-from tasks_app.access import NOT_DELETED
 from tasks_app.models import Job, Photo
 from tasks_app.services.jobs import leases, queue
 from tasks_app.services.jobs.leases import finishing
@@ -26,7 +25,7 @@ FAILED = "This photo could not be processed, so it was set aside"
 
 
 def prepare(job: Job) -> None:
-    if job.attempts == 1:
+    if job.attempts == 1 and not job.is_heavy:
         leases.take_along(job, _companions(job))
     photos = Photo.objects.filter(pk__in=leases.held_with(job).values("photo"))
     photos = photos.defer("from_file", "from_browser", "typed").prefetch_related("task")
@@ -35,12 +34,7 @@ def prepare(job: Job) -> None:
         with finishing(job):
             _mark_ready({photo.pk: error for photo, error in errors.items()})
     finally:
-        # If one was withdrawn meanwhile, what was just made from it must go too.
-        living = Photo.objects.filter(NOT_DELETED, pk__in=[each.pk for each in errors])
-        kept = set(living.values_list("pk"))
-        for photo in (each for each in errors if (each.pk,) not in kept):
-            hashes = [files.working_copy(photo)[1]]
-            removal.erase_later(files.stored_names(photo), photo.task_id, hashes)
+        removal.erase_if_deleted(list(errors))
 
 
 def set_aside(job: Job) -> None:
@@ -50,7 +44,7 @@ def set_aside(job: Job) -> None:
 
 def _companions(job: Job) -> list[int]:
     """The next few small photos: for one alone, the bookkeeping costs as much as the decoding."""
-    waiting = queue.due_jobs().filter(kind=job.kind, attempts=0)
+    waiting = queue.due_jobs().filter(kind=job.kind, attempts=0, is_heavy=False)
     sizes = waiting.values_list("pk", "photo__width_px", "photo__height_px")[:BATCH_PHOTOS]
     pixels, chosen = 0, []
     for pk, width_px, height_px in sizes:
@@ -77,7 +71,11 @@ def _decode(photo: Photo) -> None:
     """Once, for both the thumbnail and the features, which are the same size."""
     name, sha256 = files.working_copy(photo)
     size, record = files.Rendition.THUMBNAIL, photo.record()
-    with indexes.open_stored(name) as file:
+    source = name
+    if queue.is_heavy(photo):  # Too much for a web server, which makes other large pictures.
+        large = files.ensure_rendition(photo, files.Rendition.LARGE, indexes.open_stored)
+        source = name if photo.preview else large
+    with indexes.open_stored(source) as file:
         image = decode(file, size)
     default_storage.save(files.rendition_name(photo, size), ContentFile(encode_preview(image)))
     if photo.task and not judge(record, photo.task.spec()).failed:
