@@ -1,5 +1,6 @@
 """`--metadata FILE`: values from a table or a track, for photos with no tags."""
 
+import logging
 import re
 import unicodedata
 from collections import defaultdict
@@ -21,11 +22,13 @@ from selection.metadata.tables.values import Habits, position_in
 from selection.metadata.tracks import Track
 from selection.records import PhotoRecord, Source
 
+logger = logging.getLogger(__name__)
+
 _COLUMNS = {
     "file": ("source file", "path", "file name", "photo", "image", "image name", "photo id", "pid",
              "name", "id"),
     **POSITION_COLUMNS,
-    "position": ("location", "locat", "coordinates", "gps position"),
+    "position": ("location", "locat", "coordinates", "gps position", "geopoint"),
     "taken_at": ("date time original", "date time", "timestamp", "date taken", "taken", "time"),
     "date": (),
     "height_m": ("height", "heig", "relative altitude", "height above ground", "agl"),
@@ -49,7 +52,10 @@ def apply_table(
     records: Sequence[PhotoRecord], table: IO[bytes], *, zone: tzinfo | None = None
 ) -> list[PhotoRecord]:
     """`records` with the table's values, which count as typed. Raises `TableError`."""
-    rows = read_table(read_content(table), _COLUMNS, ["file"])
+    found = read_table(read_content(table), _COLUMNS, ["file"])
+    rows = found.rows
+    if others := [each for each in found.sheets if each != found.sheet]:
+        logger.warning("The sheet %r is read, and not %s.", found.sheet, str(others)[1:-1])
     if not rows or len(rows[0].cells) < 2:
         raise TableError(
             "The table gives no values. It needs rows, and columns such as lat and lon"

@@ -99,7 +99,7 @@ def test_size_limits():
 def test_workbook_cells_stay_text():
     (row,) = read_table(
         workbook(["id", "title"], ["007", "=SUM(A1:A2)"]), {"id": (), "title": ()}, ["id"]
-    )
+    ).rows
     assert row.cells == {"id": "007", "title": "=SUM(A1:A2)"}
 
 
@@ -120,7 +120,7 @@ def test_a_position_in_one_cell(text):
 
 
 def title_saved_as(title, encoding):
-    (row,) = read_table(f"title\r\n{title}".encode(encoding), {"title": ()}, ["title"])
+    (row,) = read_table(f"title\r\n{title}".encode(encoding), {"title": ()}, ["title"]).rows
     return row.cells["title"]
 
 

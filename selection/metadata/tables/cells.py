@@ -6,9 +6,15 @@ from typing import Literal
 
 POSITION_COLUMNS = {
     "lat": ("latitude", "gps latitude", "gps lat", "lat deg", "breite", "breitengrad", "latitud",
-            "纬度", "y"),
+            "纬度", "lat n", "lat s", "latitude n", "latitude s", "latitude north",
+            "latitude south", "y", "*latitude"),
     "lon": ("longitude", "lng", "long", "gps longitude", "gps lon", "lon deg", "länge",
-            "längengrad", "longitud", "经度", "x"),
+            "längengrad", "longitud", "经度", "lon e", "lon w", "long e", "long w", "longitude e",
+            "longitude w", "longitude east", "longitude west", "x", "*longitude"),
+    "north_south": ("ns", "lat ref", "latitude ref", "gps latitude ref", "lat dir", "lat hem",
+                    "lat hemisphere", "latitude direction", "latitude hemisphere"),
+    "east_west": ("ew", "lon ref", "longitude ref", "gps longitude ref", "lon dir", "long dir",
+                  "lon hem", "lon hemisphere", "longitude direction", "longitude hemisphere"),
 }  # fmt: skip
 
 _SIGNS = str.maketrans("−–—，’′‘”″“º˚", "---,'''\"\"\"°°")
@@ -67,6 +73,9 @@ def split_position(text: str) -> tuple[str, str]:
     """Latitude first, as map sites copy it; but WKT has the longitude first."""
     if point := re.fullmatch(r"POINT ?Z? ?\( ?(\S+) (\S+)( \S+)? ?\)", text, re.IGNORECASE):
         return point[2], point[1]
+    # ODK's and Kobo's geopoint goes on with the altitude and the accuracy.
+    if point := re.fullmatch(r"(-?\d+\.\d+) (-?\d+\.\d+)( -?[\d.]+){1,2}", text[:200]):
+        return point[1], point[2]
     for separator in (";", r",\s", r"(?<=.[NS]),?\s*(?=\d)", r"\s(?=[EW] ?\d)", ",", r"\s+"):
         if len(parts := re.split(separator, text[:200].strip("()[] "))) == 2:
             return parts[0].strip(), parts[1].strip()
@@ -77,6 +86,8 @@ def parse_position(lat_text: str, lon_text: str) -> tuple[float, float]:
     if not (lat_text and lon_text):
         raise ValueError(f"the {'longitude' if lat_text else 'latitude'} is missing")
     lat, lon = parse_coordinate(lat_text, "lat"), parse_coordinate(lon_text, "lon")
+    if min(abs(lat), abs(lon)) > 1000:
+        raise ValueError("these are projected coordinates, such as UTM; give WGS 84 degrees")
     if abs(lat) > 90:
         hint = ": latitude and longitude look swapped" if abs(lat) <= 180 and abs(lon) <= 90 else ""
         raise ValueError(f"latitude {lat:.10g} is not between -90 and 90{hint}")

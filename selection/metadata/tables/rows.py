@@ -4,13 +4,17 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
+from typing import NamedTuple
 
-from selection.metadata.tables.files import MAX_COLUMNS, TableError, grids
+from selection.metadata.tables.files import MAX_COLUMNS, Grid, TableError, decoded, grids
+from selection.metadata.tables.workbooks import Workbook, is_workbook
 
 MAX_ROWS = 200_000
 _SHEET_ROWS = 2**20  # A sheet that was formatted to its end has this many, mostly empty.
 _HEADER_WITHIN_ROWS = 50
+_EMPTY = "The table is empty"
 _BLANKS = {"", "-", "–", "—", "n/a", "#n/a", "na", "nan", "null", "none", "?"}
 
 Columns = Mapping[str, Iterable[str]]
@@ -31,15 +35,65 @@ class Row:
         return "" if text.lower() in _BLANKS else text
 
 
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A text file has an `encoding`. A workbook has `sheets`, of which `sheet` was read."""
+
+    rows: list[Row]
+    encoding: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+
+
+class _Header(NamedTuple):
+    number: int
+    cells: list[str]
+    below: Iterable[list[str]]
+
+
+class _NoHeader(TableError):
+    pass
+
+
 def read_table(
-    content: bytes, columns: Columns, *required: Collection[str], max_rows: int = MAX_ROWS
-) -> list[Row]:
+    content: bytes,
+    columns: Columns,
+    *required: Collection[str],
+    max_rows: int = MAX_ROWS,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> Table:
     """The rows below the header, without the empty ones. Raises `TableError`.
 
-    `columns` maps each name to its other spellings, best first. Case, accents, punctuation and
-    a unit in brackets do not matter. The table needs all the columns in one of `required`.
+    `columns` maps each name to its other spellings, best first; one that starts with `*` is the
+    end of a heading. Case, accents, punctuation and a unit in brackets do not matter. The table
+    needs all the columns in one of `required`. With no `sheet`, it is the first likely one that
+    holds such rows.
     """
-    header_number, header, below = _find_header(content, columns, required)
+    if not is_workbook(content):
+        text, encoding = decoded(content, encoding)
+        header = _find_header(grids(text), columns, required)
+        return Table(_rows(header, columns, max_rows), encoding)
+    book = Workbook(content)
+    if sheet and sheet not in book.sheets:
+        raise TableError(f"The workbook has no sheet named {sheet[:40]!r}")
+    table, fault = None, _NoHeader(_EMPTY)
+    for name in [sheet] if sheet else book.likely_sheets():
+        try:
+            header = _find_header([book.grid(name)], columns, required)
+        except _NoHeader as error:
+            fault = fault if str(error) == _EMPTY else error
+            continue
+        table = Table(_rows(header, columns, max_rows), sheet=name, sheets=book.sheets)
+        if table.rows:
+            break
+    if table is None:
+        raise fault
+    return table
+
+
+def _rows(found_header: _Header, columns: Columns, max_rows: int) -> list[Row]:
+    header_number, header, below = found_header
     positions = find_columns(header, columns)
     headings = {name: header[at] for name, at in positions.items()}
     for heading in headings.values():
@@ -59,10 +113,10 @@ def read_table(
 
 
 def _find_header(
-    content: bytes, columns: Columns, required: Sequence[Collection[str]]
-) -> tuple[int, list[str], Iterable[list[str]]]:
-    """The row that names the most columns: its number, its cells, and the rows below it."""
-    tops = [(list(islice(grid, _HEADER_WITHIN_ROWS)), grid) for grid in grids(content)]
+    readings: Iterable[Grid], columns: Columns, required: Sequence[Collection[str]]
+) -> _Header:
+    """The row that names the most columns, in any of these readings of one table."""
+    tops = [(list(islice(grid, _HEADER_WITHIN_ROWS)), grid) for grid in readings]
     lines = [
         (find_columns(cells, columns).keys(), number, cells, chain(top[number:], rest))
         for top, rest in tops
@@ -70,13 +124,14 @@ def _find_header(
         if any(cells)
     ]
     if not lines:
-        raise TableError("The table is empty")
+        raise _NoHeader(_EMPTY)
     for names in required:
         if headers := [line for line in lines if line[0] >= set(names)]:
-            return max(headers, key=lambda line: len(line[0]))[1:]
-    raise TableError(f"The table needs a header row that names {' and '.join(required[0])}")
+            return _Header(*max(headers, key=lambda line: len(line[0]))[1:])
+    raise _NoHeader(f"The table needs a header row that names {' and '.join(required[0])}")
 
 
+@lru_cache(maxsize=1024)
 def _plain(heading: str) -> str:
     bare = re.sub(r"[(\[].*", "", heading[:80])
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", bare).casefold()))
@@ -86,8 +141,16 @@ def find_columns(headings: list[str], columns: Columns) -> dict[str, int]:
     """Where each of `columns` stands among `headings`, for those that are there."""
     plain = [_plain(heading) for heading in headings[:MAX_COLUMNS]]
     return {
-        name: plain.index(spelling)
+        name: at
         for name, others in columns.items()
-        for spelling in map(_plain, reversed((name, *others)))
-        if spelling in plain
+        for spelling in reversed((name, *others))
+        if (at := _place_of(spelling, plain)) is not None
     }
+
+
+def _place_of(spelling: str, plain: list[str]) -> int | None:
+    wanted = _plain(spelling)
+    if not spelling.startswith("*"):
+        return plain.index(wanted) if wanted in plain else None
+    endings = [at for at, heading in enumerate(plain) if heading.endswith(wanted)]
+    return endings[0] if len(endings) == 1 else None

@@ -10,33 +10,53 @@ const RESULTS = { create: ["New", "good"], update: ["Update", "warn"], keep: ["N
 const input = byId("file");
 const places = taskMap();
 let chosen;
+let choices = {}; // The sheet and the encoding, once a person has set them.
+let latest = 0;
 
 function send(file, preview) {
   const body = new FormData();
   body.append("file", file);
   body.append("preview", preview);
+  for (const [name, value] of Object.entries(choices)) body.append(name, value);
   return api(`${campaign.api}import/`, { method: "POST", body });
 }
 
-async function preview(file) {
+function choose(file) {
   if (!file) return;
   chosen = file;
+  choices = {};
+  offerChoices({});
+  preview();
+}
+
+async function preview() {
+  const [file, turn] = [chosen, (latest += 1)];
   show({}, `Reading ${file.name}…`);
   try {
     // A copy, so that what is imported is what was previewed, even if the file is saved again.
     const copy = new File([await file.arrayBuffer()], file.name);
-    const plan = await send(copy, true);
-    if (chosen !== file) return;
+    if (turn !== latest) return;
     chosen = copy;
-    offer(plan);
+    const plan = await send(copy, true);
+    if (turn === latest) offer(plan);
   } catch (error) {
-    if (chosen === file) refuse(error);
+    if (turn === latest) refuse(error);
   }
+}
+
+function offerChoices({ sheet, sheets = [], encoding, encodings }) {
+  const options = (pairs, current) => pairs.map(([value, label]) => new Option(label, value, false, value === current));
+  byId("sheet").replaceChildren(...options(sheets.map((name) => [name, name]), sheet));
+  byId("sheet-choice").hidden = sheets.length < 2;
+  const known = Object.entries(encodings ?? {});
+  byId("encoding").replaceChildren(...options(encodings?.[encoding] ? known : [["", encoding], ...known], encoding));
+  byId("encoding-choice").hidden = !encoding;
 }
 
 function offer(plan) {
   const parts = [[plan.created, "new"], [plan.updated, "to update"], [plan.unchanged, "unchanged"]];
   const summary = parts.filter(([count]) => count).map(([count, what]) => `${count.toLocaleString("en")} ${what}`);
+  offerChoices(plan);
   show(plan, `${chosen.name}: ${summary.join(", ")}`);
   const changes = plan.created + plan.updated;
   byId("actions").hidden = changes === 0;
@@ -46,16 +66,21 @@ function offer(plan) {
 function refuse(error) {
   const plan = error.body?.errors ? error.body : {};
   const count = plan.errors?.length;
+  if (count) offerChoices(plan); // Otherwise they stay, so that a bad choice can be taken back.
   show(plan, count ? `${chosen.name}: ${counted(count, "error")} to fix` : `${chosen.name} was not imported`);
   say("problem", count ? "Nothing is imported until every row is right. Fix the file, and choose it again." : describeError(error));
 }
 
-function show({ rows = [], errors = [], ignored_columns: ignored = [], skipped_rows: skipped = [] }, verdict) {
+function show({ rows = [], errors = [], ignored_columns: ignored = [], skipped_rows: skipped = [], sheet, sheets = [] }, verdict) {
   byId("verdict").textContent = verdict;
   byId("guide").hidden = rows.length + errors.length > 0;
   byId("actions").hidden = true;
   say("problem", "");
-  const notes = [["Columns that are not used", ignored], ["Rows left out as units, totals or notes", skipped]];
+  const notes = [
+    ["Only one sheet is imported at a time. Left out", sheets.filter((name) => name !== sheet)],
+    ["Columns that are not used", ignored],
+    ["Rows left out as units, totals or notes", skipped],
+  ];
   const note = ([label, items]) => (items.length ? el("li", { class: "notice" }, `${label}: ${items.join(", ")}.`) : []);
   byId("notes").replaceChildren(...notes.flatMap(note));
   const lines = [...errors.slice(0, MAX_LISTED).map(errorLine), ...mostNotable(rows).map(line)];
@@ -90,16 +115,22 @@ function line(row) {
 }
 
 function takeChoice() {
-  preview(input.files[0]);
+  choose(input.files[0]);
   input.value = ""; // Or choosing the mended file again would not count as a change.
 }
 
 takeChoice(); // On a slow link, a file can be chosen before this script arrives.
 input.addEventListener("change", takeChoice);
+for (const name of ["sheet", "encoding"]) {
+  byId(name).addEventListener("change", ({ target }) => {
+    choices[name] = target.value;
+    preview();
+  });
+}
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
-  preview(event.dataTransfer.files[0]);
+  choose(event.dataTransfer.files[0]);
 });
 byId("import").addEventListener("click", async ({ target }) => {
   Object.assign(target, { textContent: "Importing…", disabled: true });

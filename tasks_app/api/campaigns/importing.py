@@ -16,6 +16,28 @@ from tasks_app.services.targets import importing, lists
 from tasks_app.services.targets.importing import Action, Plan, Step
 
 ERRORS_IN_DETAIL = 3
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western (Windows-1252)",
+    "mac-roman": "Western (Mac)",
+    "cp850": "Western (DOS)",
+    "cp1250": "Central European (Windows-1250)",
+    "iso8859-2": "Central European (ISO 8859-2)",
+    "cp1257": "Baltic (Windows-1257)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "koi8-r": "Cyrillic (KOI8-R)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "cp1258": "Vietnamese (Windows-1258)",
+    "cp874": "Thai (Windows-874)",
+    "gb18030": "Simplified Chinese (GB 18030)",
+    "big5hkscs": "Traditional Chinese (Big5)",
+    "cp932": "Japanese (Shift JIS)",
+    "cp949": "Korean (Windows-949)",
+}
 
 
 class PreviewSerializer(serializers.Serializer[Any]):
@@ -24,6 +46,10 @@ class PreviewSerializer(serializers.Serializer[Any]):
 
 class TargetFileSerializer(PreviewSerializer):
     file = serializers.FileField(allow_empty_file=True, help_text="CSV, Excel or GeoJSON.")
+    sheet = serializers.CharField(required=False, trim_whitespace=False, help_text="Of a workbook.")
+    encoding = serializers.ChoiceField(
+        list(ENCODINGS), required=False, help_text="Of a CSV file, if it is detected wrongly."
+    )
 
 
 class ImportedRowSerializer(serializers.Serializer[Any]):
@@ -46,6 +72,12 @@ class ImportSerializer(serializers.Serializer[Any]):
     skipped_rows = serializers.ListField(
         child=serializers.IntegerField(), help_text="Units, totals and notes."
     )
+    sheet = serializers.CharField(allow_null=True, help_text="The one sheet that was read.")
+    sheets = serializers.ListField(child=serializers.CharField(), help_text="All of a workbook's.")
+    encoding = serializers.CharField(allow_null=True, help_text="What a CSV file was read as.")
+    encodings = serializers.DictField(
+        child=serializers.CharField(), help_text="Those to choose from, with their labels."
+    )
     rows = ImportedRowSerializer(many=True)
 
 
@@ -63,13 +95,17 @@ class ImportTargets(CampaignView):
         campaign = self.campaign(Role.EDITOR)
         values = validated(TargetFileSerializer, request.data)
         in_query = validated(PreviewSerializer, request.query_params)
-        listed = lists.read(values["file"])
+        listed = lists.read(values["file"], values.get("sheet"), values.get("encoding"))
         is_preview = values["preview"] or in_query["preview"]
         do = importing.plan if is_preview else importing.carry_out
         plan = do(campaign, listed, self.actor.user)
         answer = {
             "ignored_columns": listed.ignored_columns,
             "skipped_rows": listed.skipped_rows,
+            "sheet": listed.sheet,
+            "sheets": listed.sheets,
+            "encoding": listed.encoding,
+            "encodings": ENCODINGS,
             "rows": [*map(_row, plan.steps)],
         }
         if plan.errors:

@@ -10,6 +10,7 @@ from pyproj import Transformer
 from pyproj.exceptions import ProjError
 
 from selection.geo import wrap_longitude
+from selection.metadata.tables.cells import POSITION_COLUMNS
 from selection.metadata.tables.files import TableError
 from selection.metadata.tables.rows import Columns, Row, find_columns
 
@@ -39,7 +40,7 @@ def read(
         raise TableError(f"The list is too long: the limit is {max_rows:,} features")
     to_degrees = _transformer(document)
     # The geometry says where a feature is, whatever its properties do.
-    columns = {name: columns[name] for name in columns.keys() - {"lat", "lon", "position"}}
+    columns = {name: columns[name] for name in columns.keys() - {*POSITION_COLUMNS, "position"}}
     names = list(dict.fromkeys(name for each in features for name in _properties(each)))
     headings = {name: names[at] for name, at in find_columns(names, columns).items()}
     unused = tuple(name for name in names if name not in headings.values())

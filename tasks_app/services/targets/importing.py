@@ -6,13 +6,12 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db import transaction
-from django.db.models import F
 from django.utils.text import capfirst
 
 from selection.geo import bearing_and_distance
 from tasks_app.errors import Refusal
 from tasks_app.models import Campaign, Task
+from tasks_app.services import locks
 from tasks_app.services.publishing import campaigns, tasks, tray
 from tasks_app.services.targets import matching
 from tasks_app.services.targets.lists import MAX_TARGETS, RowError, Target, TargetList
@@ -66,18 +65,16 @@ def plan(campaign: Campaign, listed: TargetList, owner: User | None) -> Plan:
     return Plan(sorted(steps, key=lambda each: each.row), sorted(errors, key=lambda each: each.row))
 
 
-@transaction.atomic
 def carry_out(campaign: Campaign, listed: TargetList, owner: User | None) -> Plan:
     """Changes nothing if the plan has errors. Tasks that the list leaves out stay."""
-    # The write locks the campaign's row, so a list sent twice at once is not added twice.
-    Campaign.objects.filter(pk=campaign.pk).update(title=F("title"))
-    planned = plan(campaign, listed, owner)
-    if not planned.errors:
-        created, updated = planned.having(Action.CREATE), planned.having(Action.UPDATE)
-        campaigns.save_edits(campaign, [(step.task, step.changes) for step in updated])
-        Task.objects.bulk_create([step.task for step in created], batch_size=500)
-        if created or any(step.changes.keys() & tasks.SORTING_FIELDS for step in updated):
-            tray.resort(campaign)
+    with locks.alone_in(campaign):  # So a list sent twice at once is not added twice.
+        planned = plan(campaign, listed, owner)
+        if not planned.errors:
+            created, updated = planned.having(Action.CREATE), planned.having(Action.UPDATE)
+            campaigns.save_edits(campaign, [(step.task, step.changes) for step in updated])
+            Task.objects.bulk_create([step.task for step in created], batch_size=500)
+            if created or any(step.changes.keys() & tasks.SORTING_FIELDS for step in updated):
+                tray.resort(campaign)
     return planned
 
 
@@ -98,7 +95,7 @@ def _without_repeats(
 
 
 def _create(target: Target, campaign: Campaign, owner: User | None) -> Step:
-    title = target.reference or f"{target.lat:.5f}, {target.lon:.5f}"
+    title = target.reference or matching.position_title(target)
     task = tasks.draft(campaign=campaign, owner=owner, **{"title": title} | target.values)
     return Step(target.row, Action.CREATE, task)
 
@@ -112,5 +109,7 @@ def _update(target: Target, task: Task) -> Step:
     if moved_m < ROUNDING_M:
         moved_m = 0
         del values["lat"], values["lon"]
+    elif task.title == matching.position_title(task):
+        values.setdefault("title", matching.position_title(target))
     changes = tasks.try_edit(task, values)
     return Step(target.row, Action.UPDATE if changes else Action.KEEP, task, changes, moved_m)

@@ -9,14 +9,14 @@ from django.utils.text import capfirst
 
 from selection.metadata.tables.cells import POSITION_COLUMNS, parse_coordinate
 from selection.metadata.tables.files import TableError, read_content
-from selection.metadata.tables.rows import Row, read_table
-from selection.metadata.tables.values import Habits, position_in
+from selection.metadata.tables.rows import Row, Table, read_table
+from selection.metadata.tables.values import Habits, names_hemisphere, position_in
 from selection.task import NUMBER_RANGES
 from tasks_app.errors import Refusal
 from tasks_app.models import Task
 from tasks_app.models.campaign import MOMENTS
 from tasks_app.models.task import PURPOSE_LABELS
-from tasks_app.services.targets import features
+from tasks_app.services.targets import features, swaps
 from tasks_app.spreadsheet_text import from_text
 
 MAX_TARGETS = 5000
@@ -27,7 +27,7 @@ COLUMNS: dict[str, tuple[str, ...]] = {
               "nom", "nombre", "bezeichnung", "名称", "address"),
     **POSITION_COLUMNS,
     "position": ("coordinates", "coords", "lat lon", "lat long", "lat lng", "latitude longitude",
-                 "wkt", "geometry", "gps", "location"),
+                 "wkt", "geometry", "gps", "geopoint", "location"),
     "description": ("instructions",),
     "priority": ("urgency",),
     "radius_m": ("radius",),
@@ -43,7 +43,7 @@ COLUMNS: dict[str, tuple[str, ...]] = {
     "starts_at": ("taken from",),
     "ends_at": ("taken until",),
 }  # fmt: skip
-SETTINGS = [name for name in COLUMNS if name not in ("id", "title", "lat", "lon", "position")]
+SETTINGS = [name for name in COLUMNS if name not in ("id", "title", "position", *POSITION_COLUMNS)]
 NUMBERS = [name for name in SETTINGS if name in NUMBER_RANGES]
 CHOICES: dict[str, dict[str, Any]] = {
     # Words only: 1 is the most urgent in one list, and the least in the next.
@@ -53,6 +53,10 @@ CHOICES: dict[str, dict[str, Any]] = {
         word.lower(): value for value, label in PURPOSE_LABELS.items() for word in (value, label)
     },
 }
+_SWAPPED = (
+    "latitude and longitude are probably swapped, as that puts it among the other rows. "
+    "If it is right, write N or S after its latitude"
+)
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 _TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|average|mean|合计|总计):?")
 
@@ -93,17 +97,24 @@ class TargetList:
     errors: list[RowError]
     ignored_columns: list[str]
     skipped_rows: list[int]
+    encoding: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
 
 
-def read(file: IO[bytes]) -> TargetList:
+def read(file: IO[bytes], sheet: str | None = None, encoding: str | None = None) -> TargetList:
     """Raises Refusal when the file as a whole is no list. A bad row only adds to `errors`."""
     try:
         content = read_content(file)
         if features.is_json(content):
             rows, errors = features.read(content, COLUMNS, MAX_TARGETS)
-            remarks = set()
+            table, remarks = Table(rows), set()
         else:
-            rows = read_table(content, COLUMNS, ["lat", "lon"], ["position"], max_rows=MAX_TARGETS)
+            required = ["lat", "lon"], ["position"]
+            table = read_table(
+                content, COLUMNS, *required, max_rows=MAX_TARGETS, sheet=sheet, encoding=encoding
+            )
+            rows = table.rows
             errors, remarks = [], _remarks(rows) if rows else set()
     except TableError as error:
         raise Refusal(f"{error}.", "unreadable") from error
@@ -117,8 +128,17 @@ def read(file: IO[bytes]) -> TargetList:
                 targets.append(Target(row.number, _values(row, habits)))
         except ValueError as error:
             errors.append((row.number, str(error)))
+    # A row that names its hemisphere is meant as it stands. GeoJSON has no way to say so.
+    in_doubt = {row.number for row in rows if row.headings.keys() & {"lat", "position"}}
+    in_doubt -= {row.number for row in rows if names_hemisphere(row)}
+    for at in reversed(swaps.probably_swapped([(each.lat, each.lon) for each in targets])):
+        if targets[at].row in in_doubt:
+            errors.append((targets.pop(at).row, _SWAPPED))
     problems = [RowError(number, capfirst(f"{problem}.")) for number, problem in errors]
-    return TargetList(targets, problems, list(rows[0].unused) if rows else [], sorted(remarks))
+    unused = list(rows[0].unused) if rows else []
+    return TargetList(
+        targets, problems, unused, sorted(remarks), table.encoding, table.sheet, table.sheets
+    )
 
 
 def _remarks(rows: list[Row]) -> set[int]:

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
-from selection.geo import bearing_and_distance
+import numpy as np
+
+from selection.geo import bearing_and_distance, east_north
 from tasks_app.models import Task
 from tasks_app.services.targets.lists import Target
 
@@ -23,7 +25,14 @@ def match(targets: Sequence[Target], tasks: Sequence[Task]) -> dict[int, Task]:
     # When most rows are known, this is the same list again, and any move in it is a correction.
     is_same_list = len(pairing.found) * 2 >= len(targets)
     pairing.join(_title, must_be_alone=True, within_m=None if is_same_list else CORRECTION_M)
+    if is_same_list:
+        pairing.join_nameless()
     return pairing.found
+
+
+def position_title(place: Place) -> str:
+    """What a task is called when its row gives nothing but a position."""
+    return f"{place.lat:.5f}, {place.lon:.5f}"
 
 
 def same_but_for_zeros(first: str, second: str) -> bool:
@@ -56,8 +65,41 @@ class _Pairing:
                 continue
             for at, task in zip(rows[shared], tasks[shared], strict=False):
                 if _may_be(self._targets[at], task, within_m):
-                    self.found[at] = task
-                    del self._targets[at], self._tasks[task.pk]
+                    self._pair(at, task)
+
+    def join_nameless(self) -> None:
+        """Pairs the rest of a list of bare positions: one number was mended, or it moved a bit."""
+        self._targets = {
+            at: each for at, each in self._targets.items() if not (each.title or each.reference)
+        }
+        self._tasks = {
+            key: each for key, each in self._tasks.items() if each.title == position_title(each)
+        }
+        self._join_nearest()
+        self.join(lambda each: _spot(each)[0], must_be_alone=True)
+        self.join(lambda each: _spot(each)[1], must_be_alone=True)
+        self.join(lambda each: frozenset(map(abs, _spot(each))), must_be_alone=True)
+
+    def _join_nearest(self) -> None:
+        """Each must be the other's nearest."""
+        from scipy.spatial import KDTree  # Slow to load, and seldom needed.
+
+        rows, tasks = list(self._targets.items()), list(self._tasks.values())
+        if not (rows and tasks):
+            return
+        places = np.array([_spot(each) for each in (*self._targets.values(), *tasks)])
+        points = east_north(_spot(tasks[0]), places)
+        row_points, task_points = points[: len(rows)], points[len(rows) :]
+        nearest_tasks = KDTree(task_points).query(row_points)[1]
+        nearest_rows = KDTree(row_points).query(task_points)[1]
+        for index, (at, target) in enumerate(rows):
+            task = tasks[nearest_tasks[index]]
+            if nearest_rows[nearest_tasks[index]] == index and _may_be(target, task, CORRECTION_M):
+                self._pair(at, task)
+
+    def _pair(self, at: int, task: Task) -> None:
+        self.found[at] = task
+        del self._targets[at], self._tasks[task.pk]
 
 
 def _may_be(target: Target, task: Task, within_m: float | None) -> bool:
