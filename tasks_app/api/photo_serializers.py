@@ -113,7 +113,7 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
         row = super().to_representation(instance) | instance.record().to_json()
         if not self.context.get("for_team"):
             reason = reason_for_volunteer(instance, row["verdict"])
-            return row | {"reason": reason, "replaced_by": None, "placed_by": None}
+            return row | {"reason": reason, "replaced_by": None, "placed_by": None, "group": None}
         if instance.outcome == Outcome.PENDING:
             row["reason"] = reason_for_volunteer(instance, row["verdict"])
         return row

@@ -26,6 +26,7 @@ OUTCOME_FIELDS = (
     "replaced_by",
     "placed_by",
     "period",
+    "group",
 )
 # The facts that runs obey, strongest first, each under the API's one word for it.
 DECISIONS = {

@@ -7,10 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.results import send
-from tests.chromium import DESKTOP, PHONE
+from tests.chromium import DESKTOP, PHONE, serious_faults
 from tests.live import settled, sign_in
 from tests.photo_files import photo_bytes
 from tests.web import TARGET, photo_at
+from tests.workspace.groups import NEIGHBOURS, crowd_and_neighbours
 
 NOON = "2026-03-14T12:00:00+08:00"
 FILES = {
@@ -156,3 +157,27 @@ def test_tick_all_in_the_tray_reaches_past_the_first_page(server, api, cookies, 
     expect(page.locator("#done")).to_have_text(
         "Nothing changed. No position to sort by: 205 photos."
     )
+
+
+@pytest.mark.parametrize(
+    ("device", "choice", "fact"),
+    [(DESKTOP, "They show the subject", "is_confirmed"), (PHONE, "Something else", "is_excluded")],
+)
+def test_a_group_in_doubt_is_settled_with_one_decision(open_task, api, device, choice, fact):
+    task_id = publish(api)
+    for name, content, reading in crowd_and_neighbours():
+        files, data = {"file": (name, content)}, {"browser": reading}
+        api.post(f"/api/v1/tasks/{task_id}/photos/", files=files, data=data)
+    first = photos(api, task_id)[min(NEIGHBOURS)]
+    page = open_task(task_id, f"?photo={first['id']}", device)
+    page.get_by_role("button", name="Review its group of 3 photos").click()
+    group = page.get_by_role("group", name="Group of 3 photos")
+    expect(group).to_be_visible()
+    assert serious_faults(page) == []
+
+    group.get_by_role("button", name=choice).dblclick()
+    expect(group).to_have_count(0)
+    assert {name for name, row in photos(api, task_id).items() if row[fact]} == NEIGHBOURS
+    page.get_by_role("button", name="Undo").click()
+    expect(group).to_be_visible()
+    assert not any(row[fact] for row in photos(api, task_id).values())

@@ -1,14 +1,16 @@
 // The photos by outcome. Only the rows near the window are in the page.
 import { el } from "../dom.js";
+import { groupChoices } from "./groups.js";
 import { on, page, store } from "./store.js";
 import { tick, ticked } from "./ticks.js";
 import { linkTiles, reconcile, tile, tileState } from "./tiles.js";
 import { shown, view } from "./view.js";
-import { STANDINGS, number, photoName } from "./words.js";
+import { STANDINGS, counted, number, photoName } from "./words.js";
 
 const LEAST_TILE_PX = 104;
 const GAP_PX = 4;
 const HEADING_PX = 44;
+const GROUP_HEADING_PX = 92;
 const BEYOND_PX = 200;
 
 const scroller = document.getElementById("grid");
@@ -25,8 +27,9 @@ function layOut() {
   let top = 0;
   boxes = [];
   for (const section of width ? shown.sections : []) {
-    boxes.push({ section, left: 0, top, width, height: HEADING_PX });
-    top += HEADING_PX;
+    const height = section.isGroup && page.canEdit ? GROUP_HEADING_PX : HEADING_PX;
+    boxes.push({ section, left: 0, top, width, height });
+    top += height;
     section.photos.forEach((photo, index) => {
       const [left, down] = [(index % columns) * step, Math.floor(index / columns) * rise];
       boxes.push({ photo, left, top: top + down, width: step - GAP_PX, height: rise - GAP_PX });
@@ -40,7 +43,7 @@ function layOut() {
 function draw() {
   const [from, to] = [scroller.scrollTop - BEYOND_PX, scroller.scrollTop + scroller.clientHeight + BEYOND_PX];
   const near = boxes.filter((box) => box.top + box.height > from && box.top < to);
-  const keyOf = ({ photo, section }) => (photo ? tileState(photo) : `${section.outcome} ${section.photos.length}`);
+  const keyOf = ({ photo, section }) => (photo ? tileState(photo) : `${section.key} ${section.photos.length}`);
   const children = reconcile(sheet, near, keyOf, (box) => (box.photo ? cell(box.photo) : heading(box.section)));
   near.forEach((box, index) => {
     for (const name of ["left", "top", "width", "height"]) children[index].style[name] = `${box[name]}px`;
@@ -50,16 +53,18 @@ function draw() {
   sheet.classList.toggle("ticking", ticked.size > 0);
 }
 
-function heading({ outcome, photos }) {
-  const { label, hint } = STANDINGS[outcome];
-  const onclick = ({ target }) => tick(shown.sections.find((each) => each.outcome === outcome).photos, target.checked);
-  return el(
+function heading({ key, isGroup, photos }) {
+  const { label, hint } = isGroup ? { label: `Group of ${counted(photos.length, "photo")}`, hint: "in doubt together" } : STANDINGS[key];
+  const present = () => shown.sections.find((each) => each.key === key).photos;
+  const onclick = ({ target }) => tick(present(), target.checked);
+  const title = el(
     "div",
     { class: "heading" },
-    el("h3", {}, label, " ", el("span", { class: "count" }, number(photos.length))),
+    el("h3", {}, label, " ", !isGroup && el("span", { class: "count" }, number(photos.length))),
     el("span", { class: "hint" }, hint),
     page.canEdit && el("input", { type: "checkbox", "aria-label": `Tick all: ${label}`, title: "Tick all", onclick }),
   );
+  return isGroup && page.canEdit ? el("div", { class: "group-heading", role: "group", "aria-label": label }, title, groupChoices(present)) : title;
 }
 
 function cell(photo) {
@@ -75,7 +80,7 @@ function cell(photo) {
 
 function emptyNote() {
   if (!store.photos.size) return page.isTeam ? "No photos have arrived yet." : "No photos have been shared yet.";
-  if (view.tab === "review") return "Nothing to review. Photos wait here when a value is unknown or no other photo confirms them.";
+  if (view.tab === "review") return "Nothing to review. Photos wait here when a value is unknown, or when they may show something else.";
   return "No photo passes these filters.";
 }
 
@@ -91,4 +96,5 @@ on("data view", () => {
   layOut();
 });
 on("ticks", draw);
+on("group", (key) => (scroller.scrollTop = boxes.find((box) => box.section?.key === key)?.top ?? 0));
 on("failure", () => store.selection || (note.textContent = "The photos could not be loaded. Trying again…"));

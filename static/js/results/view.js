@@ -17,7 +17,7 @@ const FILTERS = {
 
 export const view = Object.fromEntries(new URLSearchParams(location.search));
 
-/** The photos that pass the filters: as a set, in sections by outcome, and in the grid's order. */
+/** The photos that pass the filters: as a set, in sections by group or outcome, and in the grid's order. */
 export const shown = { set: new Set(), sections: [], list: [] };
 let isSteppingBack = false;
 
@@ -68,16 +68,27 @@ export function clearFilters(then = {}) {
 
 function sift() {
   const filters = activeFilters();
-  const byOutcome = new Map(Object.keys(STANDINGS).map((outcome) => [outcome, []]));
-  for (const photo of store.photos.values()) {
-    const passes = filters.every((name) => FILTERS[name](photo, view[name]));
-    if (passes && (view.tab !== "review" || photo.awaits_review)) byOutcome.get(standingOf(photo)).push(photo);
-  }
-  shown.sections = [...byOutcome]
-    .filter(([, photos]) => photos.length)
-    .map(([outcome, photos]) => ({ outcome, photos: photos.sort(gridOrder) }));
+  const isReview = view.tab === "review";
+  const passes = (photo) => filters.every((name) => FILTERS[name](photo, view[name])) && (!isReview || photo.awaits_review);
+  const photos = [...store.photos.values()].filter(passes).sort(gridOrder);
+  const groups = isReview ? groupsOf(photos) : [];
+  const grouped = new Set(groups.flatMap((group) => group.photos));
+  const byStanding = new Map(Object.keys(STANDINGS).map((key) => [key, []]));
+  for (const photo of photos) if (!grouped.has(photo)) byStanding.get(standingOf(photo)).push(photo);
+  const others = [...byStanding].map(([key, some]) => ({ key, photos: some }));
+  shown.sections = [...groups, ...others.filter((section) => section.photos.length)];
   shown.list = shown.sections.flatMap((section) => section.photos);
   shown.set = new Set(shown.list);
+}
+
+/** The photos that are in doubt together, as sections, the largest first. */
+export function groupsOf(photos) {
+  const groups = new Map();
+  for (const photo of photos.filter((each) => each.group && each.awaits_review)) {
+    if (!groups.has(photo.group)) groups.set(photo.group, { key: photo.group, isGroup: true, photos: [] });
+    groups.get(photo.group).photos.push(photo);
+  }
+  return [...groups.values()].filter((group) => group.photos.length > 1).sort((a, b) => b.photos.length - a.photos.length);
 }
 
 function gridOrder(a, b) {

@@ -2,10 +2,11 @@
 import { el } from "../dom.js";
 import { actionsFor, decide, drawActions } from "./decisions.js";
 import { facts } from "./facts.js";
+import { groupLink } from "./groups.js";
 import { matchedPair } from "./matches.js";
 import { showOnMap } from "./photo-map.js";
 import { on, page, photoDetail, pictureUrl, store } from "./store.js";
-import { thumbnail } from "./tiles.js";
+import { reconcile, thumbnail } from "./tiles.js";
 import { currentPicks, setView, shown, view } from "./view.js";
 import { STANDINGS, clusterLetter, marksOf, number, photoName, standingOf, tint } from "./words.js";
 
@@ -33,6 +34,9 @@ function open() {
   part("title").textContent = photoName(photo, store.coverage);
   part("badges").replaceChildren(...badges(photo));
   if (page.canEdit) drawActions(part("actions"), [photo], act, { withKeys: true });
+  const link = groupLink(photo);
+  part("group").hidden = !link;
+  reconcile(part("group"), link ? [link] : [], (each) => `${photo.group} ${each.textContent}`, (each) => each);
   if (!pictured?.startsWith(photo.id)) {
     showAlone(photo);
     described = null;

@@ -2,7 +2,7 @@
 
 export const OUTCOMES = {
   selected: { label: "Selected", tone: "good" },
-  needs_review: { label: "Needs review", tone: "warn", hint: "place, time or height unknown", leftOut: true },
+  needs_review: { label: "Needs review", tone: "warn", hint: "a value is unknown, or it may show something else", leftOut: true },
   pending: { label: "Being checked" },
   redundant: { label: "Redundant", hint: "a selected photo shows this" },
   over_budget: { label: "Over budget", hint: "usable, but adds less" },

@@ -29,6 +29,7 @@ HIDDEN = {
     "reason": "Hidden by a moderator",
     "rank": None,
     "unverified": False,
+    "group": None,
 }
 AWAITING_RUN = {"outcome": Outcome.PENDING, "reason": ""}
 

@@ -39,6 +39,7 @@ TEAM_COLUMNS = (
     "file",
     "volunteer",
     "decision",
+    "group",
     "is_held",
     "is_overruled",
     "awaits_review",

@@ -47,6 +47,7 @@ def changed_outcomes(task: Task, selection: Selection) -> Changes:
             UUID(each.replaced_by) if each.replaced_by else None,
             UUID(each.placed_by) if each.placed_by else None,
             each.period or "",
+            UUID(each.group) if each.group else None,
         )
         if values != stored[each.id][1:]:
             changes[stored[each.id][0]] = values
