@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from decimal import ROUND_UP, Context
 from enum import StrEnum
+from functools import partial
 
 from selection.geo import bearing_and_distance
 from selection.records import PhotoRecord
@@ -140,12 +141,13 @@ def _time(record: PhotoRecord, task: TaskSpec) -> Finding | None:
 def _outside_window(moment: datetime, task: TaskSpec) -> Finding | None:
     if task.starts_at and moment < task.starts_at:
         text, limit = gettext_noop("Taken %(taken)s; the task starts %(limit)s"), task.starts_at
-    elif task.ends_at and moment > task.ends_at:
+    elif task.ends_at and moment.replace(microsecond=0) > task.ends_at:
         text, limit = gettext_noop("Taken %(taken)s; the task ends %(limit)s"), task.ends_at
     else:
         return None
     taken, miss_s = moment.astimezone(limit.tzinfo), moment.timestamp() - limit.timestamp()
-    return _failed("time", miss_s, text, taken=clock(taken), limit=clock(limit))
+    write = partial(clock, seconds=clock(taken) == clock(limit))
+    return _failed("time", miss_s, text, taken=write(taken), limit=write(limit))
 
 
 def _distance(record: PhotoRecord, task: TaskSpec) -> Finding | None:

@@ -164,3 +164,14 @@ def test_a_waiver_covers_what_was_shown_and_nothing_much_worse(shown_m, later_m)
 def test_a_near_miss_does_not_read_as_the_limit_itself():
     verdict = judge(at(0, 500.3), TaskSpec(**PLACE, radius_m=500))
     assert verdict.reason == "Taken 500.30 m from the target; the limit is 500 m"
+
+
+def test_a_miss_within_the_minute_shows_its_seconds():
+    def reason(time):
+        taken_at = datetime.fromisoformat(f"2026-03-14T{time}+08:00")
+        return judge(PhotoRecord(taken_at=taken_at), TaskSpec(**WINDOW)).reason
+
+    assert reason("18:00:00.4") == ""
+    assert reason("18:00:31") == (
+        "Taken 2026-03-14 18:00:31 UTC+8; the task ends 2026-03-14 18:00:00 UTC+8"
+    )
