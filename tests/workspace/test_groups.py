@@ -22,7 +22,10 @@ def grouped(api, task):
 
 
 def test_the_engine_is_told_who_sent_each_photo(api, task):
-    sent = [upload(each, task, photo_at(side)).json() for side, each in enumerate([api, volunteer_in(task)])]
+    sent = [
+        upload(each, task, photo_at(side)).json()
+        for side, each in enumerate([api, volunteer_in(task)])
+    ]
     senders = {each.id: each.sender for each in indexes.engine_photos(task.photos.all())}
     assert senders == {each["id"]: each["volunteer"] for each in sent}
 

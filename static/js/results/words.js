@@ -2,7 +2,7 @@
 
 export const OUTCOMES = {
   selected: { label: "Selected", tone: "good" },
-  needs_review: { label: "Needs review", tone: "warn", hint: "a value is unknown, or it may show something else", leftOut: true },
+  needs_review: { label: "Needs review", tone: "warn", hint: "a value or the subject is in doubt", leftOut: true },
   pending: { label: "Being checked" },
   redundant: { label: "Redundant", hint: "a selected photo shows this" },
   over_budget: { label: "Over budget", hint: "usable, but adds less" },
@@ -14,7 +14,7 @@ export const OUTCOMES = {
 
 /** The outcomes in the order of the grid. Nothing checks a photo that is only a record so far. */
 const { selected, needs_review, ...later } = OUTCOMES;
-export const STANDINGS = { selected, needs_review, unsent: { label: "Not sent yet", tone: "warn", hint: "waits for the sender's page to be open" }, ...later };
+export const STANDINGS = { selected, needs_review, unsent: { label: "Not sent yet", tone: "warn", hint: "waits for its sender's page" }, ...later };
 export const standingOf = (photo) => (photo.outcome === "pending" && photo.is_unsent ? "unsent" : photo.outcome);
 
 /** What can be true of a photo beside its outcome. A tile shows `tag`, or else the label. */

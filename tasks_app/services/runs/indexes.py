@@ -102,7 +102,9 @@ def engine_photos(photos: QuerySet[Photo]) -> list[engine.Photo]:
     values = RECORD_FIELDS[: RECORD_FIELDS.index("sources")]
     stored = ["original", "sha256", "preview", "preview_sha256"]
     decided = ["is_excluded", "is_pinned", "waivers", "is_confirmed", "is_reference"]
-    rows: Iterable[Any] = photos.values_list(*values, *stored, *decided, "id", "error", "volunteer", named=True)
+    rows: Iterable[Any] = photos.values_list(
+        *values, *stored, *decided, "id", "error", "volunteer", named=True
+    )
     loaded = []
     for row in rows:
         name, sha256 = files.working_copy(row)
