@@ -1,13 +1,22 @@
 """The folder that holds an embedded install: database, files, queue and secret key."""
 
-import fcntl
 import os
 import secrets
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
+
+# Every command that runs or touches a site imports this module first.
+if sys.platform == "win32":
+    raise click.ClickException(
+        "Tri-Select's server runs on Linux and macOS. On Windows, run it in WSL: "
+        "https://learn.microsoft.com/windows/wsl/install"
+    )
+
+import fcntl
 
 DEFAULT_NAME = "triselect-data"
 DATABASE_NAME = "triselect.sqlite3"

@@ -1,13 +1,13 @@
 import io
 import os
-import socket
 import sys
 import webbrowser
 
 import click
 
 from triselect import data_folder, startup
-from triselect.serving.supervisor import supervise
+from triselect.serving import ports
+from triselect.serving.supervisor import Children, supervise
 
 LOOPBACK = "127.0.0.1"
 EVERY_ADDRESS = "0.0.0.0"
@@ -28,15 +28,23 @@ def command(port: int, host: str, demo: bool, open_browser: bool, lan: bool) -> 
     local = LOOPBACK if host == EVERY_ADDRESS else host
     with startup.plain_errors():
         click.get_current_context().with_resource(data_folder.sole_use())
-        _require_free(host, port)
+        ports.require_free(host, port)
         url, tls = _open_to_lan(port) if lan else (f"http://{local}:{port}", [])
         os.environ["SITE_URL"] = url = (os.environ.get("SITE_URL") or url).strip().rstrip("/")
         lines = [f"Tri-Select is running at {url}/ (Ctrl-C stops it)", *_prepare(url, demo)]
     if lan:
         lines += [_qr_code(url), "The browser will warn once that this certificate is self-made."]
 
-    def announce_once_ready() -> None:
-        if lines and _is_listening(local, port) and _is_at_work():
+    has_listened = False
+
+    def announce_once_ready(children: Children) -> None:
+        nonlocal has_listened
+        web_server = children["web server"]
+        has_listened = has_listened or ports.is_held_by(web_server.pid, port)
+        if not has_listened and web_server.returncode is not None:
+            ports.require_free(host, port)
+            raise click.ClickException("The web server could not start; the cause is above.")
+        if lines and has_listened and _is_at_work():
             click.echo("\n".join(lines))
             lines.clear()
             if open_browser and _has_desktop():
@@ -104,17 +112,3 @@ def _qr_code(url: str) -> str:
     drawing = io.StringIO()
     segno.make_qr(url).terminal(drawing, compact=True)
     return drawing.getvalue()
-
-
-def _require_free(host: str, port: int) -> None:
-    try:
-        socket.create_server((host, port)).close()
-    except OSError as error:
-        cause = str(error.strerror).partition(" (")[0]
-        message = f"Cannot listen on {host}:{port}: {cause}. Choose another --port or --host."
-        raise click.ClickException(message) from error
-
-
-def _is_listening(host: str, port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex((host, port)) == 0

@@ -1,4 +1,3 @@
-import resource
 from pathlib import Path
 
 import click
@@ -33,6 +32,8 @@ def command(
     ssl_keyfile: Path | None,
 ) -> None:
     """Run the web server alone."""
+    import resource  # Windows has none, and is told so when `startup` is imported.
+
     import uvicorn
 
     supervisor.leave_with_supervisor()

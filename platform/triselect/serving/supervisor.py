@@ -14,9 +14,14 @@ LIFELINE = "TRISELECT_LIFELINE"
 RESTART_PAUSE_SECONDS = 1
 STOP_GRACE_SECONDS = 4
 
+Children = Mapping[str, subprocess.Popen[bytes]]
 
-def supervise(commands: Mapping[str, Sequence[str]], tick: Callable[[], None]) -> None:
-    """Returns after Ctrl-C or SIGTERM. Children stay in this process group."""
+
+def supervise(commands: Mapping[str, Sequence[str]], tick: Callable[[Children], None]) -> None:
+    """Returns after Ctrl-C or SIGTERM. Children stay in this process group.
+
+    `tick` sees a child that has stopped before it is restarted, and may raise to stop them all.
+    """
     received: list[int] = []  # Not an Event: a handler that takes a lock can deadlock its thread.
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda number, frame: received.append(number))
@@ -28,11 +33,13 @@ def supervise(commands: Mapping[str, Sequence[str]], tick: Callable[[], None]) -
     children = {name: _start(command) for name, command in commands.items()}
     try:
         while lasts(0.1):
-            for name, child in children.items():
-                if child.poll() is not None and lasts(RESTART_PAUSE_SECONDS):
-                    logger.warning("The %s stopped with %s; restarting it", name, child.returncode)
-                    children[name] = _start(commands[name])
-            tick()
+            stopped = {name: child for name, child in children.items() if child.poll() is not None}
+            if stopped and not lasts(RESTART_PAUSE_SECONDS):
+                break
+            tick(children)
+            for name, child in stopped.items():
+                logger.warning("The %s stopped with %s; restarting it", name, child.returncode)
+                children[name] = _start(commands[name])
     finally:
         _stop(list(children.values()))
 

@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
-import numpy as np
-
 from selection.geo import bearing_and_distance, east_north
 from tasks_app.models import Task
 from tasks_app.services.targets.lists import Target
@@ -87,9 +85,9 @@ class _Pairing:
         rows, tasks = list(self._targets.items()), list(self._tasks.values())
         if not (rows and tasks):
             return
-        places = np.array([_spot(each) for each in (*self._targets.values(), *tasks)])
-        points = east_north(_spot(tasks[0]), places)
-        row_points, task_points = points[: len(rows)], points[len(rows) :]
+        origin = _spot(tasks[0])
+        row_points = east_north(origin, [_spot(target) for _, target in rows])
+        task_points = east_north(origin, [_spot(task) for task in tasks])
         nearest_tasks = KDTree(task_points).query(row_points)[1]
         nearest_rows = KDTree(row_points).query(task_points)[1]
         for index, (at, target) in enumerate(rows):
