@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from tasks_app import access
 from tasks_app.access import Role, Scope
 from tasks_app.identity import actor_of
-from tasks_app.models import Participation, Task
+from tasks_app.models import Task
 from tasks_app.services.people import volunteers
 from tasks_app.services.results import coverage
 from tasks_app.views.volunteer_install import manifest_of
@@ -56,7 +56,7 @@ def _scope_named(
 
 
 def joined_scopes(request: HttpRequest) -> list[Scope]:
-    joined = Participation.objects.filter(volunteer__in=actor_of(request).senders)
+    joined = access.volunteering(actor_of(request))
     latest = joined.select_related("task", "campaign").order_by("-joined_at")[:LATEST_JOINED]
     return list(dict.fromkeys(scope for each in latest if (scope := each.task or each.campaign)))
 

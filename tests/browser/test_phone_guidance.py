@@ -61,7 +61,7 @@ def test_three_taps_reach_the_shutter_and_a_blurred_photo_is_asked_for_again(pho
     expect(phone.instruction).to_contain_text("You are on the north side")
     phone.open_camera(render_view(0).filter(ImageFilter.GaussianBlur(6)))
     phone.shoot()
-    expect(phone.page.locator("#camera .toast")).to_contain_text(re.compile("Blurred.*retake"))
+    expect(phone.page.locator("#camera .toast")).to_contain_text(re.compile("Blurred.*again"))
     expect(phone.page.locator("#camera .say")).to_contain_text("You are on the north side")
     assert serious_faults(phone.page) == []
 

@@ -60,7 +60,7 @@ def test_only_the_earliest_usable_photo_of_a_side_is_its_first(task):
     Photo.objects.filter(file="0.jpg").update(outcome="low_quality")
     assert advice_of(early, task) == ["First photo of the north side"]
     assert advice_of(late, task) == [
-        "Blurred or unclear, please retake",
+        "Blurred or unclear. Hold still and take it again",
         "Another photo shows the same view",
     ]
 

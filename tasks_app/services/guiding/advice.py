@@ -1,6 +1,7 @@
 """What a volunteer is told about each of their photos, and what to do about it."""
 
 from collections.abc import Collection
+from dataclasses import asdict, dataclass
 from typing import Any
 from uuid import UUID
 
@@ -8,11 +9,20 @@ from django.db.models import F, Window
 from django.db.models.functions import RowNumber
 from django.utils.translation import gettext as _
 
-from selection import sectors
 from selection.prefilter import Status
 from selection.results import USABLE_OUTCOMES, Outcome
+from selection.sectors import compass_point, sector_bearing_deg
 from tasks_app.models import Photo
+from tasks_app.services.photos.verdicts import awaits_requester, flaw_of
 from tasks_app.services.results.coverage import showing_a_side
+
+
+@dataclass(frozen=True)
+class Advice:
+    tone: str
+    badge: str
+    text: str
+    is_about_picture: bool = False  # So no correction of its record would help.
 
 
 def firsts_of_their_sides(photos: Collection[Photo]) -> set[UUID]:
@@ -24,31 +34,32 @@ def firsts_of_their_sides(photos: Collection[Photo]) -> set[UUID]:
     return set(usable.annotate(place=place).filter(place=1).values_list("pk", flat=True))
 
 
-def advice_on(photo: Photo, row: dict[str, Any], is_first: bool) -> dict[str, str]:
+def advice_on(photo: Photo, row: dict[str, Any], is_first: bool) -> dict[str, Any]:
     """`row` is the photo as its volunteer sees it, with its `verdict` and `reason`."""
-    tone, badge, text = _advice(photo, row, is_first)
-    return {"tone": tone, "badge": badge, "text": text}
+    return asdict(_advice(photo, row, is_first))
 
 
-def _advice(photo: Photo, row: dict[str, Any], is_first: bool) -> tuple[str, str, str]:
+def _advice(photo: Photo, row: dict[str, Any], is_first: bool) -> Advice:
     outcome, reason, verdict = photo.outcome, row["reason"], row["verdict"]
     if outcome in USABLE_OUTCOMES and photo.task:
         badge = _("Selected") if outcome == Outcome.SELECTED else _("Received")
         if not photo.faces_target:
-            return "warn", badge, _("The camera pointed away. Face the target and retake")
+            return Advice("warn", badge, _("The camera pointed away. Face the target and retake"))
         if is_first and photo.sector is not None:
-            bearing_deg = sectors.sector_bearing_deg(photo.sector, photo.task.spec())
-            side = _(sectors.compass_point(bearing_deg))
-            return "good", badge, _("First photo of the %(side)s side") % {"side": side}
+            side = _(compass_point(sector_bearing_deg(photo.sector, photo.task.spec())))
+            return Advice("good", badge, _("First photo of the %(side)s side") % {"side": side})
         if outcome == Outcome.SELECTED:
-            return "good", badge, _("One of the photos that show the subject best")
-        return "", badge, reason
-    if outcome in (Outcome.LOW_QUALITY, Outcome.OFF_TOPIC):
-        return "warn", _("Retake"), reason
+            return Advice("good", badge, _("One of the photos that show the subject best"))
+        return Advice("", badge, reason)
+    if flaw := flaw_of(photo):
+        text = _("%(fault)s. %(remedy)s") % {"fault": _(flaw.fault), "remedy": _(flaw.remedy)}
+        return Advice("warn", _("Retake"), text, is_about_picture=True)
+    if awaits_requester(photo):
+        return Advice("", _("In review"), reason, is_about_picture=True)
     if verdict["status"] == Status.FAILED or outcome in (Outcome.REJECTED, Outcome.UNREADABLE):
-        return "bad", _("Not used"), reason
+        return Advice("bad", _("Not used"), reason)
     if photo.task is None and photo.lat is None:
-        return "warn", _("Needs details"), _("The photo does not say where it was taken")
+        return Advice("warn", _("Needs details"), _("The photo does not say where it was taken"))
     if verdict["status"] == Status.UNKNOWN or outcome == Outcome.NEEDS_REVIEW:
-        return "warn", _("Needs details"), reason
-    return "", _("Being checked"), verdict["message"]
+        return Advice("warn", _("Needs details"), reason)
+    return Advice("", _("Being checked"), verdict["message"])

@@ -15,7 +15,7 @@ from selection.results import Outcome
 from selection.sectors import SectorState
 from selection.task import TaskSpec
 from tasks_app.models import Photo, SectorClaim, SectorReport, Task, Volunteer
-from tasks_app.services.results.coverage import Coverage, of_tasks, showing_a_side
+from tasks_app.services.results.coverage import Coverage, of_tasks
 
 # A photo that is still unjudged after this long is not counted on.
 PHOTO_ON_ITS_WAY = timedelta(minutes=10)
@@ -34,7 +34,7 @@ class Needs:
     barred: set[int] = field(default_factory=set)  # They said that they cannot get there.
     coming: set[int] = field(default_factory=set)  # Someone's photo is being checked.
     just_taken: set[int] = field(default_factory=set)  # Their own is.
-    tried: set[int] = field(default_factory=set)  # Their own photo left it weak.
+    tried: set[int] = field(default_factory=set)  # Their own photo left it weak, or is in review.
 
     @property
     def spec(self) -> TaskSpec:
@@ -75,7 +75,7 @@ def needs_of(tasks: Sequence[Task], volunteer: Volunteer) -> list[Needs]:
             needs.barred.add(sector)
         else:
             needs.others_barred[sector] += 1
-    own = showing_a_side(volunteer.photos.filter(task__in=ids, unverified=True))
+    own = volunteer.photos.filter(task__in=ids, unverified=True, faces_target=True, is_hidden=False)
     for task_id, tried, period in own.values_list("task", "sector", "period").distinct():
         if tried is not None and by_task[task_id].coverage.period in (None, period):
             by_task[task_id].tried.add(tried)

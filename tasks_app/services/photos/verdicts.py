@@ -1,14 +1,55 @@
-"""Stage I's verdict on a photo, at once and in the reader's language."""
+"""Stage I's verdict on a photo and the run's reason, in the reader's language."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from selection.photos import Decision
 from selection.prefilter import Status, judge
-from selection.results import Outcome
+from selection.results import USABLE_OUTCOMES, Outcome
 from selection.task import TaskSpec
 from tasks_app.models import Photo
+
+
+@dataclass(frozen=True)
+class Flaw:
+    """Why Stage III set a picture aside, and what its volunteer can do. Both are untranslated."""
+
+    fault: str
+    remedy: str
+
+
+# Each fault is how one of the engine's reasons begins.
+POOR_SHOTS = (
+    Flaw("Too small to show anything", gettext_noop("Send the full-size photo, or take it again")),
+    Flaw(
+        "Blank: the picture is one flat colour",
+        gettext_noop("Check the lens and the light, and take it again"),
+    ),
+    Flaw("Something covers the lens", gettext_noop("Keep fingers clear of it and take it again")),
+    Flaw(
+        "Blurred: much less sharp than the other photos",
+        gettext_noop("Hold still and take it again"),
+    ),
+)
+UNCLEAR = Flaw(gettext_noop("Blurred or unclear"), gettext_noop("Hold still and take it again"))
+OFF_TOPIC = Flaw(
+    gettext_noop("It does not seem to show the subject"),
+    gettext_noop("Face the target and take it again"),
+)
+
+
+def flaw_of(photo: Photo) -> Flaw | None:
+    if photo.outcome == Outcome.LOW_QUALITY:
+        return next((each for each in POOR_SHOTS if photo.reason.startswith(each.fault)), UNCLEAR)
+    return OFF_TOPIC if photo.outcome == Outcome.OFF_TOPIC else None
+
+
+def awaits_requester(photo: Photo) -> bool:
+    """Stage III doubts what it shows. Stage I's `needs_review` is for a value that is missing."""
+    return photo.outcome == Outcome.NEEDS_REVIEW and photo.unverified
 
 
 def verdict_of(photo: Photo, spec: TaskSpec | None) -> dict[str, Any]:
@@ -32,16 +73,21 @@ def reason_for_volunteer(photo: Photo, verdict: dict[str, Any]) -> str:
         return _("Hidden by the requester")
     if photo.decision == Decision.EXCLUDE:
         return _("Not used by the requester")
-    stopped = photo.outcome in (Outcome.REJECTED, Outcome.NEEDS_REVIEW, Outcome.UNREADABLE)
-    if stopped or (photo.outcome == Outcome.PENDING and verdict["status"] != Status.PASSED):
+    if flaw := flaw_of(photo):
+        return _(flaw.fault)
+    if awaits_requester(photo):
+        return _("It may show something else. The requester will decide")
+    if photo.outcome not in USABLE_OUTCOMES and verdict["status"] != Status.PASSED:
         return str(verdict["message"])
     if not photo.original and not photo.preview:
         return _("Waiting for the picture to arrive")
+    gave_way_to_its_twin = photo.outcome == Outcome.REJECTED and photo.is_thermal
+    if photo.outcome == Outcome.REDUNDANT or gave_way_to_its_twin:
+        return _("Another photo shows the same view")
+    if photo.outcome == Outcome.NEEDS_REVIEW and photo.lat is None:  # Some methods need one.
+        return _("The photo does not say where it was taken")
     return {
         Outcome.SELECTED: _("Selected"),
-        Outcome.REDUNDANT: _("Another photo shows the same view"),
         Outcome.OVER_BUDGET: _("A good photo, but the selected ones add more"),
-        Outcome.OFF_TOPIC: _("It does not seem to show the subject"),
-        Outcome.LOW_QUALITY: _("Blurred or unclear, please retake"),
-        Outcome.PENDING: _("Being checked"),
-    }[Outcome(photo.outcome)]
+        Outcome.UNREADABLE: _("The picture could not be read"),
+    }.get(Outcome(photo.outcome), _("Being checked"))

@@ -19,7 +19,7 @@ function remediesFor(photo) {
     remedies.push([gettext("Save a copy"), () => saveCopyOf(photo)]);
   }
   const checks = photo.row?.verdict.checks ?? [];
-  const isFileAtFault = checks.includes("format") || checks.includes("resolution");
+  const isFileAtFault = checks.includes("format") || checks.includes("resolution") || photo.row?.advice?.is_about_picture;
   if (!isFileAtFault && (lacksPosition(photo) || checks.length || photo.isHeld)) {
     const label = lacksPosition(photo) ? gettext("Place on the map") : gettext("Correct");
     remedies.push([label, () => openCorrection([photo]), "contributes"]);

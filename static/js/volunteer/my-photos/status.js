@@ -39,7 +39,7 @@ export function partsNote({ row, hasBytes, isHeld, isAtRisk, nextPart }) {
 }
 
 export function lacksPosition({ row, entry, aside }) {
-  if (aside || entry?.correction?.lat != null) return false;
+  if (aside || row?.advice?.is_about_picture || entry?.correction?.lat != null) return false;
   return row ? row.lat === null : Boolean(entry.isShot) && entry.browser.lat == null;
 }
 
