@@ -55,6 +55,11 @@ def command(port: int, host: str, demo: bool, open_browser: bool, lan: bool) -> 
     worker = ["triselect.commands.worker", "--with-scheduler"]
     supervise({"web server": [*python, *web], "worker": [*python, *worker]}, announce_once_ready)
 
+    from tasks_app.services.upkeep import scrubbing
+
+    with startup.plain_errors():
+        scrubbing.rebuild()  # Nothing else is writing now.
+
 
 def _prepare(url: str, demo: bool) -> list[str]:
     startup.load_django()
