@@ -68,7 +68,7 @@ _STORED = (
     *("pitch_deg", "sector", "band", "cluster", "period", "unverified", "licence", "format"),
     *("width_px", "height_px", "size_bytes", "sha256"),
 )
-_RENAMED = {"uploaded_name": F("file"), "credit": F("volunteer__nickname")}
+_RENAMED = {"uploaded_name": F("file"), "credit": F("credited_as")}
 _MAY_BE_BLANK = ("reason", "period", "credit", "format", "size_bytes", "sha256")
 _UNSORTED: Row = {
     **dict.fromkeys(["task_id", "task_reference", "task_title"]),

@@ -9,6 +9,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from tasks_app.services.results import sides
+from tasks_app.services.results.coverage import Coverage
 
 register = template.Library()
 
@@ -22,6 +23,22 @@ def qr_code(text: str) -> SafeString:
 
 
 @register.simple_tag
+def coverage_ring(coverage: Coverage) -> SafeString:
+    """The sides as a ring with north up; higher bands lie farther out."""
+    rings = coverage.rings
+    step = RING_WIDTH / len(rings)
+    slices = (
+        (state, _slice(sector, len(ring), RING_RADIUS - RING_WIDTH + band * step, step))
+        for band, ring in enumerate(rings)
+        for sector, state in enumerate(ring)
+    )
+    return format_html(
+        '<svg class="ring" viewBox="-50 -50 100 100" role="img" aria-label="{}">{}</svg>',
+        coverage.summary,
+        format_html_join("", '<path class="{}" d="{}"/>', slices),
+    )
+
+
 def sector_ring(states: list[dict[str, Any]]) -> SafeString:
     """The sectors as a ring with north up; higher bands lie farther out."""
     bands = 1 + max(each["band"] for each in states)

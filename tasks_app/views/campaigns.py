@@ -15,7 +15,6 @@ from tasks_app import access
 from tasks_app.access import Role
 from tasks_app.identity import actor_of
 from tasks_app.models import Membership, Task
-from tasks_app.services.people import invitations
 from tasks_app.services.photos import removal
 from tasks_app.submissions import once
 from tasks_app.views.campaigns_form import CampaignForm
@@ -81,7 +80,6 @@ def _context(request: HttpRequest, campaign_id: UUID, needed: Role) -> dict[str,
         ],
         "can_edit": role >= Role.EDITOR,
         "is_owner": role is Role.OWNER,
-        "signup_is_open": invitations.signup_is_open,
         "data": {
             "api": f"/api/v1/campaigns/{campaign.pk}/",
             "page": campaign.get_absolute_url(),

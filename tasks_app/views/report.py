@@ -74,7 +74,7 @@ def _report(request: HttpRequest, scope: Scope) -> HttpResponse:
     if not isinstance(scope, Campaign):
         return render(request, "report/task.html", context | {"section": sections[0]})
     context |= {
-        "totals": progress.totals(scope, tasks),
+        "totals": progress.totals(scope, [each.standing() for each in tasks]),
         "plan": tasks and plan.campaign_plan(tasks),
         "unsorted": photos[None],
     }

@@ -3,7 +3,6 @@
 import csv
 import io
 from datetime import UTC, datetime, timedelta
-from itertools import product
 from urllib.parse import urlsplit
 
 import pytest
@@ -12,10 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from selection.task import TaskSpec
-from tasks_app.models import Notice, Photo, Run, Task
+from tasks_app.models import Notice
 from tasks_app.services.publishing import campaigns, tasks
 from tasks_app.services.results import sides
 from tests.web import api_url, client_of, make_task, volunteer_in
+from tests.workspace.runs import finish_run
 
 SATURDAY = datetime(2026, 3, 14, 4, tzinfo=UTC)
 HALF_WEAK = "4 sides still missing; 4 sides need a better photo"
@@ -24,20 +24,6 @@ HALF_WEAK = "4 sides still missing; 4 sides need a better photo"
 @pytest.fixture
 def campaign(owner):
     return campaigns.create(owner=owner, title="Flood")
-
-
-def finish_run(task, states, *picks):
-    """Stores what a run would, with a selected photo for each of `picks`."""
-    photos = [Photo.objects.create(task=task, outcome="selected", **each) for each in picks]
-    places = product(range(task.height_bands), range(len(states) // task.height_bands))
-    coverage = [
-        {"band": band, "sector": sector, "state": state, "photos": int(state != "missing")}
-        for (band, sector), state in zip(places, states, strict=True)
-    ]
-    ids = [str(photo.pk) for photo in photos]
-    run = Run.objects.create(task=task, state="finished", coverage=coverage, picks=ids)
-    Task.objects.filter(pk=task.pk).update(current_run=run)
-    task.refresh_from_db()
 
 
 def csv_row(api, scope, **headers):

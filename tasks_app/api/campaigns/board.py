@@ -3,6 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
+from django.http import HttpResponseBase
+from django.utils.cache import get_conditional_response
+from django.utils.http import quote_etag
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,6 +15,7 @@ from tasks_app.access import Role
 from tasks_app.api.campaigns.base import CampaignView
 from tasks_app.models import Task
 from tasks_app.services.publishing import progress
+from tasks_app.services.publishing.board import Board
 
 
 class TotalsSerializer(serializers.Serializer[Any]):
@@ -48,6 +52,7 @@ class TaskProgressSerializer(serializers.Serializer[Any]):
     sideless = serializers.BooleanField(
         help_text="Photos are selected, but all are from straight above or have no position."
     )
+    from_above = serializers.BooleanField(help_text="Covered, with only overhead photos.")
     period = serializers.CharField(
         allow_null=True, help_text="In a running time series, the one period that `rings` counts."
     )
@@ -70,32 +75,19 @@ class ProgressSerializer(serializers.Serializer[Any]):
 class Progress(CampaignView):
     serializer_class = ProgressSerializer
 
-    def get(self, request: Request, campaign_id: str) -> Response:
+    def get(self, request: Request, campaign_id: str) -> HttpResponseBase:
         """Every task's coverage and counts, the most urgent first, and their totals."""
-        campaign = self.campaign(Role.VIEWER)
-        rows = progress.of_tasks(campaign.tasks.all())
-        totals = asdict(progress.totals(campaign, rows))
-        return Response({"totals": totals, "tasks": [*map(_row, rows)]})
+        board = Board(self.campaign(Role.VIEWER))
+        etag = quote_etag(board.version)
+        response = get_conditional_response(request, etag) or Response(_described(board))
+        response["ETag"], response["Cache-Control"] = etag, "private, no-cache"
+        return response
 
 
-def _row(each: progress.TaskProgress) -> dict[str, Any]:
-    task = each.task
+def _described(board: Board) -> dict[str, Any]:
+    rows, names = board.rows(), list(TaskProgressSerializer().fields)
     return {
-        "id": task.pk,
-        "reference": task.reference,
-        "title": task.title,
-        "lat": task.lat,
-        "lon": task.lon,
-        "priority": task.priority,
-        "closed": each.is_closed,
-        "updating": each.status == "updating",
-        "failed": each.status == "failed",
-        "progress": each.stage,
-        "summary": each.coverage.headline,
-        "sideless": each.coverage.is_sideless,
-        "period": each.coverage.period,
-        "rings": each.coverage.rings,
-        "photos": each.photos,
-        "selected": each.selected,
-        "to_review": each.to_review,
+        "totals": asdict(progress.totals(board.campaign, rows)),
+        # The serializer would take several times as long for thousands of rows.
+        "tasks": [{name: getattr(row, name) for name in names} for row in rows],
     }

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -15,13 +16,36 @@ from tasks_app.services.results import coverage, sides
 from tasks_app.services.results.coverage import Coverage
 from tasks_app.services.runs import scheduling
 
-_UNUSED_RUN_FIELDS = ("settings", "stages", "counts", "silhouette", "budget_curve")
-
 
 class Stage(StrEnum):
     EMPTY = "empty"
     STARTED = "started"
     COVERED = "covered"
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A task's row on the board, in plain values that are cheap to keep."""
+
+    id: str
+    reference: str
+    title: str
+    lat: float
+    lon: float
+    priority: int
+    closed: bool
+    updating: bool
+    failed: bool
+    progress: Stage
+    summary: str
+    sideless: bool
+    from_above: bool
+    period: str | None
+    rings: list[Sequence[SectorState]]
+    photos: int
+    selected: int
+    to_review: int
+    order: tuple[int, str, str]
 
 
 @dataclass(frozen=True)
@@ -48,6 +72,30 @@ class TaskProgress:
     @property
     def status(self) -> scheduling.Status:
         return scheduling.status_of(self.task)
+
+    def standing(self) -> Standing:
+        task = self.task
+        return Standing(
+            id=str(task.pk),
+            reference=task.reference,
+            title=task.title,
+            lat=task.lat,
+            lon=task.lon,
+            priority=task.priority,
+            closed=self.is_closed,
+            updating=self.status == "updating",
+            failed=self.status == "failed",
+            progress=self.stage,
+            summary=self.coverage.headline,
+            sideless=self.coverage.is_sideless,
+            from_above=self.coverage.is_covered_from_above,
+            period=self.coverage.period,
+            rings=self.coverage.rings,
+            photos=self.photos,
+            selected=self.selected,
+            to_review=self.to_review,
+            order=_urgency_order(task),
+        )
 
 
 @dataclass(frozen=True)
@@ -77,9 +125,8 @@ def of_tasks(tasks: QuerySet[Task]) -> list[TaskProgress]:
         photos=Count("pk"), to_review=Count("pk", filter=AWAITS_REVIEW)
     )
     counts = {task_id: tally for task_id, *tally in tallies}
-    tasks = scheduling.with_backlog(tasks).select_related("current_run")
-    tasks = tasks.defer(*(f"current_run__{name}" for name in _UNUSED_RUN_FIELDS))
-    listed = sorted(tasks.order_by("pk"), key=lambda task: (-task.priority, name_order(task)))
+    tasks = coverage.with_runs(scheduling.with_backlog(tasks))
+    listed = sorted(tasks.order_by(), key=_urgency_order)
     coverages = coverage.of_tasks(listed)
     return [TaskProgress(task, coverages[task.pk], *counts.get(task.pk, ())) for task in listed]
 
@@ -99,10 +146,14 @@ def name_order(task: Task) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), task_name(task).casefold())
 
 
-def totals(campaign: Campaign, rows: list[TaskProgress]) -> Totals:
-    stages = Counter(row.stage for row in rows)
-    states = [state for row in rows for state in row.coverage.side_states]
-    from_above = sum(row.coverage.is_covered_from_above for row in rows)
+def _urgency_order(task: Task) -> tuple[int, str, str]:
+    return -task.priority, name_order(task), task.pk.hex
+
+
+def totals(campaign: Campaign, rows: list[Standing]) -> Totals:
+    stages = Counter(row.progress for row in rows)
+    states = [state for row in rows for ring in row.rings for state in ring]
+    from_above = sum(row.from_above for row in rows)
     waiting = tray.waiting(campaign).filter(is_hidden=False).count()
     return Totals(
         tasks=len(rows),

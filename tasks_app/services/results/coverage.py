@@ -163,6 +163,15 @@ def _running_on(sentence: str) -> str:
     return sentence[0].lower() + sentence[1:]
 
 
+def with_runs(tasks: QuerySet[Task]) -> QuerySet[Task]:
+    """With what `of_tasks` needs of each one's latest run."""
+    unused = ("settings", "stages", "counts", "silhouette", "budget_curve", "error")
+    dates = ("created_at", "finished_at")
+    return tasks.select_related("current_run").defer(
+        *(f"current_run__{name}" for name in unused + dates)
+    )
+
+
 def of_task(task: Task) -> Coverage:
     return of_tasks([task])[task.pk]
 
@@ -170,7 +179,7 @@ def of_task(task: Task) -> Coverage:
 def of_tasks(tasks: Collection[Task]) -> dict[UUID, Coverage]:
     """The coverage that matters now: a running time series wants every side again each period.
 
-    With `current_run` selected, it takes at most three queries for any number of tasks.
+    For tasks from `with_runs`, it takes at most three queries for any number of tasks.
     """
     found = {task.pk: _of_latest_run(task) for task in tasks}
     series = [task.pk for task in tasks if task.purpose == Purpose.TIME_SERIES]
