@@ -67,8 +67,10 @@ def delete_photo_rows(ids: list[UUID]) -> None:
     """Call in a transaction. The jobs that it saves account for the files from then on."""
     photos = Photo.objects.filter(pk__in=ids)
     by_task: dict[UUID | None, list[Photo]] = defaultdict(list)
+    living = set(Task.objects.filter(pk__in=photos.values("task")).values_list("pk", flat=True))
     for photo in photos.select_for_update().only("task", *files.FIELDS):
-        by_task[photo.task_id].append(photo)
+        # A deleted task's features go whole, so its photos need no job of their own for that.
+        by_task[photo.task_id if photo.task_id in living else None].append(photo)
     theirs = Upload.objects.filter(volunteer__in=photos.values("volunteer"))
     remove_uploads(theirs.filter(metadata__id__in=[str(pk) for pk in ids]))
     # A finished upload stays finished, or its client would start again, but forgets its photo.
