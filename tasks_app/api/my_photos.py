@@ -22,6 +22,7 @@ class AdviceSerializer(serializers.Serializer[Any]):
     tone = serializers.CharField(allow_blank=True, help_text="`good`, `warn`, `bad` or empty.")
     badge = serializers.CharField()
     text = serializers.CharField()
+    is_about_picture = serializers.BooleanField(help_text="No correction of its record would help.")
 
 
 class MyPhotoSerializer(PhotoSerializer):
