@@ -31,6 +31,9 @@ class SidecarsSerializer(serializers.Serializer[Any]):
     photos = JSONText(
         required=False, help_text="A list of the photos' ids. Without it, all of the caller's."
     )
+    only_if_near = serializers.BooleanField(
+        default=False, help_text="Keep no position that lies far from every task."
+    )
 
     def validate_photos(self, value: Any) -> list[UUID]:
         ids = serializers.ListField(child=serializers.UUIDField(), max_length=MAX_PHOTOS_AT_ONCE)
@@ -69,6 +72,8 @@ class SendSidecars(SenderView):
         values = validated(SidecarsSerializer, request.data)
         files = dict(zip(values["name"], values["file"], strict=True))
         own = access.own_photos(self.actor, scope)
-        report = sidecars.receive(scope, own, files, values.get("photos"))
+        report = sidecars.receive(
+            scope, own, files, values.get("photos"), only_if_near=values["only_if_near"]
+        )
         unused = [{"name": name, "cause": cause} for name, cause in report.unused.items()]
         return Response(SidecarReportSerializer({"photos": report.photos, "unused": unused}).data)

@@ -24,8 +24,8 @@ def bare(client, scope, name, seed=0, **tags):
     return upload(client, scope, content, name).json()["id"]
 
 
-def send(client, scope, files, photos=None):
-    fields = {"name": list(files), "file": [SimpleUploadedFile("f", v) for v in files.values()]}
+def send(client, scope, files, photos=None, **fields):
+    fields |= {"name": list(files), "file": [SimpleUploadedFile("f", v) for v in files.values()]}
     if photos is not None:
         fields["photos"] = json.dumps(photos)
     return client.post(api_url(scope, "sidecars/"), fields)
@@ -81,6 +81,17 @@ def test_files_that_reach_no_photo_are_named_and_change_nothing(sender, task):
     assert "Several" in causes["twice.xmp"] and "covers no photo" in causes["walk.gpx"]
     assert send(sender, task, files, [theirs]).json()["photos"] == []
     assert set(Photo.objects.values_list("lat", flat=True)) == {None}
+
+
+def test_a_volunteers_far_away_position_is_kept_only_on_request(sender, task):
+    bare(sender, task, "a.jpg")
+    files = {"a.xmp": xmp_sidecar(*destination(TARGET, 0, 5000))}
+    (unused,) = send(sender, task, files, only_if_near=True).json()["unused"]
+    assert "a.jpg" in unused["name"] and "from the target" in unused["cause"]
+    assert list(Photo.objects.values_list("lat", "from_sidecars")) == [(None, {})]
+    assert send(sender, task, files).json()["photos"][0]["verdict"]["status"] == "failed"
+    near = send(sender, task, {"a.xmp": xmp_sidecar(*EAST)}, only_if_near=True).json()
+    assert near["photos"][0]["verdict"]["status"] == "passed"
 
 
 @pytest.mark.parametrize("photos", ["x", ["x"], {"a": 1}])

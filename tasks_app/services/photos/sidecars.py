@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from copy import copy
 from dataclasses import dataclass
 from typing import IO, Any
 from uuid import UUID
@@ -15,9 +16,10 @@ from selection.metadata.sidecars import SidecarNames, is_sidecar, read_sidecar
 from selection.metadata.tracks import Track, is_track
 from selection.records import Source
 from tasks_app.access import Scope
+from tasks_app.errors import Refusal
 from tasks_app.models import Photo
 from tasks_app.services import locks
-from tasks_app.services.photos import records
+from tasks_app.services.photos import intake, records
 
 Values = dict[str, Any]
 
@@ -35,12 +37,23 @@ def receive(
     own: QuerySet[Photo],
     files: Mapping[str, IO[bytes]],
     sent_with: Collection[UUID] | None = None,
+    *,
+    only_if_near: bool = False,
 ) -> Report:
     """`files` go by path. They are for the photos `sent_with` them, or else for any of `own`."""
     sidecars, tracks, unused = _read(files)
     photos = own if sent_with is None else own.filter(pk__in=sent_with)
     photos = photos.select_related("task", "campaign", "volunteer")
     changed: dict[UUID, Photo] = {}
+
+    def save(given: list[Photo]) -> None:
+        far_away = _far_away(given) if only_if_near else {}
+        for photo, cause in far_away.items():
+            unused[_("The position of %(name)s") % {"name": photo.file}] = cause
+        kept = [photo for photo in given if photo not in far_away]
+        records.remerge(kept, also_save=["from_sidecars"])
+        changed.update({photo.pk: photo for photo in kept})
+
     with locks.alone_in(scope):
         pairs = _pair(sidecars, photos, unused, any_folder=sent_with is None)
         described = list(photos.filter(pk__in=pairs))
@@ -48,12 +61,12 @@ def receive(
             for name in pairs[photo.pk]:
                 earlier = photo.from_sidecars.get(Source.SIDECAR, {})
                 photo.from_sidecars[Source.SIDECAR] = earlier | sidecars[name]
-        changed |= _save(described)
+        save(described)
         # After the sidecars, as one of them may give the time by which a photo is placed.
         for name, track in tracks.items():
-            placed = _place(track, photos)
-            changed |= _save(placed)
-            if not placed:
+            if placed := _place(track, photos):
+                save(placed)
+            else:
                 unused[name] = _(refusals.TRACK_MISSES)
     return Report(list(changed.values()), unused)
 
@@ -107,6 +120,15 @@ def _place(track: Track, photos: QuerySet[Photo]) -> list[Photo]:
     return placed
 
 
-def _save(photos: list[Photo]) -> dict[UUID, Photo]:
-    records.remerge(photos, also_save=["from_sidecars"])
-    return {photo.pk: photo for photo in photos}
+def _far_away(photos: list[Photo]) -> dict[Photo, str]:
+    """Those that their new values would put far away, perhaps at the volunteer's home."""
+    causes = {}
+    for photo in photos:
+        trial = copy(photo)
+        records.merge_into(trial)
+        try:
+            if not photo.by_team and (trial.lat, trial.lon) != (photo.lat, photo.lon):
+                intake.refuse_if_far_away(trial)
+        except Refusal as refusal:
+            causes[photo] = str(refusal)
+    return causes
