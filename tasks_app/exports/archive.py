@@ -14,7 +14,8 @@ from django.core.files.storage import default_storage
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from tasks_app.exports import odm, tables
+from selection.imaging import UnreadablePhoto
+from tasks_app.exports import copies, names, odm, tables
 from tasks_app.exports.contents import COLUMNS, Export, Original, Row
 from tasks_app.exports.spool import Spool
 
@@ -42,6 +43,7 @@ class _Outflow(io.RawIOBase):
 def stream(export: Export) -> Iterator[bytes]:
     """The lists come last, so that they tell of a photo withdrawn during the download."""
     outflow, now, directory = _Outflow(), timezone.now(), Spool[ZipInfo]()
+    uncopied: list[str] = []
     with ZipFile(outflow, "w") as archive:
 
         def add(info: ZipInfo, chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -64,7 +66,15 @@ def stream(export: Export) -> Iterator[bytes]:
                 info = _info(photo["path"], now)
                 info.file_size = photo["size_bytes"] or 0
                 yield from add(info, original.chunks(CHUNK_BYTES))
-        for name, chunks in _lists(export, now):
+                if photo["format"] in names.COPIED_FORMATS:
+                    try:
+                        copy = copies.jpeg_copy(original)
+                    except UnreadablePhoto:
+                        uncopied.append(photo["path"])
+                    else:
+                        path = names.image_path(photo["folder"], photo["name"])
+                        yield from add(_info(path, now), [copy])
+        for name, chunks in _lists(export, now, uncopied):
             info = _info(name, now)
             info.compress_type = ZIP_DEFLATED
             yield from add(info, chunks)
@@ -82,7 +92,9 @@ def _info(name: str, moment: datetime) -> ZipInfo:
     return info
 
 
-def _lists(export: Export, now: datetime) -> Iterator[tuple[str, Iterable[bytes]]]:
+def _lists(
+    export: Export, now: datetime, uncopied: list[str]
+) -> Iterator[tuple[str, Iterable[bytes]]]:
     originals = Counter(photo["original"] for photo in export.rows())
     for folder, own in groupby(export.rows(), itemgetter("folder")):
         yield f"{folder}geo.txt", odm.geo_txt(own)
@@ -94,7 +106,7 @@ def _lists(export: Export, now: datetime) -> Iterator[tuple[str, Iterable[bytes]
         "SHA256SUMS",
         ("{sha256}  {path}\n".format_map(each).encode() for each in _arrived(export)),
     )
-    yield "README.txt", [_readme(export, now, originals).encode()]
+    yield "README.txt", [_readme(export, now, originals, uncopied).encode()]
 
 
 def _head(export: Export, now: datetime, originals: Counter[Original]) -> dict[str, Any]:
@@ -120,13 +132,16 @@ def _head(export: Export, now: datetime, originals: Counter[Original]) -> dict[s
     }
 
 
-def _readme(export: Export, now: datetime, originals: Counter[Original]) -> str:
+def _readme(
+    export: Export, now: datetime, originals: Counter[Original], uncopied: list[str]
+) -> str:
     credits = Counter((each["credit"] or "Anonymous", each["licence"]) for each in _arrived(export))
     context = {
         "export": export,
         "now": now,
         "arrived": credits.total(),
         "absent": [each for each in originals.items() if each[0] != Original.ARRIVED],
+        "uncopied": uncopied,
         "credits": sorted(credits.items()),
         "is_stale": any(each.status != "current" for each in export.tasks),
     }

@@ -66,7 +66,7 @@ _STORED = (
     *("id", "task_id", "original", "rank", "taken_at", "utc_offset", "sources"),
     *("outcome", "reason", "lat", "lon", "accuracy_m", "altitude_m", "height_m", "heading_deg"),
     *("pitch_deg", "sector", "band", "cluster", "period", "unverified", "licence", "format"),
-    *("width_px", "height_px", "size_bytes", "sha256"),
+    *("width_px", "height_px", "size_bytes", "sha256", "is_aerial"),
 )
 _RENAMED = {"uploaded_name": F("file"), "credit": F("credited_as")}
 _MAY_BE_BLANK = ("reason", "period", "credit", "format", "size_bytes", "sha256")
@@ -111,12 +111,13 @@ class Export:
         return photos
 
     def rows(self) -> Iterator[Row]:
-        """`COLUMNS`, `folder` and `stored_as`: by folder, picks first. One pass at a time."""
+        """`COLUMNS`, and what the ZIP needs besides: by folder, picks first. One pass at a time."""
         for row, name in zip(*self._snapshot, strict=True):
             if row["id"] in self.lost:
                 row["original"] = Original.MISSING
             is_there = row["original"] == Original.ARRIVED
-            row["name"], row["path"] = name, f"{row['folder']}images/{name}" if is_there else None
+            path = names.original_path(row["folder"], name, row["format"])
+            row["name"], row["path"] = name, path if is_there else None
             yield row
 
     def public_rows(self) -> Iterator[Row]:
@@ -191,6 +192,7 @@ def _row(photo: Any, home: _Home) -> Row:
         "original": Original.ARRIVED if photo["original"] else Original.NOT_ARRIVED,
         "rank": None if photo["rank"] is None else photo["rank"] + 1,
         "position_source": sources.get("lat"),
+        "altitude_source": sources.get("altitude_m"),
         "taken_at": photo["taken_at"] and photo["taken_at"].astimezone(zone).isoformat(),
         "time_source": sources.get("taken_at"),
         "side": home.side_names.get(photo["sector"]),

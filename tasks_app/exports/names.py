@@ -13,6 +13,9 @@ Wanted = tuple[str, str, str]  # An id, a stem and a suffix.
 
 MAX_STEM_BYTES = 100
 _DEVICE_NAME = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+# OpenDroneMap skips these, so `images/` holds a JPEG copy, and the original lies elsewhere.
+COPIED_FORMATS = ("heic", "avif", "webp")
+_COPY_SUFFIX = ".jpg"
 _SUFFIXES = {"jpeg": ".jpg", "tiff": ".tif"}
 
 
@@ -29,11 +32,21 @@ def _mark_or_gap(match: re.Match[str]) -> str:
 
 
 def photo_name(uploaded_name: str, photo_format: str) -> tuple[str, str]:
-    """A stem, and a suffix that says what the file really is."""
+    """Its name in `images/`: a stem, and a suffix that says what the file really is."""
     stem, suffix = ntpath.splitext(uploaded_name.replace("\\", "/").rpartition("/")[2])
     if FORMAT_ALIASES.get(suffix[1:].lower(), suffix[1:].lower()) != photo_format or not suffix:
         suffix = _SUFFIXES.get(photo_format, f".{photo_format or 'bin'}")
-    return safe_stem(stem, "photo"), suffix
+    return safe_stem(stem, "photo"), suffix + _COPY_SUFFIX * (photo_format in COPIED_FORMATS)
+
+
+def image_path(folder: str, name: str) -> str:
+    return f"{folder}images/{name}"
+
+
+def original_path(folder: str, name: str, photo_format: str) -> str:
+    if photo_format in COPIED_FORMATS:
+        return f"{folder}originals/{name.removesuffix(_COPY_SUFFIX)}"
+    return image_path(folder, name)
 
 
 def distinct(wanted: Iterable[Wanted]) -> Iterator[str]:

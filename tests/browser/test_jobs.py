@@ -59,7 +59,7 @@ def test_a_monument_over_months_for_a_3d_model(server, new_page):
     originals = [archive.read(name) for name in archive.namelist() if name.endswith(".jpg")]
     assert sorted(originals) == sorted(shots[name].jpeg for name in final)
     positions = download(page, "odm/?photos=selected").decode().splitlines()[1:]
-    assert sorted(line.split()[0] for line in positions) == sorted(final)
+    assert sorted(line.rpartition(": ")[2].split()[0] for line in positions) == sorted(final)
 
 
 def test_a_fixed_site_week_after_week(server, new_page):

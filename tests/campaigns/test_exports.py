@@ -111,7 +111,7 @@ def test_geo_txt_names_the_zips_files(api, campaign, volunteer):
     assert len(lines) == len({name.lower() for name in images}) == len(sent)
     by_hash = {each.sha256: each for each in sent}
     for line in lines:
-        name, x, y = line.split()
+        name, x, y = line.removeprefix("# position in its file: ").split()
         photo = by_hash[hashlib.sha256(archive.read(images[name])).hexdigest()]
         assert (float(x), float(y)) == pytest.approx((photo.lon, photo.lat), abs=1e-8)
         assert line in archive.read(images[name].split("images/")[0] + "geo.txt").decode()
