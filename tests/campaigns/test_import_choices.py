@@ -127,3 +127,8 @@ def test_new_neighbours_in_a_list_of_bare_positions_are_new(api, campaign):
     import_list(api, campaign, known)
     assert import_list(api, campaign, f"{known}47.0021,8.0201").json()["created"] == 1
     assert import_list(api, campaign, "lat,lon\n47.0011,8.0101").json()["created"] == 1
+
+
+def test_the_total_of_a_single_row_is_no_place():
+    listed = lists.read(io.BytesIO(b"title,lat,lon\nMill,47,8\nTotal,47,8"))
+    assert (len(listed.targets), listed.skipped_rows) == (1, [3])

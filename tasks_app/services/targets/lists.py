@@ -173,7 +173,7 @@ def _is_total(row: Row, above: list[Row]) -> bool:
         total = sum(parse_coordinate(each.value("lat") or "0", "lat") for each in above)
     except ValueError:
         return False
-    return len(above) > 1 and any(abs(lat - each) < 1e-6 for each in (total, total / len(above)))
+    return bool(above) and any(abs(lat - each) < 1e-6 for each in (total, total / len(above)))
 
 
 def _values(row: Row, habits: Habits) -> dict[str, Any]:
