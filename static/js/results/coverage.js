@@ -40,7 +40,7 @@ export function coverageView(map, { onChoose } = {}) {
 
     outlines.clearLayers();
     const open = sectors.filter((sector) => sector.state !== "covered");
-    for (const sector of sectors.length <= MOST_LABELS && open.length < sectors.length ? open : []) {
+    for (const sector of sectors.length <= MOST_LABELS && sectors.some(({ state }) => state !== sectors[0].state) ? open : []) {
       const text = blocked.has(sector.sector) ? "No access" : capital(sector.state);
       const icon = L.divIcon({ className: `side-label ${sector.state}`, html: el("span", {}, text), iconSize: [0, 0] });
       L.marker(middle(sector.outline), { icon, interactive: false, keyboard: false, zIndexOffset: -1000 }).addTo(outlines);
