@@ -9,6 +9,8 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from selection.metadata.sidecars import SIDECAR_SUFFIXES
+from selection.metadata.tracks import TRACK_SUFFIX
 from tasks_app import access
 from tasks_app.access import Role, Scope
 from tasks_app.identity import actor_of
@@ -79,6 +81,7 @@ def _page(request: HttpRequest, scope: Scope, token: str | None) -> HttpResponse
             "licence": scope.licence,
             "worker": reverse("volunteer-worker"),
             "selectedOnly": bool(task and task.originals == Task.Originals.SELECTED),
+            "sidecarSuffixes": [*SIDECAR_SUFFIXES, TRACK_SUFFIX],
             **_place_of(scope),
         },
     }

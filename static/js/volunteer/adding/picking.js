@@ -3,6 +3,7 @@ import { pause } from "../clock.js";
 import { add, allPhotos, changed, keep } from "../photos.js";
 import { IS_DESK, link, secondsFor } from "../sending/link.js";
 import { page } from "../session.js";
+import { addSidecars, isSidecar } from "./sidecars.js";
 
 // Picked files are on the device already, so a whole drone card is not copied a second time.
 const KEPT_BYTES_AT_ONCE = 300e6;
@@ -26,13 +27,16 @@ async function fingerprintOf(file) {
 export async function addFiles(named) {
   const picked = allPhotos().filter((photo) => photo.entry?.fingerprint && !photo.aside);
   const earlier = new Map(picked.map((photo) => [photo.entry.fingerprint, photo]));
-  const files = named.filter(([name]) => !CLUTTER.test(name));
+  const wanted = named.filter(([name]) => !CLUTTER.test(name));
+  const files = wanted.filter(([name]) => !isSidecar(name));
   files.sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
   const pickedAt = Date.now();
   const added = [];
+  const again = [];
   for (const [name, file] of files) {
     const fingerprint = await fingerprintOf(file).catch(() => null);
     const known = earlier.get(fingerprint);
+    if (known) again.push(known);
     if (!known) {
       added.push(add(file, { ...destination, name, pickedAt, fingerprint }));
     } else if (!known.hasBytes && !known.row?.has_original) {
@@ -42,6 +46,7 @@ export async function addFiles(named) {
     }
   }
   if (bytesIn(added) <= KEPT_BYTES_AT_ONCE) keepAll(added);
+  addSidecars(wanted.filter(([name]) => isSidecar(name)), files.length ? [...added, ...again] : null);
   return files.length - added.length;
 }
 

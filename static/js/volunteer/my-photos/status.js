@@ -1,4 +1,5 @@
 // Where each photo stands, and the queue as a whole, in words.
+import { hasUnsentSidecars } from "../adding/sidecars.js";
 import { allPhotos } from "../photos.js";
 import { isKeptAwake } from "../sending/awake.js";
 import { IS_DESK, link } from "../sending/link.js";
@@ -47,7 +48,7 @@ const isWaiting = (photo) => photo.hasBytes && photo.nextPart !== null;
 
 /** A shot that is only in memory would be lost even if it is not waiting to be sent. */
 export function isSafeToLeave() {
-  return !allPhotos().some((photo) => photo.file && (photo.entry.isShot || isWaiting(photo)));
+  return !hasUnsentSidecars() && !allPhotos().some((photo) => photo.file && (photo.entry.isShot || isWaiting(photo)));
 }
 
 /** Counts the photos of which no picture has arrived or, when there are none, the originals. */
