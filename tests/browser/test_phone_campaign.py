@@ -115,3 +115,23 @@ def test_a_long_title_leaves_room_for_the_map(new_page, requester, campaign):
     expect(phone.instruction).to_have_text(re.compile("north-east side and face The old grain.*…"))
     assert phone.page.locator("#map").bounding_box()["height"] > 220
     assert phone.page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+@pytest.mark.parametrize("format", ["jpeg", "tiff"])
+def test_a_photo_from_home_reaches_the_team_only_when_sent_anyway(
+    phone, requester, campaign, street, format
+):
+    page, tray = phone.page, f"/api/v1/campaigns/{campaign['id']}/tray/"
+    lat, lon = destination(TARGET, 0, 9000)
+    home = photo_bytes(1, lat=lat, lon=lon, format=format)
+    phone.start(campaign["join_url"])
+    page.set_input_files("#pick-photos", as_file("home", home))
+    wait_for(phone.stored_photos)
+    for _ in range(2):
+        expect(phone.cards).to_contain_text(re.compile("far from every task.*sees nothing of it"))
+        assert requester.get(tray).json()["results"] == []
+        page.reload()
+    page.click("[data-show=photos]")
+    phone.cards.get_by_role("button", name="Send anyway").click()
+    expect(phone.queue).to_have_text("1 photo sent")
+    assert len(requester.get(tray).json()["results"]) == 1

@@ -57,10 +57,9 @@ def test_a_folder_goes_up_as_it_comes_and_each_bad_file_gets_its_cause(desk, req
         expect(desk.cards.filter(has_text=name).locator(".verdict")).to_contain_text(cause)
     expect(desk.cards.filter(has_text="already has this photo")).to_have_count(1)
     rows = {row["file"]: row for row in rows_of(requester, task)}
-    assert len(rows) == 5
+    assert len(rows) == 4
     assert rows.keys() > {"100/DJI_0001.JPG", "塔.heic", "no extension"}
-    assert not rows["far.jpg"]["has_original"]
-    assert not rows["far.jpg"]["has_preview"]
+    assert "far.jpg" not in rows
 
     page.click("#send-held")
     expect(desk.queue).to_have_text("5 photos sent")
@@ -225,7 +224,7 @@ def test_axe_finds_no_serious_fault(new_page, requester, device, scheme, locale)
         "#pick-photos", [as_file(f"{n}.jpg", each) for n, each in enumerate(files)]
     )
     expect(page.locator(".photo .badge.bad")).to_have_count(2)
-    wait_for(lambda: len(rows_of(requester, task)) == 3)
+    wait_for(lambda: len(rows_of(requester, task)) == 2)
     assert serious_faults(page) == []
     phone.cards.last.locator(".open").click()
     assert serious_faults(page) == []

@@ -66,6 +66,15 @@ test("a shot whose task has gone stays on the device, and says why", async () =>
   assert.equal(photo.hasBytes, true);
 });
 
+test("a refused correction does not make a photo that has arrived read as not sent", async () => {
+  const photo = shoot();
+  await arrival(photo);
+  interfere = () => refusal(403, "blocked", "The requester has stopped your uploads.");
+  await update(photo, { correction: { height_m: 3 } });
+  await until(() => !photo.entry.correction && !photo.isSending);
+  assert.equal(statusOf(photo).badge, "Sent");
+});
+
 for (const [failure, words] of [[noSignal, "No signal"], [badGateway, "The server has a problem. Trying again"]]) {
   test(`a withdrawal waits its turn after "${words}"`, async () => {
     const photo = shoot();

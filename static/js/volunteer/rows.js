@@ -23,8 +23,12 @@ export function photosHere() {
   return allPhotos().filter((photo) => photo.isListed || photo.entry?.apiUrl === page.apiUrl);
 }
 
-/** The row with its time by the place's clock, which is also how a typed time is read. */
-export const atThePlace = (row) => ({ ...row, taken_at: row.local_taken_at ?? row.taken_at });
+/** The row with its times by the place's clock, which is also how a typed time is read. */
+export const atThePlace = (row) => ({
+  ...row,
+  taken_at: row.local_taken_at ?? row.taken_at,
+  other_taken_at: row.local_other_taken_at,
+});
 
 /** It was deleted elsewhere. Bytes that the server never had stay, for the volunteer to decide on. */
 export function lose(photo) {

@@ -5,7 +5,7 @@ import { reportUnreachable, sideOf, takeBack, waypoint } from "./route.js";
 
 const DOUBLE_TAP_MS = 1000;
 const OFFERED_MS = 30_000;
-const buttons = ["unreachable", "skip-place", "undo-skip"].map(byId);
+const buttons = ["unreachable", "skip-place", "undo-skip", "offer-again"].map(byId);
 let skipped = null; // {spot, side}
 let offerTimer;
 

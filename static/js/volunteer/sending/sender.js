@@ -2,6 +2,7 @@
 import { changed, onChange, photos, renew, setAside, update } from "../photos.js";
 import { lose } from "../rows.js";
 import { join, page } from "../session.js";
+import { toast } from "../toast.js";
 import { deleteOnServer, deleteWhenPossible, isWithdrawn } from "../withdrawals.js";
 import { isRefusal, link, noteFailure, refusalText, secondsFor, wasCut } from "./link.js";
 import { sendCorrection, sendOriginal, sendPicture, sendRecord } from "./parts.js";
@@ -86,8 +87,10 @@ async function recover(photo, part, error) {
     await renew(photo); // The browser lost its cookie, so what was sent belongs to someone else now.
   } else if (error.status === 404 && photo.row) {
     await lose(photo);
+  } else if (part === "correction") {
+    toast({ tone: "bad", text: `${photo.name}: ${error.message}` }); // The photo itself stands as it was.
+    await update(photo, { correction: null });
   } else {
-    if (part === "correction") photo.entry.correction = null;
     await update(photo, { refusal: refusalText(error) });
   }
 }
