@@ -14,6 +14,7 @@ from tasks_app.api.photo_serializers import UndoableReportSerializer
 from tasks_app.api.workspace import serializers as shapes
 from tasks_app.models import Task
 from tasks_app.services import locks
+from tasks_app.services.people import moderation
 from tasks_app.services.photos import decisions
 from tasks_app.services.results import audiences
 
@@ -61,7 +62,7 @@ class Volunteers(ActorView):
     @extend_schema(operation_id="tasks_volunteers_list")
     def get(self, request: Request, task_id: UUID) -> Response:
         """Who has joined the task or sent photos to it."""
-        return Response({"volunteers": decisions.volunteers_of(self.task(Role.VIEWER))})
+        return Response({"volunteers": moderation.volunteers_of(self.task(Role.VIEWER))})
 
 
 class Block(ActorView):
@@ -72,5 +73,5 @@ class Block(ActorView):
         """Stop or allow a volunteer's uploads; across the campaign, if they joined by its link."""
         task = self.task(Role.EDITOR)
         values = validated(shapes.BlockSerializer, request.data)
-        decisions.set_blocked(task, volunteer_id, values["is_blocked"])
+        moderation.set_blocked(task, volunteer_id, values["is_blocked"])
         return Response(values)

@@ -1,4 +1,4 @@
-"""The requester's word on photos and volunteers."""
+"""The requester's word on photos: separate facts, so that setting one never erases another."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
@@ -7,15 +7,14 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from selection.photos import Decision
 from selection.prefilter import Verdict, judge, waivers_for
 from selection.results import USABLE_OUTCOMES, Outcome
 from selection.task import TaskSpec
-from tasks_app import access
 from tasks_app.errors import Refusal
-from tasks_app.models import Photo, Task, Volunteer
+from tasks_app.models import Photo, Task
 from tasks_app.models.photo import UNDECIDED
 from tasks_app.services.photos import records
 from tasks_app.services.photos.reports import Report
@@ -163,36 +162,3 @@ def _store(wanted: Mapping[Photo, Facts], report: Report) -> None:
         values_of[repr(changes)] = changes
     for key, ids in alike.items():
         records.update_photos(Photo.objects.filter(pk__in=ids), **values_of[key])
-
-
-def volunteers_of(task: Task) -> list[dict[str, Any]]:
-    """Those who joined this task or have a photo in it, the busiest first."""
-    tallies = task.photos.values_list("volunteer").annotate(
-        photos=Count("*"), selected=Count("pk", filter=Q(outcome=Outcome.SELECTED))
-    )
-    counts = {volunteer: (photos, selected) for volunteer, photos, selected in tallies}
-    blocked = dict(
-        access.joined(task).order_by("is_blocked").values_list("volunteer", "is_blocked")
-    )
-    people = Volunteer.objects.filter(
-        Q(pk__in=task.photos.values("volunteer"))
-        | Q(pk__in=task.participations.values("volunteer"))
-    )
-    rows: list[dict[str, Any]] = [
-        {
-            "id": each.pk,
-            "name": str(each),
-            "photos": counts.get(each.pk, (0, 0))[0],
-            "selected": counts.get(each.pk, (0, 0))[1],
-            "is_blocked": blocked.get(each.pk),
-        }
-        for each in people
-    ]
-    return sorted(rows, key=lambda row: (-row["photos"], row["name"]))
-
-
-def set_blocked(task: Task, volunteer_id: UUID, blocked: bool) -> None:
-    """Someone who came in by a campaign's link is blocked in the whole campaign."""
-    volunteer = Volunteer.objects.filter(pk=volunteer_id).first()
-    if not access.participations(volunteer, task).update(is_blocked=blocked):
-        raise Refusal("That volunteer has not joined this task.", "not_found", HTTPStatus.NOT_FOUND)

@@ -1,0 +1,45 @@
+"""A task's volunteers as its team sees them, and blocking one."""
+
+from http import HTTPStatus
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Count, Q
+
+from selection.results import Outcome
+from tasks_app import access
+from tasks_app.errors import Refusal
+from tasks_app.models import Task, Volunteer
+
+
+def volunteers_of(task: Task) -> list[dict[str, Any]]:
+    """Those who joined this task or have a photo in it, the busiest first."""
+    tallies = task.photos.values_list("volunteer").annotate(
+        photos=Count("*"), selected=Count("pk", filter=Q(outcome=Outcome.SELECTED))
+    )
+    counts = {volunteer: (photos, selected) for volunteer, photos, selected in tallies}
+    blocked = dict(
+        access.joined(task).order_by("is_blocked").values_list("volunteer", "is_blocked")
+    )
+    people = Volunteer.objects.filter(
+        Q(pk__in=task.photos.values("volunteer"))
+        | Q(pk__in=task.participations.values("volunteer"))
+    )
+    rows: list[dict[str, Any]] = [
+        {
+            "id": each.pk,
+            "name": str(each),
+            "photos": counts.get(each.pk, (0, 0))[0],
+            "selected": counts.get(each.pk, (0, 0))[1],
+            "is_blocked": blocked.get(each.pk),
+        }
+        for each in people
+    ]
+    return sorted(rows, key=lambda row: (-row["photos"], row["name"]))
+
+
+def set_blocked(task: Task, volunteer_id: UUID, blocked: bool) -> None:
+    """Someone who came in by a campaign's link is blocked in the whole campaign."""
+    volunteer = Volunteer.objects.filter(pk=volunteer_id).first()
+    if not access.participations(volunteer, task).update(is_blocked=blocked):
+        raise Refusal("That volunteer has not joined this task.", "not_found", HTTPStatus.NOT_FOUND)
