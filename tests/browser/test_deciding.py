@@ -126,7 +126,7 @@ def test_many_picks_and_a_long_title_fit_a_phone(open_task, api):
     send(api, task_id, [(f"{side}.jpg", photo_at(side)) for side in range(0, 360, 30)])
     ids = [photo["id"] for photo in photos(api, task_id).values()]
     api.post(f"/api/v1/tasks/{task_id}/decisions/", json={"ids": ids, "decision": "pin"})
-    for width in (390, 375):
+    for width in (390, 320):
         page = open_task(task_id, device=PHONE | {"viewport": {"width": width, "height": 700}})
         expect(page.locator("#picks-title")).to_have_text("12 selected")
         assert page.evaluate("document.documentElement.scrollWidth") <= width
@@ -181,3 +181,30 @@ def test_a_group_in_doubt_is_settled_with_one_decision(open_task, api, device, c
     page.get_by_role("button", name="Undo").click()
     expect(group).to_be_visible()
     assert not any(row[fact] for row in photos(api, task_id).values())
+
+
+def test_the_tray_tells_of_a_rejection_and_of_a_deletion_cut_short(server, api, cookies, new_page):
+    campaign = api.post("/api/v1/campaigns/", json={"title": "Town"}).json()["id"]
+    task_id = publish(api, campaign=campaign)
+    for side in (0, 90, 180):
+        api.post(f"/api/v1/campaigns/{campaign}/photos/", files={"file": photo_at(side, 2000)})
+    page = new_page(PHONE, storage_state=cookies)
+    page.goto(f"{server.url}/campaigns/{campaign}/tray/")
+    page.click("#all")
+    page.select_option("#destination", task_id)
+    page.dblclick("#assign")
+    expect(page.locator("#done")).to_have_text(
+        "Moved 3 photos. Rejected by the distance limits of Mill: 3 photos."
+    )
+    expect(page.locator("#done")).to_be_in_viewport()
+
+    settled(api, task_id)
+    page.select_option("#source", task_id)
+    expect(page.get_by_role("link", name="Taken 2,000 m from the target")).to_have_count(3)
+    last = page.locator("#photos input").last.input_value()
+    page.route(f"**/photos/{last}/", lambda route: route.fulfill(status=502))
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.click("#all")
+    page.click("#delete")
+    expect(page.locator("#done")).to_contain_text("Deleted 2 photos. Not deleted")
+    expect(page.locator("#photos li")).to_have_count(1)

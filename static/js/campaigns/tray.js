@@ -135,12 +135,33 @@ async function change(verb, send) {
   say("done", "");
   await attempt(async () => {
     const report = await send(ids);
-    await reload();
     byId("done").className = `notice ${report.count && !report.notes.length ? "good" : "warn"}`;
     say("done", describeReport(verb, report, ids.length).text);
     byId("done").scrollIntoView({ block: "nearest" });
+    await reload();
   });
   isChanging = false;
+}
+
+/** One request for each, so a failure partway must still say how many went. */
+async function deleteEach(ids) {
+  const gone = { text: "Already deleted, or no longer yours to delete", ids: [] };
+  const report = { count: 0, notes: [] };
+  for (const [at, id] of ids.entries()) {
+    try {
+      await api(`/api/v1/photos/${id}/`, { method: "DELETE" });
+      report.count += 1;
+    } catch (error) {
+      if (error.status === 404) gone.ids.push(id);
+      else if (!report.count) throw error;
+      else {
+        report.notes.push({ text: "Not deleted, as the server stopped taking requests", ids: ids.slice(at) });
+        break;
+      }
+    }
+  }
+  if (gone.ids.length) report.notes.push(gone);
+  return report;
 }
 
 function listenToEditor() {
@@ -158,10 +179,7 @@ function listenToEditor() {
   });
   byId("delete").addEventListener("click", () => {
     if (!confirm(`Delete ${counted(selected().length, "photo")} for good?`)) return;
-    change("Deleted", async (ids) => {
-      for (const id of ids) await api(`/api/v1/photos/${id}/`, { method: "DELETE" });
-      return { count: ids.length, notes: [] };
-    });
+    change("Deleted", deleteEach);
   });
 }
 

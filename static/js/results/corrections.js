@@ -2,6 +2,7 @@
 import { api } from "../api.js";
 import { createMap, positionNear, sectorLayer } from "../map.js";
 import { page, store } from "./store.js";
+import { failureOf } from "./toast.js";
 import { announce, inTurn } from "./undo.js";
 import { counted } from "./words.js";
 
@@ -73,11 +74,17 @@ function changes() {
 
 const send = (body) => api(`${page.api}corrections/`, { method: "POST", body });
 
-/** In a campaign, the correction may have sent some of the photos to another task. */
+/** Since the correction, some of the photos may have gone to another task, or been withdrawn. */
 async function sendUndo({ ids: all, ...values }) {
   const here = all.filter((id) => store.photos.has(id));
-  for (const id of all.filter((each) => !store.photos.has(each))) await api(`/api/v1/photos/${id}/`, { method: "PATCH", body: values });
-  return here.length ? send({ ids: here, ...values }) : null;
+  const { notes } = here.length ? await send({ ids: here, ...values }) : { notes: [] };
+  for (const id of all.filter((each) => !store.photos.has(each))) {
+    await api(`/api/v1/photos/${id}/`, { method: "PATCH", body: values }).catch((error) => {
+      if (error.status !== 404) throw error;
+      notes.push({ text: "Deleted since, or no longer yours to correct", ids: [id] });
+    });
+  }
+  return { notes };
 }
 
 async function save(values, verb) {
@@ -92,7 +99,7 @@ async function save(values, verb) {
       await announce(verb, report, body.ids.length, sendUndo);
     });
   } catch (error) {
-    problem.textContent = error.status ? error.message : "There is no connection, so nothing was saved.";
+    problem.textContent = failureOf(error);
     problem.hidden = false;
     problem.scrollIntoView({ block: "nearest" });
   } finally {

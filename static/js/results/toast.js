@@ -16,12 +16,15 @@ export function toast(text, action) {
   if (!action) timer = setTimeout(clear, SHOWN_MS);
 }
 
+/** With no answer, the request may still have got through. */
+export const failureOf = (error) => (error.status ? error.message : "There is no connection, so this may not have been saved.");
+
 /** Runs a change and, if it fails, says why. */
 export async function attempt(change) {
   try {
     return await change();
   } catch (error) {
-    toast(error.status ? error.message : "There is no connection, so nothing was changed.");
+    toast(failureOf(error));
   }
 }
 
