@@ -147,7 +147,7 @@ def test_a_wrong_link_opens_nothing(world):
 
 def test_open_pages_and_lists_tell_outsiders_nothing(world):
     plain = [reverse(pattern.name) for pattern in urlpatterns if not pattern.pattern.converters]
-    for role in ("stranger", "other volunteer", "other requester"):
+    for role in ("stranger", "other volunteer", "other requester", "removed editor"):
         assert [url for url in plain if SECRET in ask(world.clients[role], "GET", url).text] == []
 
 
