@@ -58,6 +58,7 @@ function batchesOf(named) {
 
 async function sendPatiently(batch, ids) {
   const body = new FormData();
+  body.append("only_if_near", true); // A track may run to the volunteer's home.
   if (ids) body.append("photos", JSON.stringify(ids));
   for (const [name, file] of batch) {
     // A file that has gone would look like a dead link. Sent empty, it is reported as damaged.
