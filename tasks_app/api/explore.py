@@ -17,7 +17,7 @@ from tasks_app.models import Task
 from tasks_app.search import containing
 from tasks_app.services.guiding.targets import wanting_photos
 from tasks_app.services.results import coverage
-from tasks_app.templatetags.drawings import sector_ring
+from tasks_app.templatetags.drawings import coverage_ring
 
 PAGE_SIZE = 20
 DESCRIPTION_LENGTH = 200
@@ -92,6 +92,6 @@ def _card(task: Task, covered: coverage.Coverage, distance_m: float | None) -> d
         "is_urgent": task.priority == Task.Priority.URGENT,
         "is_simulated": task.is_simulated,
         "summary": covered.summary,
-        "ring_svg": sector_ring(covered.states),
+        "ring_svg": coverage_ring(covered),
         "contribute_url": f"{task.get_absolute_url()}contribute/",
     }

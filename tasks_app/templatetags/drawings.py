@@ -1,14 +1,12 @@
 """Small SVG drawings for templates."""
 
 import math
-from typing import Any
 
 import segno
 from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from tasks_app.services.results import sides
 from tasks_app.services.results.coverage import Coverage
 
 register = template.Library()
@@ -35,24 +33,6 @@ def coverage_ring(coverage: Coverage) -> SafeString:
     return format_html(
         '<svg class="ring" viewBox="-50 -50 100 100" role="img" aria-label="{}">{}</svg>',
         coverage.summary,
-        format_html_join("", '<path class="{}" d="{}"/>', slices),
-    )
-
-
-def sector_ring(states: list[dict[str, Any]]) -> SafeString:
-    """The sectors as a ring with north up; higher bands lie farther out."""
-    bands = 1 + max(each["band"] for each in states)
-    count, step = len(states) // bands, RING_WIDTH / bands
-    slices = (
-        (
-            each["state"],
-            _slice(each["sector"], count, RING_RADIUS - step * (bands - each["band"]), step),
-        )
-        for each in states
-    )
-    return format_html(
-        '<svg class="ring" viewBox="-50 -50 100 100" role="img" aria-label="{}">{}</svg>',
-        sides.summary([each["state"] for each in states]),
         format_html_join("", '<path class="{}" d="{}"/>', slices),
     )
 

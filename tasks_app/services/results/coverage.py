@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 from uuid import UUID
@@ -69,10 +69,6 @@ class Coverage:
     def sides(self) -> list[Side]:
         found = zip(sides.sides_of(self.spec), self.side_states, self.side_photos, strict=True)
         return [replace(side, state=state, photos=photos) for side, state, photos in found]
-
-    @property
-    def states(self) -> list[dict[str, Any]]:
-        return [asdict(side) for side in self.sides]
 
     @property
     def rings(self) -> list[Sequence[SectorState]]:
