@@ -27,13 +27,14 @@ def test_from_the_form_through_a_phone_to_the_map(server, new_page, tmp_path):
     phone.goto(join_url)
     phone.set_input_files("#pick-photos", sorted(tmp_path.glob("*.jpg")))
     expect(phone.locator(".verdict", has_text="the limit is 150 m")).to_have_count(1)
+    phone.click("#send-held")  # Until then, the requester knows nothing of the far one.
 
-    # Each original that follows its preview can start a run. The far one stays on the phone.
+    # Each original that follows its preview can start a run.
     def originals():
         rows = api.get(f"/api/v1/tasks/{task_id}/photos/").json()["results"]
         return sum(each["has_original"] for each in rows)
 
-    wait_for(lambda: originals() == PHOTOS - 1, seconds=240, pause=0.5)
+    wait_for(lambda: originals() == PHOTOS, seconds=240, pause=0.5)
     selection = settled(api, task_id)
 
     # The requester's page was never reloaded.

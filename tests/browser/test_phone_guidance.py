@@ -145,7 +145,7 @@ def test_a_side_that_cannot_be_reached_gives_way_to_another_even_with_no_signal(
     assert side_sent_to(phone) == "north"
     phone.page.context.set_offline(True)
     phone.page.click("#unreachable")
-    assert side_sent_to(phone) == "south"
+    expect(phone.instruction).to_contain_text("to the south side")
     phone.page.context.set_offline(False)
     phone.page.click("#unreachable")
     expect(phone.instruction).to_contain_text("Only the sides that you can't get to are left")
