@@ -13,10 +13,14 @@ def commands(shared: Path, scratch: Path, peer_python: Path | None) -> dict[str,
     cases = [shared / "crowdbench", photos, "--cases", scratch / "cases"]
     real_photos = [photos / "scenes", photos / "drone-originals", shared / "intake" / "devices"]
     return {
+        "real": [shared / "realbench", photos / "crowds"],
+        "pitfalls": [shared / "crowdbench", photos],
+        "campus": [photos / "campus"],
         "crowd": cases,
         "coil": [photos / "coil"],
         "speed": [*cases, *(["--peer-python", peer_python] if peer_python else [])],
         "scale": [],
+        "cached": [],
         "viewpoints": [],
         "viewpoints_scale": [],
         "methods": cases,
@@ -33,7 +37,9 @@ def commands(shared: Path, scratch: Path, peer_python: Path | None) -> dict[str,
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="holds crowdbench/, photos/ and intake/")
+    parser.add_argument(
+        "shared", type=Path, help="holds realbench/, crowdbench/, photos/ and intake/"
+    )
     parser.add_argument("names", nargs="*", help="the benchmarks to run; by default all")
     parser.add_argument("--peer-python", type=Path, help="a Python with torch and transformers")
     options = parser.parse_intermixed_args()

@@ -2,10 +2,13 @@
 
 python -m benchmarks.crowd CROWDBENCH PHOTOS [--seeds 0 1] [--cases DIR]
 
-The method was tuned on seeds 10 to 29.
+The method was tuned on the five scenes, with seeds 10 to 29. The left-out scenes need pycolmap.
 """
 
 import argparse
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
 from statistics import mean
 
 from benchmarks.crowd_cases import add_case_arguments, made_case, scenes
@@ -23,6 +26,14 @@ def main() -> None:
         "--no-gps": (scenes(args), args.seeds, ("--no-gps",)),
         "--lone": (["temple"] if args.lone_seeds else [], args.lone_seeds, ("--lone",)),
     }
+    scratch = tempfile.TemporaryDirectory()
+    if find_spec("pycolmap"):
+        from benchmarks.left_out_scenes import left_out_scenes
+
+        others = left_out_scenes(args.photos, (args.cases or Path(scratch.name)) / "scenes")
+        runs["left out"] = list(others), args.seeds, ()
+    else:
+        print("The scenes left out of tuning need `pip install pycolmap`.\n")
     print("| Run | Scene | Cases | Coverage | Picks | Junk | Repeats | Far side kept |")
     print("|---" * 8 + "|")
     for run, (names, seeds, flags) in runs.items():
@@ -32,7 +43,7 @@ def main() -> None:
             for seed in seeds:
                 with made_case(args, scene, seed, *flags) as case:
                     scores.append(case.score(select(case.photos(), case.task).selected))
-            print_row(run, scene, scores)
+            print_row(run, Path(scene).name, scores)
             everything += scores
         if len(names) > 1:
             print_row(run, "**all**", everything)

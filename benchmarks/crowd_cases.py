@@ -12,6 +12,8 @@ from pathlib import Path
 
 from selection.folder import load_folder
 from selection.photos import Photo
+from selection.pipeline import select
+from selection.report.run import Run
 from selection.task import TaskSpec
 
 
@@ -51,13 +53,23 @@ def scenes(args: argparse.Namespace) -> list[str]:
 
 
 @contextmanager
-def made_case(args: argparse.Namespace, scene: str, seed: int, *flags: str) -> Iterator[Case]:
-    """`flags` are crowdbench's own, such as `--no-gps`."""
+def made_case(
+    args: argparse.Namespace, scene: str | Path, seed: int, *flags: str
+) -> Iterator[Case]:
+    """`scene` is a name under scenes/, or a folder. `flags` are crowdbench's, such as `--lone`."""
     with tempfile.TemporaryDirectory() as scratch:
-        folder = (args.cases or Path(scratch)) / f"{scene}-{seed}{''.join(flags)}"
+        folder = (args.cases or Path(scratch)) / f"{Path(scene).name}-{seed}{''.join(flags)}"
         script = args.crowdbench / "crowdbench.py"
         if not (folder / "truth.json").exists():
             sources = args.photos / "scenes" / scene, args.photos / "off-topic"
             command = [sys.executable, script, "make", *sources, folder, f"--seed={seed}", *flags]
             subprocess.run(command, check=True)
         yield Case(folder, script)
+
+
+def write_results(cases: Path) -> None:
+    """Selects in each case of the folder, and leaves the result where the scorers look for it."""
+    for folder in sorted(cases.iterdir()):
+        task = TaskSpec.from_json(json.loads((folder / "task.json").read_text()))
+        run = Run(task, select(load_folder(folder / "photos"), task), 0)
+        (folder / "result.json").write_text(json.dumps(run.to_json()))

@@ -10,13 +10,18 @@ from hashlib import sha256
 from time import perf_counter
 
 import numpy as np
-from numpy.typing import NDArray
+from sklearn.metrics import adjusted_rand_score
 from threadpoolctl import threadpool_limits
 
 from selection.photos import Photo
 from selection.simulation import simulate_crowd
 from selection.task import TaskSpec
-from selection.viewpoints import KERNEL_SIGMA, MAX_CLUSTERS, cluster_viewpoints, viewpoint_features
+from selection.viewpoints import (
+    MAX_CLUSTERS,
+    cluster_viewpoints,
+    published_clusters,
+    viewpoint_features,
+)
 
 
 def simulated_records(count: int, seed: int) -> tuple[list[Photo], TaskSpec]:
@@ -31,27 +36,11 @@ def simulated_records(count: int, seed: int) -> tuple[list[Photo], TaskSpec]:
     return photos, crowd.task
 
 
-def scikit_learn_labels(features: NDArray[np.float64]) -> NDArray[np.intp]:
-    """The same kernel, with one fit and one silhouette for each k."""
-    from sklearn.cluster import SpectralClustering
-    from sklearn.metrics import silhouette_score
-
-    fits = (
-        SpectralClustering(k, gamma=0.5 / KERNEL_SIGMA**2, random_state=0).fit_predict(features)
-        for k in range(2, MAX_CLUSTERS + 1)
-    )
-    best: NDArray[np.intp] = max(fits, key=lambda labels: silhouette_score(features, labels))
-    return best
-
-
 def main() -> None:
-    from sklearn.metrics import adjusted_rand_score
-
     parser = argparse.ArgumentParser(description="Stage II against scikit-learn.")
     parser.add_argument("--photos", type=int, default=4000)
     parser.add_argument("--seeds", type=int, nargs="+", default=[200, 201, 202])
     args = parser.parse_args()
-    scikit_learn_labels(np.random.default_rng(0).random((50, 4)))  # Imports are not timed.
 
     print(f"Stage II on {args.photos:,} simulated photos, k = 2 to {MAX_CLUSTERS}\n")
     print("| Seed | Seconds | scikit-learn's | Faster by | k | scikit-learn's k | ARI |")
@@ -62,7 +51,7 @@ def main() -> None:
         clusters = cluster_viewpoints(photos, task).clusters
         between = perf_counter()
         with threadpool_limits(os.cpu_count()):  # Stage II leaves BLAS with one thread.
-            theirs = scikit_learn_labels(viewpoint_features([p.record for p in photos], task))
+            theirs, _ = published_clusters(viewpoint_features([p.record for p in photos], task))
         seconds, their_seconds = between - started, perf_counter() - between
         ours = [clusters[photo.id] for photo in photos]
         print(
