@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import softmax
 
 from selection.arrays import Floats, Pixels
+from selection.thresholds import THRESHOLDS
 from selection.visual import model
 
 PROBE_PATH = Path(__file__).with_name("probe.npz")
@@ -63,9 +64,16 @@ def look_at(small: bytes, key: int) -> bytes:
         _to_length(found[0], LOOK_LENGTH),
         _to_length((patches - probe["mean"]) @ probe["axes"], PATCH_LENGTH),
         chances[..., Patch.PERSON],
-        chances[..., Patch.COVER],
+        _from_the_rim(chances[..., Patch.COVER]),
     )
     return np.array(row, LOOK).tobytes()
+
+
+def _from_the_rim(cover: Floats) -> Floats:
+    """A finger reaches in from the frame's edge. A dark patch that does not is in the scene."""
+    is_covered = np.pad(cover > THRESHOLDS.patch_chance, 1, constant_values=True)
+    parts = cv2.connectedComponents(is_covered.astype(np.uint8))[1]
+    return np.asarray(cover * (parts[1:-1, 1:-1] == parts[0, 0]))
 
 
 def _to_length(vectors: Floats, length: int) -> Floats:

@@ -15,7 +15,8 @@ def picture_within(pixels: Pixels) -> tuple[slice, slice]:
     """The photo's own rows and columns, without the page that a screenshot puts round it."""
     gray = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)
     rows = _between_bars(gray)
-    return rows, _between_bars(gray[rows].T)
+    has_page = rows != slice(0, len(gray))  # Else a box before a backdrop would pass for a picture.
+    return rows, _between_bars(gray[rows].T) if has_page else slice(0, gray.shape[1])
 
 
 def _between_bars(gray: Pixels) -> slice:

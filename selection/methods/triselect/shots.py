@@ -21,7 +21,7 @@ class Shots:
     blurred: Flags
     unusually_bare: Flags  # Something may cover the lens; only a look can tell.
     detail: Floats  # Sharpness, size and exposure. Only ratios within one frame mean much.
-    clarity: Floats  # 1, or less for a washed-out photo.
+    clarity: Floats  # 1, or less for a washed-out photo or a screenshot.
 
     @classmethod
     def of(cls, records: Sequence[PhotoRecord], summaries: Rows, graph: MatchGraph) -> Self:
@@ -43,8 +43,8 @@ class Shots:
             blank=blank,
             blurred=_blurred(sharpness, ~tiny & ~blank, graph),
             unusually_bare=bare > max(THRESHOLDS.bare_share, usual_bare + THRESHOLDS.barer_by),
-            detail=sharpness * size * exposure * picture_share * ~graph.is_thermal,
-            clarity=contrast**2,
+            detail=sharpness * size * exposure * ~graph.is_thermal,
+            clarity=contrast**2 * picture_share,
         )
 
     @property

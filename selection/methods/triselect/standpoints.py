@@ -8,11 +8,17 @@ import numpy as np
 
 from selection import geo
 from selection.arrays import Flags, Floats, Indices
-from selection.prefilter import height_of
+from selection.prefilter import likely_height_m
 from selection.records import PhotoRecord
 from selection.sectors import TYPICAL_GPS_ERROR_M, heading_of
 from selection.task import TaskSpec
 from selection.thresholds import THRESHOLDS
+
+
+def _height_m(record: PhotoRecord) -> float:
+    """A drone that states no height still looks down from the air."""
+    height_m = likely_height_m(record)
+    return THRESHOLDS.aerial_m if height_m is None else height_m
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +36,7 @@ class Standpoints:
             (
                 each.lat,
                 each.lon,
-                height_of(each),
+                _height_m(each),
                 max(each.accuracy_m or 0, TYPICAL_GPS_ERROR_M),
                 heading_of(each),
             )
