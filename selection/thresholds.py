@@ -56,10 +56,6 @@ class Thresholds:
     subject_radius_m: float = 10  # People aim at any part of a building, not at its pin.
     facing_share: float = 0.7  # With fewer facing it, the pin is off or the subject is an area.
     aerial_m: float = 10  # Higher than anyone holds a camera.
-    same_press_s: float = 1  # A drone's two cameras stamp one press this close in time,
-    same_press_m: float = 1  # and in place.
-    thermal_freedom: float = 0.45  # Grey or a false-colour palette measures under this,
-    thermal_share: float = 0.6  # and, with its small sensor, under this share of its mate.
 
     # --- The shot.
 

@@ -28,7 +28,6 @@ SUMMARY = np.dtype(
         ("sharpness", "<f4", 2),  # Of the whole frame, and of its middle.
         ("tonal_range", "<f4"),
         ("bare_share", "<f4"),
-        ("colour_freedom", "<f4"),
         ("box", "<f4", 4),  # Within a screenshot, the picture's left, top, width and height.
         ("points", "<u2"),
         ("signature", "i1", SIGNATURE_SIZE),
@@ -87,7 +86,6 @@ def extract(image: Image.Image, key: int) -> Features:
     summary["sharpness"] = measures.sharpness(gray)
     summary["tonal_range"] = measures.tonal_range(gray)
     summary["bare_share"] = measures.bare_share(gray)
-    summary["colour_freedom"] = measures.colour_freedom(pixels)
     summary["thumbnail"] = cv2.resize(pixels, (16, 16), interpolation=cv2.INTER_AREA)
     if (zoom := ENLARGE_TO_PX / max(gray.shape)) > 1:
         enlarged = cv2.resize(gray, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)

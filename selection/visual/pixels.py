@@ -72,11 +72,3 @@ def bare_share(gray: Pixels) -> float:
     fine = cv2.absdiff(gray, cv2.blur(gray, (5, 5)))
     cells = cv2.resize(fine.astype(np.float32), (GRID, GRID), interpolation=cv2.INTER_AREA)
     return float((cells < THRESHOLDS.noise_levels).mean())
-
-
-def colour_freedom(pixels: Pixels) -> float:
-    """How far colours stray from what brightness predicts. Near 0 for a thermal palette or grey."""
-    samples = cv2.cvtColor(pixels[::8, ::8], cv2.COLOR_RGB2YCrCb).reshape(-1, 3)
-    by_brightness = samples[samples[:, 0].argsort(kind="stable"), 1:].astype(np.float32)
-    steps = np.abs(np.diff(by_brightness, axis=0, prepend=by_brightness[:1])).mean()
-    return float(steps / (by_brightness.std(0).mean() + 1))

@@ -81,19 +81,6 @@ def test_a_stamp_makes_no_stranger_match():
     assert selection.coverage[0].state is SectorState.MISSING
 
 
-@pytest.mark.parametrize("palette", [("black", "white"), ("#10004a", "#fff2a0", "#d4354a")])
-def test_of_a_drones_two_cameras_the_colour_one_is_picked(palette):
-    photos = []
-    for each in VIEWS:
-        heat = ImageOps.invert(building(each).convert("L")).resize((320, 256))
-        press = {"height_m": 40, "taken_at": NOON + timedelta(seconds=each)}
-        photos += [
-            photo(f"thermal-{each}", ImageOps.colorize(heat, *palette), each, **press),
-            photo(f"colour-{each}", building(each).resize((1440, 1080)), each, **press),
-        ]
-    assert set(run(photos, task_at(budget=6)).picks) == {f"colour-{each}" for each in VIEWS}
-
-
 def next_day(image, count):
     taken_at = NOON + timedelta(days=1)
     return [photo(f"later-{n}", retake(image, n), 160, taken_at=taken_at) for n in range(count)]

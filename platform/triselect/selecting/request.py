@@ -59,7 +59,9 @@ _OPTIONS = (
         help="Any method's option; may be repeated.",
     ),
     click.option(
-        "--metadata", type=_INPUT_FILE, help="A table of places and times, for untagged photos."
+        "--metadata",
+        type=_INPUT_FILE,
+        help="A GPX track, or a table of places and times, for untagged photos.",
     ),
     click.option(
         "--timezone",

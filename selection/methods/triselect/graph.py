@@ -14,7 +14,6 @@ from scipy.spatial import KDTree
 
 from selection.arrays import Flags, Floats, Indices, Pixels, Rows
 from selection.methods import Pool
-from selection.methods.triselect.sensors import thermal_mates
 from selection.methods.triselect.standpoints import Standpoints
 from selection.photos import Photo
 from selection.thresholds import THRESHOLDS
@@ -27,7 +26,6 @@ class MatchGraph:
     """Views are numbered in order of their first photo's hash. Each edge is held both ways."""
 
     view_of: Indices  # For each photo.
-    is_thermal: Flags  # For each photo. It shares the view of the colour photo taken with it.
     is_stamped: Flags  # For each photo.
     leaders: Indices  # For each view, its first photo. Edges come from this one's matches.
     standpoints: Standpoints  # For each view.
@@ -80,11 +78,7 @@ def build_graph(
     first_of = np.arange(len(photos))
     for earlier, later in twins[twin_rows["same_view"]].tolist():
         first_of[later] = first_of[earlier]
-    thermal, colour = thermal_mates(photos, summaries, standpoints)
-    is_thermal = np.isin(first_of, first_of[thermal[first_of[thermal] != first_of[colour]]])
-    joins = np.arange(len(photos))
-    joins[first_of[thermal]] = first_of[colour]
-    leaders, view_of = np.unique(joins[first_of], return_inverse=True)
+    leaders, view_of = np.unique(first_of, return_inverse=True)
     views = standpoints.merged(view_of, len(leaders))
 
     pairs = _shortlist(pool.index.neighbours, names[leaders], signatures[leaders], views)
@@ -99,7 +93,6 @@ def build_graph(
     is_upright = rows["roll_deg"][row] < THRESHOLDS.upright_deg
     return MatchGraph(
         view_of=view_of,
-        is_thermal=is_thermal,
         is_stamped=is_stamped,
         leaders=leaders,
         standpoints=views,

@@ -43,7 +43,7 @@ class Shots:
             blank=blank,
             blurred=_blurred(sharpness, ~tiny & ~blank, graph),
             unusually_bare=bare > max(THRESHOLDS.bare_share, usual_bare + THRESHOLDS.barer_by),
-            detail=sharpness * size * exposure * ~graph.is_thermal,
+            detail=sharpness * size * exposure,
             clarity=contrast**2 * picture_share,
         )
 
