@@ -54,8 +54,8 @@ def seed(count: int) -> None:
     from rest_framework.authtoken.models import Token
 
     from tasks_app.models import Photo, Volunteer
-    from tasks_app.services.publishing import tasks
-    from tasks_app.services.runs import scheduling
+    from tasks_app.services import tasks
+    from tasks_app.services.base import scheduling
     from tests.live import PASSWORD
 
     owner = User.objects.filter(username=USER).first()
@@ -77,7 +77,8 @@ def _photos(task: Any, shots: list[Any], people: list[Any], count: int) -> list[
 
     from selection.geo import destination
     from tasks_app.models import Photo
-    from tasks_app.services.photos import files, records
+    from tasks_app.services.base import files
+    from tasks_app.services.photos import records
 
     rng, photos, stored = random.Random(count), [], {}
     for number in range(count):

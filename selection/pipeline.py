@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from selection.metadata.refusals import UnreadablePhoto
 from selection.metadata.twins import colour_twins
-from selection.methods import Choice, LeftOut, Pool, Progress, load_method, no_progress
+from selection.methods import Choice, LeftOut, Pool, load_method
 from selection.methods.options import check_size
 from selection.periods import period_of
 from selection.photos import Cache, Decision, Photo
 from selection.prefilter import Verdict, judge
+from selection.progress import Progress, no_progress
 from selection.results import (
     USABLE_OUTCOMES,
     Outcome,

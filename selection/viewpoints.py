@@ -14,7 +14,6 @@ from sklearn.metrics import silhouette_score
 
 from selection import geo
 from selection.arrays import Floats, Indices
-from selection.methods.options import MAX_PHOTOS
 from selection.photos import Photo
 from selection.records import PhotoRecord
 from selection.results import Viewpoints
@@ -28,6 +27,7 @@ MAX_CLUSTERS = 12
 KERNEL_SIGMA = 0.5**0.5  # In equation 4. Features have unit spread, so one value serves all tasks.
 LEAST_SPREAD_M = 3 * TYPICAL_GPS_ERROR_M  # A floor on σx and σy, or GPS noise would be stretched.
 ONE_SPOT_SPREAD = 0.62  # GPS and compass noise alone spread the features by about 0.55.
+MAX_AS_PUBLISHED = 500  # The `paper` method refuses more, and a fit for each k would take minutes.
 MAX_LANDMARKS = 256  # The eigenproblem is cubic, and more than this gains little.
 LANDMARK_SAMPLE = 4096
 SILHOUETTE_SAMPLE = 400  # The silhouette is quadratic, and steady from a few hundred photos.
@@ -55,7 +55,7 @@ def cluster_viewpoints(photos: Sequence[Photo], task: TaskSpec) -> Viewpoints:
     hashes = np.array([photo.sha256 for photo in placed], "S16")
     order = np.lexsort((*readings.T, hashes))
     features = _features(readings[order], task)
-    as_published = task.method == "paper" and len(features) <= MAX_PHOTOS["paper"]
+    as_published = task.method == "paper" and len(features) <= MAX_AS_PUBLISHED
     if len(features) < 3 or np.sqrt(features.var(axis=0).sum()) < ONE_SPOT_SPREAD:
         return Viewpoints(dict.fromkeys((photo.id for photo in placed), 0))
     labels, silhouette = (published_clusters if as_published else spectral_clusters)(features)

@@ -14,7 +14,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from tasks_app.models import Invitation
-from tasks_app.services.people import addresses, invitations, mail
+from tasks_app.services.base import mail
+from tasks_app.services.people import addresses, invitations
 
 SESSION_KEY = "invitation"
 

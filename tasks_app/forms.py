@@ -16,7 +16,7 @@ from tasks_app.access import Actor, Role
 from tasks_app.models import Task
 from tasks_app.models.campaign import MOMENTS
 from tasks_app.places import MAX_PLACE_LENGTH, read_place
-from tasks_app.services.publishing import tasks
+from tasks_app.services import tasks
 from tasks_app.validators import check_year
 
 SUGGESTIONS = {"radius_m": 500, "min_resolution": 360, "budget": 8, "standoff_m": 30}

@@ -3,8 +3,8 @@
 from celery import shared_task
 
 from tasks_app.models import Job
-from tasks_app.services.jobs import leases, queue
-from tasks_app.services.jobs.leases import Handler
+from tasks_app.services.base.jobs import leases, queue
+from tasks_app.services.base.jobs.leases import Handler
 from tasks_app.services.photos import purging, removal
 from tasks_app.services.runs import outcomes, preparation, stages
 
@@ -14,7 +14,6 @@ HANDLERS: dict[str, Handler] = {
     Job.Kind.PREFILTER: Handler(stages.prefilter, outcomes.fail_run),
     Job.Kind.VIEWPOINTS: Handler(stages.viewpoints, outcomes.fail_run),
     Job.Kind.VISUAL: Handler(stages.visual, outcomes.fail_run),
-    Job.Kind.MATCH: Handler(stages.match, Job.delete),
     Job.Kind.ERASE: Handler(removal.erase),
     Job.Kind.PURGE: Handler(purging.purge),
 }
@@ -46,11 +45,6 @@ def viewpoints() -> None:
 @shared_task
 def visual() -> None:
     work(Job.Kind.VISUAL)
-
-
-@shared_task
-def match() -> None:
-    work(Job.Kind.MATCH)
 
 
 @shared_task

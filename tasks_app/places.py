@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote_plus
 
-from selection.metadata.tables.cells import parse_coordinate, parse_position, split_position
+from selection.tables.cells import parse_coordinate, parse_position, split_position
 
 MAX_PLACE_LENGTH = 4000
 

@@ -6,9 +6,9 @@ from rest_framework.test import APIClient
 
 from selection.geo import destination
 from tasks_app.jobs import HANDLERS
-from tasks_app.services.jobs import leases
-from tasks_app.services.publishing import tasks
-from tasks_app.services.runs import scheduling
+from tasks_app.services import tasks
+from tasks_app.services.base import scheduling
+from tasks_app.services.base.jobs import leases
 from tests.photo_files import photo_bytes
 
 TARGET = (34.246, 108.904)

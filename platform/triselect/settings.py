@@ -257,7 +257,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_IMPORTS = ["tasks_app.jobs", "triselect.background.worker"]
 CELERY_TASK_QUEUES = {
     kind: {"exchange": kind, "routing_key": kind}
-    for kind in ("prepare", "prefilter", "viewpoints", "visual", "match", "erase", "purge")
+    for kind in ("prepare", "prefilter", "viewpoints", "visual", "erase", "purge")
 }
 CELERY_TASK_DEFAULT_QUEUE = "prepare"
 CELERY_TASK_IGNORE_RESULT = True

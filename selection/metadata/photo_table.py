@@ -15,12 +15,12 @@ from selection.metadata.clock import settle_zone
 from selection.metadata.merging import merge
 from selection.metadata.place import is_position
 from selection.metadata.refusals import UnreadableSidecar
-from selection.metadata.tables.cells import POSITION_COLUMNS
-from selection.metadata.tables.files import TableError, read_content
-from selection.metadata.tables.rows import Row, read_table
-from selection.metadata.tables.values import Habits, position_in
 from selection.metadata.tracks import Track
 from selection.records import PhotoRecord, Source
+from selection.tables.cells import POSITION_COLUMNS
+from selection.tables.files import TableError, read_content
+from selection.tables.rows import Row, read_table
+from selection.tables.values import Habits, position_in
 
 logger = logging.getLogger(__name__)
 

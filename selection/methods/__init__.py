@@ -10,14 +10,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from selection.photos import Photo
+from selection.progress import Progress, no_progress
 from selection.results import Outcome, Viewpoints
 from selection.task import TaskSpec
 
 if TYPE_CHECKING:
     from selection.sectors import Placement
     from selection.visual import VisualIndex
-
-Progress = Callable[[str, int, int], None]  # What is being done, how many are done, of how many.
 
 _MODULES = {
     "triselect": "triselect",
@@ -28,10 +27,6 @@ _MODULES = {
     "photonet": "photonet",
     "random": "random_pick",
 }
-
-
-def no_progress(label: str, done: int, total: int) -> None:
-    """Reports to no one."""
 
 
 @dataclass(frozen=True, slots=True)

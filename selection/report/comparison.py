@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from time import perf_counter
 
-from selection.methods import Progress, load_method, no_progress
+from selection.methods import load_method
 from selection.photos import Photo
 from selection.pipeline import admitted, run_prefilter, run_viewpoints, run_visual
+from selection.progress import Progress, no_progress
 from selection.report.run import Run
 from selection.task import TaskError, TaskSpec
 from selection.visual import VisualIndex

@@ -17,8 +17,8 @@ from PIL.Image import Image
 from selection.arrays import Floats, Indices, Rows
 from selection.imaging import UnreadablePhoto, decode
 from selection.metadata import refusals
-from selection.methods import Progress, no_progress
 from selection.photos import Cache, Photo
+from selection.progress import Progress, no_progress
 from selection.threads import keep_blas_to_one_thread, keep_freed_memory
 from selection.visual.features import LONG_SIDE_PX, SUMMARY, Features, extract
 from selection.visual.look import LOOK, look_at

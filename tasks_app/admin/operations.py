@@ -11,7 +11,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from tasks_app.models import Job, Photo, Task
-from tasks_app.services.jobs import failures, health
+from tasks_app.services.base.jobs import health
+from tasks_app.services.upkeep import failures
 
 LARGEST_TASKS = 20
 

@@ -15,7 +15,8 @@ from tasks_app.access import Actor
 from tasks_app.admin.deletion import DeletesThroughService
 from tasks_app.errors import Refusal
 from tasks_app.models import Invitation, Participation, SiteSettings, Volunteer
-from tasks_app.services.people import addresses, leaving, volunteers
+from tasks_app.services.flows import leaving
+from tasks_app.services.people import addresses, volunteers
 
 admin.site.unregister([User, EmailAddress])
 

@@ -11,7 +11,7 @@ from tasks_app.access import NOT_DELETED
 from tasks_app.admin.deletion import DeletesThroughService
 from tasks_app.models import Photo
 from tasks_app.search import containing
-from tasks_app.services import locks
+from tasks_app.services.base import locks
 from tasks_app.services.photos import decisions, removal
 
 EDITABLE = ["is_pinned", "is_excluded", "is_confirmed", "is_reference", "is_approved", "is_hidden"]

@@ -3,7 +3,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from tasks_app.models import Run, Task
-from tasks_app.services.publishing import tasks
+from tasks_app.services import tasks
 
 
 @admin.register(Run)

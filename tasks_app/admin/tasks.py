@@ -6,10 +6,10 @@ from django.http import HttpRequest
 
 from tasks_app.admin.deletion import DeletesThroughService
 from tasks_app.models import Campaign, Membership, Task
+from tasks_app.services import tasks
+from tasks_app.services.base import scheduling
 from tasks_app.services.photos import removal
-from tasks_app.services.publishing import tasks
 from tasks_app.services.results import coverage
-from tasks_app.services.runs import scheduling
 
 
 @admin.register(Task)

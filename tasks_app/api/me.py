@@ -7,7 +7,8 @@ from rest_framework.response import Response
 from tasks_app.access import Actor
 from tasks_app.api.base import ActorView
 from tasks_app.identity import VOLUNTEER_COOKIE
-from tasks_app.services.people import accounts, leaving
+from tasks_app.services.flows import leaving
+from tasks_app.services.people import accounts
 
 
 class Me(ActorView):

@@ -23,8 +23,8 @@ from tasks_app.api.base import ActorView, validated
 from tasks_app.api.intake import SendOriginal
 from tasks_app.models import Photo
 from tasks_app.models.photo import OUTCOME_LABELS
-from tasks_app.services import locks
-from tasks_app.services.photos import files, pictures, records, removal
+from tasks_app.services.base import files, locks
+from tasks_app.services.photos import pictures, records, removal
 from tasks_app.validators import check_year
 
 

@@ -9,7 +9,7 @@ from tasks_app import access
 from tasks_app.api.fields import JoinUrlMixin, Moment, Number
 from tasks_app.models import Campaign, Run, Task
 from tasks_app.places import MAX_PLACE_LENGTH, read_place
-from tasks_app.services.runs.scheduling import status_of
+from tasks_app.services.base.scheduling import status_of
 
 STATUSES = ["current", "updating", "failed"]
 

@@ -16,10 +16,10 @@ from tasks_app.access import Role
 from tasks_app.api import task_serializers as shapes
 from tasks_app.api.base import ActorView, validated
 from tasks_app.models import Run, Task
+from tasks_app.services import tasks
+from tasks_app.services.base import scheduling
 from tasks_app.services.photos import removal
-from tasks_app.services.publishing import tasks
 from tasks_app.services.results import coverage
-from tasks_app.services.runs import scheduling
 
 
 class TaskFilter(filters.FilterSet):  # type: ignore[misc]

@@ -18,9 +18,8 @@ from tasks_app.access import Scope
 from tasks_app.exports import names
 from tasks_app.exports.spool import BATCH, Spool
 from tasks_app.models import Campaign, Photo, Task
-from tasks_app.services.publishing import progress
-from tasks_app.services.publishing.progress import TaskProgress, task_name
-from tasks_app.services.results import sides
+from tasks_app.services.results import progress, sides
+from tasks_app.services.results.progress import TaskProgress, task_name
 
 Row = dict[str, Any]
 

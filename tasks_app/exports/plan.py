@@ -11,8 +11,8 @@ from selection.records import PhotoRecord
 from selection.sectors import heading_of
 from selection.wording import metres
 from tasks_app.exports.contents import Row
-from tasks_app.services.publishing.progress import TaskProgress
-from tasks_app.services.results import coverage
+from tasks_app.models.task import DEFAULT_STANDOFF_M
+from tasks_app.services.results.progress import TaskProgress
 
 # Drawings reach this far from their middle, inside a view box of ±100.
 TASK_REACH = 84
@@ -75,7 +75,7 @@ def campaign_plan(tasks: list[TaskProgress]) -> dict[str, Any]:
     origin = centre(places)
     offsets = east_north(origin, places)
     middle = (offsets.min(axis=0) + offsets.max(axis=0)) / 2
-    half_m = np.maximum(abs(offsets - middle).max(axis=0), coverage.DEFAULT_STANDOFF_M)
+    half_m = np.maximum(abs(offsets - middle).max(axis=0), DEFAULT_STANDOFF_M)
     scale = Scale((CAMPAIGN_REACH / half_m).min())
     drawn = ((offsets - middle) * (scale.per_m, -scale.per_m)).round(1).tolist()
     return {

@@ -15,8 +15,8 @@ from selection.sectors import SectorState
 from tasks_app.exports.contents import Row
 from tasks_app.exports.spool import BATCH
 from tasks_app.models import Task
-from tasks_app.services.publishing.progress import TaskProgress
 from tasks_app.services.results import sides
+from tasks_app.services.results.progress import TaskProgress
 from tasks_app.spreadsheet_text import as_text
 
 TASK_COLUMNS = (

@@ -14,7 +14,6 @@ class Job(models.Model):
         PREFILTER = "prefilter"
         VIEWPOINTS = "viewpoints"
         VISUAL = "visual"
-        MATCH = "match"
         ERASE = "erase"
         PURGE = "purge"
 

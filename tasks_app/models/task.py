@@ -17,6 +17,10 @@ PURPOSE_LABELS = {
     Purpose.TIME_SERIES.value: "Time series",
 }
 
+DEFAULT_STANDOFF_M = 30
+# A ring as wide as a 500 m radius would dwarf the photos, which stand near the stand-off.
+RING_PER_STANDOFF = 1.6
+
 
 class Task(Joinable):
     """The paper's six-tuple, with the settings of its selection."""

@@ -5,7 +5,8 @@ from django.http import HttpRequest
 
 from tasks_app.accounts import SESSION_KEY
 from tasks_app.models import Invitation
-from tasks_app.services.people import invitations, mail
+from tasks_app.services.base import mail
+from tasks_app.services.people import invitations
 
 register = template.Library()
 register.simple_tag(invitations.signup_is_open)

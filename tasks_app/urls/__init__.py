@@ -1,7 +1,7 @@
-from tasks_app.urls import campaigns, core, operations, phone, workspace
+from tasks_app.urls import campaigns, core, operations, results, volunteer
 
 urlpatterns = [
     pattern
-    for area in (core, phone, workspace, campaigns, operations)
+    for area in (core, volunteer, results, campaigns, operations)
     for pattern in area.urlpatterns
 ]

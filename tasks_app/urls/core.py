@@ -2,7 +2,7 @@ from django.urls import URLPattern, path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
 from tasks_app.api import intake, me, photos, schema, sidecars, tasks, tus
-from tasks_app.services.photos.files import Rendition
+from tasks_app.services.base.files import Rendition
 from tasks_app.views import accounts, home, task_form
 
 TASK = "api/v1/tasks/<uuid:task_id>/"

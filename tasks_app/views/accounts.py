@@ -16,7 +16,8 @@ from django.views.decorators.cache import never_cache
 from tasks_app.access import Actor
 from tasks_app.accounts import SESSION_KEY, change_address
 from tasks_app.errors import Refusal
-from tasks_app.services.people import accounts, addresses, invitations, leaving
+from tasks_app.services.flows import leaving
+from tasks_app.services.people import accounts, addresses, invitations
 from tasks_app.services.photos import removal
 from tasks_app.submissions import once
 

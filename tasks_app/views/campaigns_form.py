@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 
 from tasks_app.forms import SUGGESTIONS, TaskForm
 from tasks_app.models import Campaign
-from tasks_app.services.publishing import campaigns
+from tasks_app.services.campaigns import editing
 
 OWN_FIELDS = ("title", "description", "licence")
 # Buildings stand close together, and a photo from farther off is seldom of the one that is meant.
@@ -47,7 +47,7 @@ class CampaignForm(TaskForm):
         return self._saved(lambda: self._edit(self.campaign) if self.campaign else self._new(owner))
 
     def _new(self, owner: User | None) -> Campaign:
-        return campaigns.create(owner=owner, **_as_campaign(self.cleaned_data, {}))
+        return editing.create(owner=owner, **_as_campaign(self.cleaned_data, {}))
 
     def _edit(self, shown: Campaign) -> Campaign:
         # The defaults are one column, so two people's changes to them must take turns.
@@ -56,10 +56,10 @@ class CampaignForm(TaskForm):
         kept = dict(campaign.defaults)
         if "method" in changed:
             kept.pop("method_options", None)
-        campaigns.edit(campaign, _as_campaign(self.changes, kept))
+        editing.edit(campaign, _as_campaign(self.changes, kept))
         if names := {"changed": changed, "all": self.settings}.get(self.apply):
             options = ["method_options"] if "method" in names else []
-            self.changed_tasks = campaigns.apply_defaults(campaign, names + options)
+            self.changed_tasks = editing.apply_defaults(campaign, names + options)
         return campaign
 
 

@@ -4,7 +4,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from tasks_app.models import Job
-from tasks_app.services.jobs import health
+from tasks_app.services.base.jobs import health
 
 
 @require_safe

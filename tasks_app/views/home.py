@@ -10,8 +10,7 @@ from django.views.decorators.http import require_safe
 from tasks_app import access
 from tasks_app.identity import actor_of
 from tasks_app.search import containing
-from tasks_app.services.publishing import progress, tallies
-from tasks_app.services.results import coverage
+from tasks_app.services.results import coverage, progress, tallies
 
 TASKS_PER_PAGE = 24
 CAMPAIGNS_PER_PAGE = 12

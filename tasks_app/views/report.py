@@ -24,7 +24,7 @@ from tasks_app.identity import actor_of
 from tasks_app.models import Campaign
 from tasks_app.models.joinable import Licence
 from tasks_app.models.photo import OUTCOME_LABELS
-from tasks_app.services.publishing import progress
+from tasks_app.services.results import progress
 
 POSITION_NOTES = {Source.BROWSER: "from the browser", Source.TYPED: "typed"}
 # Some browsers leave lazy pictures out of a print, so only a very long report has them.

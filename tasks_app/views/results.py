@@ -14,9 +14,9 @@ from tasks_app import access
 from tasks_app.access import Role
 from tasks_app.identity import actor_of
 from tasks_app.models.joinable import Licence
-from tasks_app.services.publishing.progress import is_closed
 from tasks_app.services.results import audiences
 from tasks_app.services.results.audiences import Audience
+from tasks_app.services.results.progress import is_closed
 
 
 @require_safe

@@ -12,8 +12,8 @@ from tasks_app import access
 from tasks_app.access import Role, Scope
 from tasks_app.forms import SUGGESTIONS, MovableTaskForm, TaskForm
 from tasks_app.identity import actor_of
+from tasks_app.services import tasks
 from tasks_app.services.photos import removal
-from tasks_app.services.publishing import tasks
 from tasks_app.submissions import once
 
 

@@ -6,8 +6,9 @@ from django.template.loader import render_to_string
 from django.test import Client
 
 from tasks_app.models import Invitation, SiteSettings
-from tasks_app.services.people import invitations, mail
-from tasks_app.services.publishing import campaigns
+from tasks_app.services.base import mail
+from tasks_app.services.campaigns import editing
+from tasks_app.services.people import invitations
 
 RESET = "/accounts/password/reset/"
 
@@ -24,7 +25,7 @@ def test_the_first_admins_link_says_what_it_makes(db, client):
 
 
 def test_a_teammate_with_an_account_comes_back_to_the_invitation(owner, client):
-    campaign = campaigns.create(owner=owner, title="Flood")
+    campaign = editing.create(owner=owner, title="Flood")
     invitation = Invitation.objects.create(campaign=campaign, role="viewer")
     page = client.get(invitation.path, follow=True).text
     assert "<strong>Flood</strong> as viewer" in page
@@ -32,7 +33,7 @@ def test_a_teammate_with_an_account_comes_back_to_the_invitation(owner, client):
 
 
 def test_a_team_link_that_makes_no_account_says_what_to_do(owner, client):
-    campaign = campaigns.create(owner=owner, title="Flood")
+    campaign = editing.create(owner=owner, title="Flood")
     invitation = Invitation.objects.create(campaign=campaign, role="viewer", opens_signup=False)
     page = client.get(invitation.path, follow=True).text
     assert "join the team of <strong>Flood" in page and "open this link again" in page

@@ -8,8 +8,9 @@ from PIL import Image
 
 from selection.geo import destination
 from tasks_app.models import Invitation, Membership, Photo, Task
+from tasks_app.services import tasks
+from tasks_app.services.campaigns import editing
 from tasks_app.services.photos import records, removal
-from tasks_app.services.publishing import campaigns, tasks
 from tests.phone.parts import send_preview, send_record
 from tests.photo_files import photo_bytes
 from tests.web import (
@@ -29,7 +30,7 @@ FAR_AWAY = dict(zip(("lat", "lon"), destination(TARGET, 90, 5000), strict=True))
 
 @pytest.fixture
 def campaign(owner):
-    return campaigns.create(owner=owner, title="Street")
+    return editing.create(owner=owner, title="Street")
 
 
 def test_a_task_is_updating_until_a_photo_sorted_into_it_is_decoded(owner, api, campaign):
@@ -111,7 +112,7 @@ def test_coverage_of_another_layout_with_as_many_sides_is_not_shown(owner, api, 
 
 def test_the_task_form_keeps_a_campaigns_time_window(owner, api):
     start = "2026-03-14T10:00:00+08:00"
-    campaign = campaigns.create(owner=owner, title="Street", defaults={"starts_at": start})
+    campaign = editing.create(owner=owner, title="Street", defaults={"starts_at": start})
     url = f"/tasks/new/?campaign={campaign.pk}"
     shown = api.get(url).context["form"]["starts_at"].value()
     api.post(url, {"title": "House", **FAR_AWAY, "starts_at": f"{shown:%Y-%m-%dT%H:%M}"})

@@ -12,9 +12,10 @@ from selection.metadata import read_record
 from selection.records import RECORD_FIELDS
 from tasks_app.jobs import HANDLERS
 from tasks_app.models import Campaign, Job, Photo, Task
-from tasks_app.services.jobs import leases
-from tasks_app.services.photos import files, records
-from tasks_app.services.publishing import tasks
+from tasks_app.services import tasks
+from tasks_app.services.base import files
+from tasks_app.services.base.jobs import leases
+from tasks_app.services.photos import records
 from tests.phone.parts import send_preview, send_record
 from tests.photo_files import photo_bytes
 from tests.web import (

@@ -1,17 +1,14 @@
-from itertools import combinations
 from unittest.mock import Mock
 
 import pytest
-from django.utils import timezone
 
 from selection import pipeline
 from selection.folder import load_folder
 from selection.simulation import simulate_crowd
-from selection.visual import VisualIndex
-from tasks_app.models import Heartbeat, Job, Photo, Run
-from tasks_app.services.jobs import leases, queue
-from tasks_app.services.publishing import tasks
-from tasks_app.services.runs import indexes, outcomes, shared_matching
+from tasks_app.models import Job, Photo, Run
+from tasks_app.services import tasks
+from tasks_app.services.base.jobs import leases
+from tasks_app.services.runs import outcomes
 from tests.web import api_url, make_task, photo_at, run_jobs, upload
 
 
@@ -98,38 +95,6 @@ def test_a_run_that_keeps_failing_gives_up_and_the_next_change_tries_again(api, 
     upload(api, task, photo_at(90))
     run_jobs()
     assert selection_of(api, task)["status"] == "current"
-
-
-def test_a_run_stops_racing_a_helper_whose_answer_has_come(api, task, monkeypatch):
-    for side in range(0, 60, 10):
-        upload(api, task, photo_at(side))
-    run_jobs()
-    for name in "ab":
-        Heartbeat.objects.create(name=name, role=Heartbeat.Role.WORKER, at=timezone.now())
-    index, photos = indexes.index_of(task.pk), indexes.engine_photos(task.photos.all())
-    pairs = [list(pair) for pair in combinations(range(6), 2)]
-    alone = index.measure_pairs(photos, pairs)
-    offer, measure, claimed, sizes = queue.offer, VisualIndex.measure_pairs, [], []
-
-    def offer_and_claim_the_first(*args):
-        offers = offer(*args)
-        leases.work_once(Job.Kind.MATCH, leases.Handler(claimed.append))
-        return offers
-
-    def answer_during_the_race(self, photos, batch):
-        sizes.append(len(batch))
-        if len(batch) == 1:
-            index.answer(claimed.pop())
-        return measure(self, photos, batch)
-
-    monkeypatch.setattr(shared_matching, "PAIRS_PER_BATCH", 5)
-    monkeypatch.setattr(shared_matching, "PAIRS_BETWEEN_LOOKS", 1)
-    monkeypatch.setattr(queue, "offer", offer_and_claim_the_first)
-    monkeypatch.setattr(VisualIndex, "measure_pairs", answer_during_the_race)
-    shared = index.measure_pairs(photos, pairs)
-    assert sorted(row.tobytes() for row in shared) == sorted(row.tobytes() for row in alone)
-    assert sizes == [5, 5, 1, 5]  # Two batches taken back, one pair raced, the helper's batch.
-    assert not Job.objects.exists()
 
 
 def test_old_runs_are_thinned(api, task, monkeypatch):

@@ -3,13 +3,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from tasks_app.services.publishing import campaigns
+from tasks_app.services.campaigns import editing
 from tests.web import volunteer_in
 
 
 @pytest.fixture
 def campaign(owner):
-    return campaigns.create(owner=owner, title="Old town", defaults={"radius_m": 150})
+    return editing.create(owner=owner, title="Old town", defaults={"radius_m": 150})
 
 
 @pytest.fixture

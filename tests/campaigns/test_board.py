@@ -10,7 +10,9 @@ from django.db.models.signals import post_init
 from django.utils import timezone
 
 from tasks_app.models import Task
-from tasks_app.services.publishing import campaigns, tallies, tasks
+from tasks_app.services import tasks
+from tasks_app.services.campaigns import editing
+from tasks_app.services.results import tallies
 from tests.campaigns.builders import post, shoot, task_at
 from tests.web import api_url, run_jobs, volunteer_in
 from tests.workspace.runs import finish_run
@@ -68,7 +70,7 @@ def test_every_change_reaches_an_open_board(api, campaign, volunteer, monkeypatc
         lambda: on_photos(is_hidden=True),
         lambda: shoot(volunteer, campaign, other, 90, 5000),
         lambda: volunteer_in(campaign),
-        lambda: campaigns.apply_defaults(campaign, ["angle_interval_deg"]),
+        lambda: editing.apply_defaults(campaign, ["angle_interval_deg"]),
         lambda: monkeypatch.setattr(timezone, "now", lambda: next_week),
         lambda: tasks.set_closed(task, True),
         lambda: tasks.set_closed(campaign, True),

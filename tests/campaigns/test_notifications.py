@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from selection.simulation import simulate_crowd
 from tasks_app.models import Notice, Task
-from tasks_app.services.people import mail, notifications
-from tasks_app.services.publishing import tasks
+from tasks_app.services import tasks
+from tasks_app.services.base import mail
+from tasks_app.services.results import notifications
 from tests.campaigns.builders import cover_now, send, task_at, teammate
 from tests.web import TARGET, api_url, make_task, run_jobs
 

@@ -8,7 +8,9 @@ from django.utils import timezone
 from selection.geo import destination
 from selection.records import PhotoRecord
 from tasks_app.models import Photo
-from tasks_app.services.publishing import campaigns, sorting, tasks
+from tasks_app.services import tasks
+from tasks_app.services.campaigns import editing
+from tasks_app.services.photos import sorting
 from tests.campaigns.builders import post, send, shoot, task_at, teammate
 from tests.photo_files import photo_bytes
 from tests.web import TARGET, api_url, make_task, run_jobs
@@ -56,7 +58,7 @@ def test_each_task_has_its_own_radius(campaign):
 
 
 def test_a_task_with_no_radius_does_not_take_the_whole_world(owner):
-    campaign = campaigns.create(owner=owner, title="No limits")
+    campaign = editing.create(owner=owner, title="No limits")
     task = task_at(campaign)
     assert sorting.task_for(campaign, standing(300)) == task
     assert sorting.task_for(campaign, standing(3000)) is None

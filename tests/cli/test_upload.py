@@ -6,7 +6,7 @@ from uuid import uuid4
 import httpx
 import pytest
 
-from triselect.uploading import client
+from triselect.commands.uploading import client
 
 LINK = "https://example.org/join/token/"
 JOINED = {"id": "1", "volunteer": str(uuid4()), "key": "k", "api_url": "/task/", "title": "Mill"}

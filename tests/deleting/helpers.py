@@ -5,13 +5,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from tasks_app.models import PendingFile
-from tasks_app.services.upkeep import housekeeping, orphans
+from tasks_app.services.base import files
+from tasks_app.services.upkeep import housekeeping
 from tests.web import api_url, run_jobs
 
 
 def stored(*folders):
-    folders = folders or orphans.listed("")[0]
-    return {name for folder in folders for name in orphans.walk(folder)}
+    folders = folders or files.listed("")[0]
+    return {name for folder in folders for name in files.walk(folder)}
 
 
 def send_record(client, scope, content, **fields):

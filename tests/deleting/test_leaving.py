@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import User
 
 from tasks_app.models import Campaign, Membership, Photo, Task
-from tasks_app.services.publishing import campaigns
+from tasks_app.services.campaigns import editing
 from tests.web import client_of, make_task, make_user, photo_at, run_jobs, upload, volunteer_in
 
 DELETE = {"action": "delete", "password": "a long password"}
@@ -12,7 +12,7 @@ DELETE = {"action": "delete", "password": "a long password"}
 
 @pytest.fixture
 def campaign(owner):
-    campaign = campaigns.create(owner=owner, title="Flood  survey")
+    campaign = editing.create(owner=owner, title="Flood  survey")
     make_task(owner, campaign=campaign)
     upload(volunteer_in(campaign), campaign, photo_at(0))
     return campaign

@@ -10,8 +10,9 @@ from django.core.cache import cache
 from django.core.management import call_command
 
 from tasks_app.models import Notice, SiteSettings
-from tasks_app.services.people import accounts, mail
-from tasks_app.services.publishing import tasks
+from tasks_app.services import tasks
+from tasks_app.services.base import mail
+from tasks_app.services.people import accounts
 from tests.live import free_port
 from tests.web import client_of, make_task, make_user
 

@@ -6,9 +6,10 @@ from django.db import OperationalError
 
 from tasks_app.access import Actor
 from tasks_app.models import Job, Photo, Volunteer
-from tasks_app.services.people import leaving
+from tasks_app.services import tasks
+from tasks_app.services.campaigns import editing
+from tasks_app.services.flows import leaving
 from tasks_app.services.photos import removal
-from tasks_app.services.publishing import campaigns, tasks
 from tests.deleting.helpers import once_stored, send_record, stored
 from tests.web import api_url, make_task, photo_at, run_jobs, upload, volunteer_in
 
@@ -49,7 +50,7 @@ def test_the_upload_gets_404_and_leaves_nothing(task, monkeypatch, part, deleted
 
 
 def test_a_photo_for_a_campaign_outlives_the_task_that_it_was_headed_for(owner, monkeypatch):
-    campaign = campaigns.create(owner=owner, title="Flood")
+    campaign = editing.create(owner=owner, title="Flood")
     task = make_task(owner, campaign=campaign)
     once_stored(monkeypatch, lambda: removal.remove_task(task))
     answer = upload(volunteer_in(campaign), campaign, photo_at(0))

@@ -5,9 +5,9 @@ from django.test.utils import CaptureQueriesContext
 
 from tasks_app.jobs import HANDLERS
 from tasks_app.models import Campaign, Job, Photo, Run, Task, Upload
-from tasks_app.services.jobs import leases
+from tasks_app.services.base.jobs import leases
+from tasks_app.services.campaigns import editing
 from tasks_app.services.photos import purging, removal
-from tasks_app.services.publishing import campaigns
 from tests.deleting.helpers import stored
 from tests.web import api_url, client_of, make_task, photo_at, run_jobs, upload, volunteer_in
 
@@ -15,7 +15,7 @@ TUS = {"Tus-Resumable": "1.0.0"}
 
 
 def campaign_of(owner, count):
-    campaign = campaigns.create(owner=owner, title="Flood")
+    campaign = editing.create(owner=owner, title="Flood")
     Task.objects.bulk_create(
         Task(campaign=campaign, owner=owner, title="House", lat=1, lon=1) for _ in range(count)
     )

@@ -3,7 +3,7 @@
 import pytest
 
 from tasks_app.models import Membership, Participation, Photo
-from tasks_app.services.publishing import campaigns
+from tasks_app.services.campaigns import editing
 from tests.deleting.helpers import send_record
 from tests.web import api_url, client_of, make_task, make_user, photo_at, upload, volunteer_in
 
@@ -13,7 +13,7 @@ MOVE = {"lat": 34.2461, "lon": 108.9041}
 
 @pytest.fixture
 def campaign(owner):
-    return campaigns.create(owner=owner, title="Flood")
+    return editing.create(owner=owner, title="Flood")
 
 
 @pytest.fixture
@@ -93,7 +93,7 @@ def test_nothing_of_a_far_away_photo_is_stored_until_send_anyway(task, request, 
 
 
 def test_far_away_is_no_reason_to_refuse_what_is_wanted(api, owner, task):
-    far, empty = photo_at(0, 5000), campaigns.create(owner=owner, title="No targets yet")
+    far, empty = photo_at(0, 5000), editing.create(owner=owner, title="No targets yet")
     unbounded = make_task(owner)
     for client, scope in [
         (api, task),

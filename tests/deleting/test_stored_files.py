@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 from django.db import OperationalError
 
 from tasks_app.models import PendingFile, Photo
-from tasks_app.services.jobs import queue
+from tasks_app.services.base.jobs import queue
 from tasks_app.services.upkeep import orphans
 from tests.deleting.helpers import once_stored, stored, tidy_an_hour_later
 from tests.web import photo_at, run_jobs, upload

@@ -12,8 +12,8 @@ from selection.folder import load_folder
 from selection.metadata import merge, read_record
 from selection.metadata.refusals import UnreadableSidecar
 from selection.metadata.sidecars import SidecarNames, read_sidecar
-from selection.metadata.tables.files import TableError
 from selection.metadata.tracks import Track
+from selection.tables.files import TableError
 from tests.photo_files import gpx_track, photo_bytes, takeout_sidecar, xmp_sidecar
 from triselect.cli import main
 

@@ -10,10 +10,10 @@ from openpyxl import Workbook
 
 from selection.folder import load_folder
 from selection.metadata.photo_table import apply_table
-from selection.metadata.tables.cells import parse_coordinate, parse_position, split_position
-from selection.metadata.tables.files import MAX_TABLE_BYTES, TableError
-from selection.metadata.tables.rows import read_table
 from selection.records import PhotoRecord
+from selection.tables.cells import parse_coordinate, parse_position, split_position
+from selection.tables.files import MAX_TABLE_BYTES, TableError
+from selection.tables.rows import read_table
 from tests.photo_files import photo_bytes
 
 RECORDS = [PhotoRecord(name) for name in ("a/Café.jpg", "a/1.jpg", "b/1.jpg")]

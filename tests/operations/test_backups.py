@@ -15,7 +15,7 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 import tasks_app.migrations
-from selection.methods import no_progress
+from selection.progress import no_progress
 from tasks_app.errors import Refusal
 from tasks_app.models import Photo, Run, Task
 from tasks_app.services.photos import removal

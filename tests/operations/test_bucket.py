@@ -13,7 +13,7 @@ from django.core.cache import cache
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from tasks_app.services.jobs.outages import is_outage
+from tasks_app.services.base.jobs.outages import is_outage
 from tests.web import photo_at, upload
 
 

@@ -9,6 +9,7 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from tasks_app.models import Campaign, Photo, Task, Upload
+from tasks_app.services.base import files
 from tasks_app.services.upkeep import housekeeping, orphans
 from tests.web import make_task, photo_at, run_jobs, upload
 
@@ -16,7 +17,7 @@ DAY = timedelta(days=1)
 
 
 def stored():
-    return {name for folder in default_storage.listdir("")[0] for name in orphans.walk(folder)}
+    return {name for folder in default_storage.listdir("")[0] for name in files.walk(folder)}
 
 
 def make_older(names, days):
@@ -101,4 +102,4 @@ def test_retention_is_off_until_set_and_takes_only_what_is_long_over(api, owner,
     kept = {"open", "just closed", "ended, but still getting photos"}
     assert set(Task.objects.values_list("title", flat=True)) == kept
     assert not Campaign.objects.exists()
-    assert len([*orphans.walk("originals")]) == len(kept)
+    assert len([*files.walk("originals")]) == len(kept)

@@ -8,8 +8,8 @@ from PIL import Image
 
 from tasks_app import jobs
 from tasks_app.models import Job, Photo
-from tasks_app.services.jobs import leases, queue
-from tasks_app.services.photos import files
+from tasks_app.services.base import files
+from tasks_app.services.base.jobs import leases, queue
 from tasks_app.services.runs import preparation
 from tests.web import make_task, photo_at, run_jobs, upload
 

@@ -2,7 +2,6 @@
 
 import errno
 from datetime import timedelta
-from itertools import combinations
 from uuid import uuid4
 
 import pytest
@@ -15,11 +14,11 @@ from selection.task import TaskError
 from selection.visual import VisualIndex
 from selection.visual.features import LONG_SIDE_PX
 from tasks_app import jobs
-from tasks_app.models import Heartbeat, Job, Photo, Run
-from tasks_app.services.jobs import leases, queue
-from tasks_app.services.photos import files, records
-from tasks_app.services.publishing import tasks
-from tasks_app.services.runs import indexes, scheduling, shared_matching
+from tasks_app.models import Job, Photo, Run
+from tasks_app.services import tasks
+from tasks_app.services.base import files, indexes, scheduling
+from tasks_app.services.base.jobs import leases, queue
+from tasks_app.services.photos import records
 from tests.photo_files import photo_bytes
 from tests.web import api_url, client_of, make_task, make_user, photo_at, run_jobs, upload
 
@@ -225,33 +224,3 @@ def test_memory_stays_bounded_over_many_tasks(settings, monkeypatch):
 
 def test_one_decode_serves_both_the_thumbnail_and_the_features():
     assert files.Rendition.THUMBNAIL == LONG_SIDE_PX
-
-
-@pytest.mark.parametrize("helper_dies", [False, True])
-def test_matching_shared_with_another_worker_gives_the_same_pairs(
-    api, task, monkeypatch, helper_dies
-):
-    for side in range(6):
-        lat, lon = 34.246, 108.9044
-        upload(api, task, photo_bytes(side // 2, lat=lat, lon=lon, heading_deg=side))
-    run_jobs()
-    photos = indexes.engine_photos(task.photos.all())
-    pairs = [list(each) for each in combinations(range(len(photos)), 2)]
-    alone = VisualIndex().measure_pairs(photos, pairs)
-    for name in "ab":
-        Heartbeat.objects.create(name=name, role="worker", at=timezone.now())
-    offer, answered = queue.offer, []
-
-    def offer_and_help(*args):
-        offers = offer(*args)
-        for _ in range(2):
-            leases.work_once("match", leases.Handler(id) if helper_dies else jobs.HANDLERS["match"])
-        answered.append(Job.objects.filter(payload__has_key="rows").count())
-        return offers
-
-    monkeypatch.setattr(shared_matching, "PAIRS_PER_BATCH", 4)
-    monkeypatch.setattr(queue, "offer", offer_and_help)
-    shared = indexes.index_of(task.pk).measure_pairs(photos, pairs)
-    assert {row.tobytes() for row in shared} == {row.tobytes() for row in alone}
-    assert alone["strength"].any() and answered == [0 if helper_dies else 2]
-    assert not Job.objects.exists()

@@ -14,8 +14,9 @@ from tests.operations.flow import new_task, photo, rows_of
 
 LEFT = """
 from tasks_app.models import Job, PendingFile, Photo
+from tasks_app.services.base import files
 from tasks_app.services.upkeep import orphans
-stored = {name for each in ("originals", "previews", "pending") for name in orphans.walk(each)}
+stored = {name for each in ("originals", "previews", "pending") for name in files.walk(each)}
 named = set(Photo.objects.values_list("original", flat=True))
 print(len(stored - named) + PendingFile.objects.count() + Job.objects.exclude(kind="erase").count())
 """

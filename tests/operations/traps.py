@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from selection import pipeline
-from tasks_app.services.people import notifications
+from tasks_app.services.results import notifications
 from tasks_app.services.runs import preparation
 
 STEPS = {

@@ -9,8 +9,9 @@ from django.utils import timezone
 from selection.geo import destination
 from selection.records import PhotoRecord
 from tasks_app.models import Campaign, SectorClaim, SectorReport, Task
+from tasks_app.services import tasks
 from tasks_app.services.guiding import guidance
-from tasks_app.services.publishing import sorting, tasks
+from tasks_app.services.photos import sorting
 from tests.phone.test_guidance import NORTH, ask, building, cover, sent_to
 from tests.web import TARGET, api_url, client_of, make_task, volunteer_in
 

@@ -7,7 +7,7 @@ from PIL import Image
 
 from selection.geo import destination
 from tasks_app.models import Campaign, Photo, Volunteer
-from tasks_app.services.publishing import tasks
+from tasks_app.services import tasks
 from tests.web import TARGET, api_url, client_of, make_task, photo_at, upload, volunteer_in
 
 

@@ -5,9 +5,9 @@ from zipfile import ZipFile
 import pytest
 from django.core.management import call_command
 
-from selection.methods import no_progress
+from selection.progress import no_progress
 from tasks_app.models import Task
-from tasks_app.services.publishing import tasks
+from tasks_app.services import tasks
 from tasks_app.services.upkeep import backups
 from tests.operations.keep_backup import KEPT
 from tests.web import run_jobs

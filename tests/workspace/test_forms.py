@@ -4,7 +4,8 @@ import pytest
 from django.forms.models import model_to_dict
 
 from tasks_app.models import Campaign, Membership, Notice, Task
-from tasks_app.services.publishing import campaigns, tasks
+from tasks_app.services import tasks
+from tasks_app.services.campaigns import editing
 from tests.web import client_of, make_task, make_user
 from tests.workspace.forms import fields_of
 
@@ -26,7 +27,7 @@ NEW = {"title": "Tower", "lat": "48.2", "lon": "16.37"}
 @pytest.fixture
 def campaign(owner):
     defaults = {"budget": 8, "starts_at": "2026-05-01T08:00:30+02:00"}
-    return campaigns.create(owner=owner, title="Town", description="One\nTwo", defaults=defaults)
+    return editing.create(owner=owner, title="Town", description="One\nTwo", defaults=defaults)
 
 
 def edit_url(scope):
@@ -72,7 +73,7 @@ def test_stale_settings_leave_the_budget_on_every_task(api, owner, campaign):
     task = make_task(owner, campaign=campaign)
     shown = fields_of(api.get(edit_url(campaign)))
     api.post(edit_url(campaign), fields_of(api.get(edit_url(campaign))) | {"budget": "20"})
-    campaigns.edit(Campaign.objects.get(), {"title": "City", "licence": "CC0-1.0"})
+    editing.edit(Campaign.objects.get(), {"title": "City", "licence": "CC0-1.0"})
     before = stored(campaign), stored(task)
     assert before[1]["budget"] == 20
     api.post(edit_url(campaign), shown | {"description": "Mind the gap"})

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tasks_app.services.runs import indexes
+from tasks_app.services.base import indexes
 from tests.web import api_url, photo_at, run_jobs, upload, volunteer_in
 from tests.workspace.groups import NEIGHBOURS, crowd_and_neighbours
 from tests.workspace.pages import decide, feed_of, rows_of

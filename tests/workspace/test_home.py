@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from tasks_app.models import Campaign, Task
-from tasks_app.services.publishing import tasks
+from tasks_app.services import tasks
 from tasks_app.services.results import coverage
 from tests.web import make_task, photo_at, run_jobs, upload
 from tests.workspace.pages import decide, feed_of

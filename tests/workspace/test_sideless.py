@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from django.utils import timezone
 
-from tasks_app.services.publishing import campaigns
+from tasks_app.services.campaigns import editing
 from tests.photo_files import photo_bytes
 from tests.web import api_url, make_task, photo_at, run_jobs, upload
 from tests.workspace.pages import decide
@@ -47,7 +47,7 @@ def test_one_side_makes_the_others_missing(api, task):
 
 
 def test_the_board_and_its_report_say_so_too(api, owner):
-    campaign = campaigns.create(owner=owner, title="Flood")
+    campaign = editing.create(owner=owner, title="Flood")
     select(api, make_task(owner, campaign=campaign), "above")
     [row] = api.get(f"/api/v1/campaigns/{campaign.pk}/progress/").json()["tasks"]
     assert (row["summary"], row["sideless"]) == ("Seen from above only", True)

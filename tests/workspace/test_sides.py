@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from selection.task import TaskSpec
 from tasks_app.models import Notice
-from tasks_app.services.publishing import campaigns, tasks
+from tasks_app.services import tasks
+from tasks_app.services.campaigns import editing
 from tasks_app.services.results import sides
 from tests.web import api_url, client_of, make_task, volunteer_in
 from tests.workspace.runs import finish_run
@@ -23,7 +24,7 @@ HALF_WEAK = "4 sides still missing; 4 sides need a better photo"
 
 @pytest.fixture
 def campaign(owner):
-    return campaigns.create(owner=owner, title="Flood")
+    return editing.create(owner=owner, title="Flood")
 
 
 def csv_row(api, scope, **headers):

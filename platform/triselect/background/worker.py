@@ -13,7 +13,7 @@ from django.db import connection
 from django.db.backends.signals import connection_created
 
 from tasks_app.models import Heartbeat
-from tasks_app.services.jobs import health, leases
+from tasks_app.services.base.jobs import health, leases
 
 logger = logging.getLogger(__name__)
 

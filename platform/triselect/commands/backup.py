@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from triselect import startup
+from triselect.commands.terminal import plain, progress_bar
 from triselect.commands.verify import report
-from triselect.terminal import plain, progress_bar
 
 
 @click.command("backup")

@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from selection.task import METHOD_NAMES
-from triselect.selecting import outputs
-from triselect.selecting.request import read_request, request_options
-from triselect.terminal import BadInput, echo_table, explained, plain, progress_bar
+from triselect.commands.selecting import outputs
+from triselect.commands.selecting.request import read_request, request_options
+from triselect.commands.terminal import BadInput, echo_table, explained, plain, progress_bar
 
 DEFAULT_REPORT = Path("triselect-comparison.html")
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from triselect.terminal import explained, plain
+from triselect.commands.terminal import explained, plain
 
 
 @click.command("fetch-model")

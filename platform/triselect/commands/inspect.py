@@ -7,10 +7,10 @@ from pathlib import Path
 import click
 
 from selection.folder import find_photos, printable_name, read_paths
-from selection.metadata.tables.files import TableError
 from selection.records import PhotoRecord, Source
+from selection.tables.files import TableError
 from selection.wording import clock
-from triselect.terminal import BadInput, echo_table, explained, parse_zone, plain
+from triselect.commands.terminal import BadInput, echo_table, explained, parse_zone, plain
 
 MEASURES = {
     "Accuracy": ("accuracy_m", "{:.1f} m"),

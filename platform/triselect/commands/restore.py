@@ -5,7 +5,7 @@ from zipfile import BadZipFile, ZipFile
 import click
 
 from triselect import startup
-from triselect.terminal import plain, progress_bar
+from triselect.commands.terminal import plain, progress_bar
 
 
 @click.command("restore")

@@ -10,9 +10,9 @@ import click
 
 from selection.methods import load_method
 from selection.task import METHOD_NAMES
-from triselect.selecting import outputs
-from triselect.selecting.request import read_request, request_options
-from triselect.terminal import BadInput, counted, explained, plain, progress_bar
+from triselect.commands.selecting import outputs
+from triselect.commands.selecting.request import read_request, request_options
+from triselect.commands.terminal import BadInput, counted, explained, plain, progress_bar
 
 
 @click.command()
@@ -40,7 +40,7 @@ def command(
 
     from selection.pipeline import select
     from selection.report.run import Run
-    from triselect.selecting.summary import echo_summary
+    from triselect.commands.selecting.summary import echo_summary
 
     # The engine loads these late; they are loaded here so that `seconds` holds no import.
     for module in ("selection.folder", "selection.viewpoints", "selection.visual", "numpy.ma"):

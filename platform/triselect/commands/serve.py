@@ -6,8 +6,8 @@ import webbrowser
 import click
 
 from triselect import data_folder, startup
-from triselect.serving import ports
-from triselect.serving.supervisor import Children, supervise
+from triselect.commands.serving import ports
+from triselect.commands.serving.supervisor import Children, supervise
 
 LOOPBACK = "127.0.0.1"
 EVERY_ADDRESS = "0.0.0.0"
@@ -71,7 +71,7 @@ def _prepare(url: str, demo: bool) -> list[str]:
     Heartbeat.objects.all().delete()
     lines = [f"Its data is in {data_folder.location()}"]
     if demo:
-        from tasks_app.services.publishing.demo import ensure_demo
+        from tasks_app.services.flows.demo import ensure_demo
 
         lines.append(
             f"The demo task, with a simulated crowd: {url}{ensure_demo().get_absolute_url()}"
@@ -90,7 +90,7 @@ def _is_at_work() -> bool:
     from django.db import Error as DatabaseError
     from django.db import connection
 
-    from tasks_app.services.jobs import health
+    from tasks_app.services.base.jobs import health
 
     try:
         return all(health.roles_at_work().values())
@@ -102,7 +102,7 @@ def _is_at_work() -> bool:
 
 def _open_to_lan(port: int) -> tuple[str, list[str]]:
     """The site's address, and uvicorn's options for HTTPS."""
-    from triselect.serving import lan
+    from triselect.commands.serving import lan
 
     addresses = lan.lan_addresses() or [LOOPBACK]
     os.environ["ALLOWED_HOSTS"] = ",".join([os.environ.get("ALLOWED_HOSTS", ""), *addresses])

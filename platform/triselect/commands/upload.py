@@ -8,9 +8,9 @@ import click
 from selection.folder import find_photos, printable_name
 from selection.metadata.refusals import UnreadableSidecar
 from selection.metadata.tracks import Track, is_track
-from triselect.terminal import explained, plain
-from triselect.uploading.client import JOIN_URL, Stopped, Uploader
-from triselect.uploading.folder import Fate, send_folder
+from triselect.commands.terminal import explained, plain
+from triselect.commands.uploading.client import JOIN_URL, Stopped, Uploader
+from triselect.commands.uploading.folder import Fate, send_folder
 
 
 def _check_track(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 import click
 
 from triselect import startup
-from triselect.terminal import plain, progress_bar
+from triselect.commands.terminal import plain, progress_bar
 
 if TYPE_CHECKING:
     from tasks_app.services.upkeep.integrity import StoredFile

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from triselect import startup
-from triselect.serving import supervisor
+from triselect.commands.serving import supervisor
 
 OPEN_FILES = 10_240  # Each upload holds two, and some systems start a process with 256.
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)

@@ -5,7 +5,7 @@ import warnings
 import click
 
 from triselect import startup
-from triselect.serving import supervisor
+from triselect.commands.serving import supervisor
 
 
 @click.command("worker")

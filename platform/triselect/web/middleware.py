@@ -22,7 +22,7 @@ from django.middleware.gzip import GZipMiddleware
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
-from tasks_app.services.jobs import health, outages
+from tasks_app.services.base.jobs import health, outages
 from tasks_app.views.not_found import not_found
 
 logger = logging.getLogger(__name__)

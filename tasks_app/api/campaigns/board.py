@@ -14,8 +14,8 @@ from selection.sectors import SectorState
 from tasks_app.access import Role
 from tasks_app.api.campaigns.base import CampaignView
 from tasks_app.models import Task
-from tasks_app.services.publishing import progress
-from tasks_app.services.publishing.board import Board
+from tasks_app.services.campaigns.board import Board
+from tasks_app.services.results import progress
 
 
 class TotalsSerializer(serializers.Serializer[Any]):

@@ -20,8 +20,9 @@ from tasks_app.api.photo_serializers import CountSerializer
 from tasks_app.api.task_serializers import TaskTermsSerializer
 from tasks_app.models import Campaign
 from tasks_app.models.campaign import SHARED_SETTINGS
+from tasks_app.services import tasks
+from tasks_app.services.campaigns import editing
 from tasks_app.services.photos import removal
-from tasks_app.services.publishing import campaigns, tasks
 
 
 class DefaultsSerializer(TaskTermsSerializer):
@@ -41,7 +42,7 @@ class DefaultsSerializer(TaskTermsSerializer):
         return super().to_internal_value(data)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        return campaigns.checked_defaults(attrs)
+        return editing.checked_defaults(attrs)
 
     def to_representation(self, instance: Any) -> dict[str, Any]:
         return dict(instance)
@@ -90,7 +91,7 @@ class CampaignList(ListModelMixin, CampaignView):
         """Start a campaign."""
         values = validated(CampaignSerializer, request.data)
         closed = values.pop("is_closed", False)
-        campaign = campaigns.create(owner=self.actor.user, **values)
+        campaign = editing.create(owner=self.actor.user, **values)
         tasks.set_closed(campaign, closed)
         return Response(self.get_serializer(campaign).data, status=201)
 
@@ -108,7 +109,7 @@ class CampaignDetail(CampaignView):
         values = validated(CampaignSerializer, request.data, partial=True)
         closed = values.pop("is_closed", campaign.is_closed)
         with transaction.atomic():
-            campaigns.edit(campaign, values)
+            editing.edit(campaign, values)
             tasks.set_closed(campaign, closed)
         return Response(self.get_serializer(campaign).data)
 
@@ -124,4 +125,4 @@ class ApplyDefaults(CampaignView):
         """Give the existing tasks the campaign's defaults; `count` is how many changed."""
         campaign = self.campaign(Role.EDITOR)
         names = validated(ApplyDefaultsSerializer, request.data).get("settings")
-        return Response({"count": campaigns.apply_defaults(campaign, names)})
+        return Response({"count": editing.apply_defaults(campaign, names)})

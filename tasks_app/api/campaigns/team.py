@@ -13,7 +13,7 @@ from tasks_app.access import Role
 from tasks_app.api.base import validated
 from tasks_app.api.campaigns.base import CampaignView
 from tasks_app.models import Invitation, Membership
-from tasks_app.services.publishing import teams
+from tasks_app.services.campaigns import teams
 from tasks_app.submissions import once
 
 

@@ -14,8 +14,8 @@ from tasks_app.api.base import validated
 from tasks_app.api.campaigns.base import CampaignView
 from tasks_app.api.photo_serializers import MAX_PHOTOS_AT_ONCE, PhotoSerializer, ReportSerializer
 from tasks_app.models import Campaign, Photo, Task
-from tasks_app.services import locks
-from tasks_app.services.publishing import tray
+from tasks_app.services.base import locks
+from tasks_app.services.photos import tray
 
 
 class SortedPhotoSerializer(PhotoSerializer):

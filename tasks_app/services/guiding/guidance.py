@@ -18,7 +18,7 @@ from selection.sectors import SectorState
 from selection.task import Purpose
 from tasks_app.access import Scope
 from tasks_app.models import Campaign, SectorClaim, SectorReport, Task, Volunteer
-from tasks_app.models.task import taking_photos_now
+from tasks_app.models.task import DEFAULT_STANDOFF_M, taking_photos_now
 from tasks_app.services.guiding.needs import Needs, needs_of
 from tasks_app.services.results import coverage
 
@@ -219,7 +219,7 @@ def _likeliest_first(
     away_m = np.hypot(*east_north(position, places).T) if position else np.zeros(len(rows))
     costs = {}
     for (pk, _, _, priority, standoff_m, least_m), distance_m in zip(rows, away_m, strict=True):
-        farthest_spot_m = max(standoff_m or coverage.DEFAULT_STANDOFF_M, 2 * (least_m or 0))
+        farthest_spot_m = max(standoff_m or DEFAULT_STANDOFF_M, 2 * (least_m or 0))
         costs[pk] = _cost(max(distance_m - farthest_spot_m, 0), priority)
     if claim and claim.task_id in costs:
         costs[claim.task_id] /= LOYALTY

@@ -1,1 +1,1 @@
-"""Accounts, volunteers and the mail that they get."""
+"""Accounts, invitations and volunteers."""

@@ -10,7 +10,7 @@ from django.utils import timezone
 from tasks_app.access import Actor, Role, Scope, participations, role_in
 from tasks_app.models import Campaign, Participation, Photo, Task, Volunteer
 from tasks_app.models.volunteer import NICKNAME_LENGTH
-from tasks_app.services import locks
+from tasks_app.services.base import locks
 
 
 def volunteer_with_key(key: str) -> Volunteer | None:

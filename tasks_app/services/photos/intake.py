@@ -18,13 +18,12 @@ from selection.records import PhotoRecord
 from tasks_app.access import NOT_DELETED, Scope, participations, scope_of
 from tasks_app.errors import Refusal
 from tasks_app.models import Campaign, Job, Photo, Task, Volunteer
-from tasks_app.services import locks
-from tasks_app.services.jobs import queue
+from tasks_app.services.base import files, locks, scheduling
+from tasks_app.services.base.jobs import queue
 from tasks_app.services.people.volunteers import scope_field
-from tasks_app.services.photos import files, pending, quotas, records, removal
+from tasks_app.services.photos import pending, quotas, records, removal
+from tasks_app.services.photos.sorting import Sorter
 from tasks_app.services.photos.verdicts import verdict_of
-from tasks_app.services.publishing.sorting import Sorter
-from tasks_app.services.runs import scheduling
 
 MAX_PREVIEW_SIDE_PX = 2560
 MAX_PREVIEW_BYTES = 3_000_000

@@ -18,7 +18,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from tasks_app.models import PendingFile
-from tasks_app.services.photos import files, removal
+from tasks_app.services.base import files
+from tasks_app.services.photos import removal
 
 # The request's body is already here, so this only has to outlast one write to the storage.
 LONGEST_WRITE = timedelta(minutes=15)

@@ -11,9 +11,9 @@ from django.core.files.storage import default_storage
 from tasks_app.access import NOT_DELETED, scope_of
 from tasks_app.errors import Refusal
 from tasks_app.models import Job, Photo
-from tasks_app.services import locks
-from tasks_app.services.jobs import queue
-from tasks_app.services.photos import files, removal
+from tasks_app.services.base import files, locks
+from tasks_app.services.base.jobs import queue
+from tasks_app.services.photos import removal
 
 # Bounds the web server's memory when a page asks for many at once.
 _decoders = threading.Semaphore(2)

@@ -6,10 +6,10 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from tasks_app.models import Campaign, Job, Photo, Task, Upload
-from tasks_app.services.jobs import queue
-from tasks_app.services.jobs.leases import finishing
+from tasks_app.services.base import indexes
+from tasks_app.services.base.jobs import queue
+from tasks_app.services.base.jobs.leases import finishing
 from tasks_app.services.photos import removal
-from tasks_app.services.runs import indexes
 
 TASKS_AT_ONCE = 100
 # SQLite's waiting writers try again this often, so steps back to back would shut them out.

@@ -15,10 +15,9 @@ from selection.records import RECORD_FIELDS, PhotoRecord, Source
 from selection.results import Outcome
 from tasks_app.models import Photo, Task
 from tasks_app.models.photo import OUTCOME_FIELDS, UNDECIDED
-from tasks_app.services.photos import files, removal
+from tasks_app.services.base import files, scheduling
+from tasks_app.services.photos import removal, sorting
 from tasks_app.services.photos.reports import Report
-from tasks_app.services.publishing import sorting
-from tasks_app.services.runs import scheduling
 
 RECORD_VALUES = [name for name in RECORD_FIELDS if name not in ("file", "error")]
 MERGED_FIELDS = [*RECORD_VALUES, "utc_offset"]

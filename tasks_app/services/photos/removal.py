@@ -16,11 +16,9 @@ from django.utils import timezone
 
 from tasks_app.access import NOT_DELETED
 from tasks_app.models import Campaign, Job, Participation, Photo, Run, Task, Upload
-from tasks_app.services import locks
-from tasks_app.services.jobs import queue
-from tasks_app.services.jobs.leases import finishing
-from tasks_app.services.photos import files
-from tasks_app.services.runs import indexes, scheduling
+from tasks_app.services.base import files, indexes, locks, scheduling
+from tasks_app.services.base.jobs import queue
+from tasks_app.services.base.jobs.leases import finishing
 
 ERASE_AGAIN_AFTER = timedelta(seconds=30)
 PHOTOS_AT_ONCE = 200

@@ -18,7 +18,7 @@ from selection.records import Source
 from tasks_app.access import Scope
 from tasks_app.errors import Refusal
 from tasks_app.models import Photo
-from tasks_app.services import locks
+from tasks_app.services.base import locks
 from tasks_app.services.photos import intake, records
 
 Values = dict[str, Any]

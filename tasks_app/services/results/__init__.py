@@ -1,1 +1,1 @@
-"""What pages show of a selection."""
+"""What pages and mail say of a selection."""

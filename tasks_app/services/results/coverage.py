@@ -19,14 +19,11 @@ from selection.results import USABLE_OUTCOMES, Outcome
 from selection.sectors import STEEP_PITCH_DEG, SectorState
 from selection.task import Period, Purpose, TaskSpec
 from tasks_app.models import Photo, Task
-from tasks_app.models.task import taking_photos_now
+from tasks_app.models.task import DEFAULT_STANDOFF_M, RING_PER_STANDOFF, taking_photos_now
 from tasks_app.services.results import sides
 from tasks_app.services.results.sides import Side
 
-DEFAULT_STANDOFF_M = 30
 ARC_STEP_DEG = 7.5
-# A ring as wide as a 500 m radius would dwarf the photos, which stand near the stand-off.
-RING_PER_STANDOFF = 1.6
 IN_THIS_PERIOD = {
     Period.HOUR: gettext_noop("This hour: %(summary)s"),
     Period.DAY: gettext_noop("Today: %(summary)s"),

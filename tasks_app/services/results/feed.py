@@ -12,10 +12,10 @@ from django.utils.crypto import salted_hmac
 from selection.sectors import STEEP_PITCH_DEG, sector_at
 from tasks_app.models import Run, Task
 from tasks_app.models.photo import DECISIONS, UNDECIDED
+from tasks_app.services.base import scheduling
 from tasks_app.services.photos.decisions import AWAITS_REVIEW, IS_HELD, IS_OVERRULED
 from tasks_app.services.results import coverage
 from tasks_app.services.results.audiences import Audience
-from tasks_app.services.runs import scheduling
 
 PUBLIC_COLUMNS = (
     "id",

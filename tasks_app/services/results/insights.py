@@ -10,10 +10,10 @@ from selection import sectors
 from selection.imaging import UnreadablePhoto
 from selection.results import USABLE_OUTCOMES, Outcome
 from tasks_app.models import Photo
+from tasks_app.services.base import indexes
 from tasks_app.services.photos.verdicts import reason_for_volunteer, verdict_of
 from tasks_app.services.results import coverage
 from tasks_app.services.results.audiences import Audience
-from tasks_app.services.runs import indexes
 
 EDGES_DRAWN = 4000  # More than this is a solid blot on any screen.
 

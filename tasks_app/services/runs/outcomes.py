@@ -12,8 +12,8 @@ from django.utils import timezone
 from selection.results import Selection
 from tasks_app.models import Job, Photo, Run, Task
 from tasks_app.models.photo import OUTCOME_FIELDS
-from tasks_app.services.people import notifications
-from tasks_app.services.runs import scheduling
+from tasks_app.services.base import scheduling
+from tasks_app.services.results import notifications
 
 RUNS_KEPT = 20
 # A job's own error may name paths, so a requester gets this instead.

@@ -13,10 +13,10 @@ from selection.imaging import UnreadablePhoto, decode, encode_preview
 from selection.prefilter import judge
 from selection.previews import shows_same_picture
 from tasks_app.models import Job, Photo
-from tasks_app.services.jobs import leases, queue
-from tasks_app.services.jobs.leases import finishing
-from tasks_app.services.photos import files, records, removal
-from tasks_app.services.runs import indexes, scheduling
+from tasks_app.services.base import files, indexes, scheduling
+from tasks_app.services.base.jobs import leases, queue
+from tasks_app.services.base.jobs.leases import finishing
+from tasks_app.services.photos import records, removal
 
 BATCH_PHOTOS = 15
 BATCH_PIXELS = 20_000_000

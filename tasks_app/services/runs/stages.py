@@ -13,10 +13,11 @@ from selection.results import StageReport, Viewpoints
 from selection.task import TaskError, TaskSpec
 from selection.wording import Message
 from tasks_app.models import Handover, Job, Run, Task
-from tasks_app.services.jobs import queue
-from tasks_app.services.jobs.leases import LeaseLost, finishing
-from tasks_app.services.runs import indexes, outcomes
-from tasks_app.services.runs.indexes import Judged
+from tasks_app.services.base import indexes
+from tasks_app.services.base.indexes import Judged
+from tasks_app.services.base.jobs import queue
+from tasks_app.services.base.jobs.leases import LeaseLost, finishing
+from tasks_app.services.runs import outcomes
 
 # A run that takes in more new photos than both of these chooses afresh.
 FEW_PHOTOS = 3
@@ -75,12 +76,6 @@ def visual(job: Job) -> None:
     changes = outcomes.changed_outcomes(run.task, selection)
     with finishing(job):
         outcomes.save_run(run, selection, changes)
-
-
-def match(job: Job) -> None:
-    """Helps another worker's Stage III."""
-    assert job.task_id
-    indexes.index_of(job.task_id).answer(job)
 
 
 def _run_of(job: Job) -> Run:

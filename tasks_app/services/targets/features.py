@@ -10,9 +10,9 @@ from pyproj import Transformer
 from pyproj.exceptions import ProjError
 
 from selection.geo import wrap_longitude
-from selection.metadata.tables.cells import POSITION_COLUMNS
-from selection.metadata.tables.files import TableError
-from selection.metadata.tables.rows import Columns, Row, find_columns
+from selection.tables.cells import POSITION_COLUMNS
+from selection.tables.files import TableError
+from selection.tables.rows import Columns, Row, find_columns
 
 # How many lists deep each type of geometry keeps its positions.
 DEPTHS = {

@@ -11,8 +11,10 @@ from django.utils.text import capfirst
 from selection.geo import bearing_and_distance
 from tasks_app.errors import Refusal
 from tasks_app.models import Campaign, Task
-from tasks_app.services import locks
-from tasks_app.services.publishing import campaigns, tasks, tray
+from tasks_app.services import tasks
+from tasks_app.services.base import locks
+from tasks_app.services.campaigns import editing
+from tasks_app.services.photos import tray
 from tasks_app.services.targets import matching
 from tasks_app.services.targets.lists import MAX_TARGETS, RowError, Target, TargetList
 
@@ -71,7 +73,7 @@ def carry_out(campaign: Campaign, listed: TargetList, owner: User | None) -> Pla
         planned = plan(campaign, listed, owner)
         if not planned.errors:
             created, updated = planned.having(Action.CREATE), planned.having(Action.UPDATE)
-            campaigns.save_edits(campaign, [(step.task, step.changes) for step in updated])
+            editing.save_edits(campaign, [(step.task, step.changes) for step in updated])
             Task.objects.bulk_create([step.task for step in created], batch_size=500)
             if created or any(step.changes.keys() & tasks.SORTING_FIELDS for step in updated):
                 tray.resort(campaign)

@@ -7,10 +7,10 @@ from typing import IO, Any
 
 from django.utils.text import capfirst
 
-from selection.metadata.tables.cells import POSITION_COLUMNS, parse_coordinate
-from selection.metadata.tables.files import TableError, read_content
-from selection.metadata.tables.rows import Row, Table, read_table
-from selection.metadata.tables.values import Habits, names_hemisphere, position_in
+from selection.tables.cells import POSITION_COLUMNS, parse_coordinate
+from selection.tables.files import TableError, read_content
+from selection.tables.rows import Row, Table, read_table
+from selection.tables.values import Habits, names_hemisphere, position_in
 from selection.task import NUMBER_RANGES
 from tasks_app.errors import Refusal
 from tasks_app.models import Task

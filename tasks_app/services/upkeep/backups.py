@@ -14,10 +14,10 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
-from selection.methods import Progress
+from selection.progress import Progress
 from tasks_app.errors import Refusal
 from tasks_app.models import Campaign, Job, Photo, Task
-from tasks_app.services.jobs import queue
+from tasks_app.services.base.jobs import queue
 from tasks_app.services.photos import removal
 from tasks_app.services.upkeep import integrity, rows, versions
 from tasks_app.services.upkeep.integrity import StoredFile

@@ -10,8 +10,8 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from tasks_app.models import Campaign, Heartbeat, Photo, Submission, Task
-from tasks_app.services.people import notifications
 from tasks_app.services.photos import pending, removal, uploads
+from tasks_app.services.results import notifications
 from tasks_app.services.upkeep import orphans
 
 logger = logging.getLogger(__name__)

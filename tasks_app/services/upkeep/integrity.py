@@ -9,10 +9,10 @@ from uuid import UUID
 from django.core.files.storage import default_storage
 from django.db.models import Q
 
-from selection.methods import Progress
+from selection.progress import Progress
 from tasks_app.access import NOT_DELETED
 from tasks_app.models import Photo
-from tasks_app.services.photos import files
+from tasks_app.services.base import files
 
 MISSING = "missing"
 CHANGED = "changed"

@@ -14,7 +14,7 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from tasks_app.models import Job, PendingFile, Photo, Task, Upload
-from tasks_app.services.photos import files
+from tasks_app.services.base import files
 
 logger = logging.getLogger(__name__)
 
@@ -27,23 +27,23 @@ def remove_in(shard: str) -> None:
     ids = UUID(shard.ljust(32, "0")), UUID(shard.ljust(32, "f"))
     _remove_photo_files(shard, ids)
 
-    names = (f"uploads/{name}" for name in listed("uploads")[1])
+    names = (f"uploads/{name}" for name in files.listed("uploads")[1])
     stored = {name for name in names if name.startswith(f"uploads/{shard}") or DRAFT in name}
     parts = Upload.objects.filter(pk__range=ids).values_list("parts", flat=True)
     _remove(stored - {name for names in parts for name in names})
 
-    markers = set(walk("pending"))
+    markers = set(files.walk("pending"))
     _remove(markers - set(map(files.marker_of, PendingFile.objects.values_list("pk", flat=True))))
 
-    caches = [name for name in listed("cache")[0] if name.startswith(shard)]
+    caches = [name for name in files.listed("cache")[0] if name.startswith(shard)]
     tasks = {pk.hex for pk in Task.objects.filter(pk__range=ids).values_list("pk", flat=True)}
     for task in caches:
-        _remove(name for name in walk(f"cache/{task}") if task not in tasks or DRAFT in name)
+        _remove(name for name in files.walk(f"cache/{task}") if task not in tasks or DRAFT in name)
 
 
 def unaccounted() -> list[str]:
     """The originals and previews that are left for a person to judge."""
-    stored = {name for folder in ("originals", "previews") for name in walk(folder)}
+    stored = {name for folder in ("originals", "previews") for name in files.walk(folder)}
     # In the order in which a name passes from row to row, so that none is missed in passing.
     stored -= set(PendingFile.objects.values_list("name", flat=True))
     for names in Photo.objects.values_list("original", "preview").iterator():
@@ -53,23 +53,10 @@ def unaccounted() -> list[str]:
     return sorted(_past_grace(name for name in stored if DRAFT not in name))
 
 
-def walk(folder: str) -> Iterator[str]:
-    folders, names = listed(folder)
-    yield from (f"{folder}/{name}" for name in names)
-    for name in folders:
-        yield from walk(f"{folder}/{name}")
-
-
-def listed(folder: str) -> tuple[list[str], list[str]]:
-    with suppress(FileNotFoundError):
-        return default_storage.listdir(folder)
-    return [], []
-
-
 def _remove_photo_files(shard: str, ids: tuple[UUID, UUID]) -> None:
     # Files are listed before rows are read, so a file that arrives meanwhile is not in the list.
     folders = ("originals", "previews", "renditions")
-    stored = {name for folder in folders for name in walk(f"{folder}/{shard}")}
+    stored = {name for folder in folders for name in files.walk(f"{folder}/{shard}")}
     photos = Photo.objects.filter(pk__range=ids)
     photos = photos.only(*files.FIELDS)
     named = {name for photo in photos for name in files.stored_names(photo)}

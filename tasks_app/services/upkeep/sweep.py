@@ -1,9 +1,8 @@
 """The periodic pass that wakes workers for whatever a lost message or a crash left undone."""
 
 from tasks_app.models import Heartbeat, Job
-from tasks_app.services.jobs import health, queue
-from tasks_app.services.people import mail
-from tasks_app.services.runs import scheduling
+from tasks_app.services.base import mail, scheduling
+from tasks_app.services.base.jobs import health, queue
 
 
 def sweep() -> None:

@@ -1,0 +1,90 @@
+"""Creating and editing campaigns, and changing many of their tasks at once."""
+
+from collections.abc import Collection, Mapping
+from datetime import datetime
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from selection.task import TASK_FIELDS
+from tasks_app.models import Campaign, Photo, Task
+from tasks_app.services import tasks
+from tasks_app.services.base import locks, scheduling
+from tasks_app.services.photos import tray
+
+Changes = Mapping[str, Any]
+
+# Somewhere to try the defaults out, as a task cannot be checked without a place.
+_TRIAL = {"title": "Trial", "lat": 51.48, "lon": 0.0}
+
+
+def create(**values: Any) -> Campaign:
+    """Raises ValidationError."""
+    campaign = Campaign(**values)
+    _validate(campaign)
+    campaign.save(force_insert=True)
+    return campaign
+
+
+def edit(campaign: Campaign, values: Changes) -> Campaign:
+    """Raises ValidationError. `defaults` is replaced whole, and no existing task changes."""
+    for name, value in values.items():
+        setattr(campaign, name, value)
+    _validate(campaign)
+    with locks.alone_in(campaign):
+        campaign.save(update_fields=values)
+    return campaign
+
+
+@transaction.atomic
+def apply_defaults(campaign: Campaign, names: Collection[str] | None = None) -> int:
+    """Gives every task these settings, or all that the campaign sets. Returns how many changed.
+
+    A named setting with no default goes back to a task's own. Raises ValidationError.
+    """
+    locks.take([locks.key_of(campaign)])
+    defaults = campaign.task_defaults()
+    values = {name: defaults.get(name, getattr(Task(), name)) for name in names or defaults}
+    edits = []
+    for task in campaign.tasks.all():
+        try:
+            edits.append((task, tasks.try_edit(task, values)))
+        except ValidationError as error:
+            problem = " ".join(f"{name}: {each[0]}" for name, each in error.message_dict.items())
+            raise ValidationError(f"These settings do not suit {task.title}. {problem}") from error
+    save_edits(campaign, edits)
+    if any(changes.keys() & tasks.SORTING_FIELDS for _, changes in edits):
+        tray.resort(campaign)
+    return sum(bool(changes) for _, changes in edits)
+
+
+def save_edits(campaign: Campaign, edits: list[tuple[Task, dict[str, Any]]]) -> None:
+    """Saves what `try_edit` changed. The sweep starts the runs, so the caller does not wait."""
+    edits = [(task, changes) for task, changes in edits if changes]
+    for task, changes in edits:
+        Task.objects.filter(pk=task.pk).update(**changes)
+    in_use = set(
+        Photo.objects.filter(task__campaign=campaign).values_list("task", flat=True).distinct()
+    )
+    outdated = [task.pk for task, changes in edits if changes.keys() & TASK_FIELDS]
+    scheduling.mark_many_changed(Task.objects.filter(pk__in=in_use.intersection(outdated)))
+    for task, changes in edits:
+        if task.pk in in_use:
+            tasks.update_photos_after(task, changes)
+
+
+def checked_defaults(given: Changes) -> dict[str, Any]:
+    """The defaults as they are stored. Raises ValidationError, as a task with them would."""
+    defaults = {
+        name: value.isoformat() if isinstance(value, datetime) else value
+        for name, value in given.items()
+        if value not in (None, "", [], {})
+    }
+    trial = tasks.draft(campaign=Campaign(defaults=defaults), **_TRIAL)
+    return defaults | ({"formats": trial.formats} if "formats" in defaults else {})
+
+
+def _validate(campaign: Campaign) -> None:
+    campaign.defaults = checked_defaults(campaign.defaults)
+    campaign.full_clean(validate_unique=False)

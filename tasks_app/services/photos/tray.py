@@ -1,0 +1,143 @@
+"""The photos of a campaign that have no task yet, and moving photos between its tasks."""
+
+from copy import deepcopy
+from uuid import UUID
+
+import numpy as np
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from numpy.typing import NDArray
+
+from selection.geo import east_north
+from selection.prefilter import judge, waivers_for
+from selection.records import PhotoRecord
+from selection.wording import metres
+from tasks_app.errors import Refusal
+from tasks_app.models import Campaign, Photo, Task
+from tasks_app.models.photo import UNDECIDED
+from tasks_app.services.photos import records, sorting
+from tasks_app.services.photos.reports import Report
+
+_POSE = ("lat", "lon", "accuracy_m", "heading_deg", "pitch_deg", "fov_deg")
+_TERMS = {
+    "format": "formats",
+    "time": "time window",
+    "distance": "distance limits",
+    "height": "height limits",
+    "resolution": "resolution",
+}
+
+
+def waiting(campaign: Campaign) -> QuerySet[Photo]:
+    return campaign.photos.filter(task=None)
+
+
+def resort(campaign: Campaign | None, around: Task | None = None) -> None:
+    """Call when tasks are added or moved, with `around` if only that one was.
+
+    Photos that a person has placed or judged stay put.
+    """
+    if campaign is None:
+        return
+    photos = campaign.photos.filter(is_assigned=False, is_reference=False, **UNDECIDED)
+    if around:
+        photos = photos.filter(Q(task=around) | sorting.could_show(around))
+    rows = list(photos.values_list("pk", "task", "from_browser", *_POSE))
+    if not rows:
+        return
+    sorter, misplaced = sorting.Sorter(campaign.tasks.all()), []
+    for photo_id, task_id, from_browser, *pose in rows:
+        record = PhotoRecord(**dict(zip(_POSE, pose, strict=True)))
+        if sorter.likeliest(record, from_browser.get("task")) != ([task_id] if task_id else []):
+            misplaced.append(photo_id)
+    records.remerge(list(Photo.objects.filter(pk__in=misplaced).select_related("task", "campaign")))
+
+
+@transaction.atomic
+def assign(photos: QuerySet[Photo], task: Task | None) -> Report:
+    """Puts photos in a task, or in the tray, where no correction or import moves them."""
+    moved = list(photos.select_related("task", "campaign"))
+    if task is not None:
+        others = task.photos.exclude(pk__in=photos).exclude(sha256="")
+        if twin := photos.filter(sha256__in=others.values("sha256")).first():
+            message = f"{task.title} already has the same photo as {twin.file}; nothing was moved."
+            raise Refusal(message, "duplicate", 409)
+    report = Report()
+    for photo in moved:
+        if not _move(photo, task, report):
+            report.note(photo.pk, "Already there, and will stay")
+        photo.is_assigned = True
+        if task:  # The editor has just said what it shows, so it needs no position.
+            unknown = judge(photo.record(), task.spec()).unknown
+            photo.waivers |= waivers_for(each for each in unknown if each.check == "distance")
+    _save(moved, report)
+    return report
+
+
+@transaction.atomic
+def release(campaign: Campaign, photos: QuerySet[Photo]) -> Report:
+    """Takes an assignment back, so that position and direction decide again."""
+    report, released = Report(), list(photos.select_related("task", "campaign"))
+    for photo in released:
+        guided_to = photo.from_browser.get("task")
+        task = sorting.task_for(campaign, photo.record(), photo.task, guided_to)
+        photo.is_assigned = False
+        if task is None:
+            _move(photo, None, report)
+            report.note(photo.pk, "No position to sort by" if photo.lat is None else "No task fits")
+        elif task == photo.task:
+            report.note(photo.pk, "Already in the task that fits best")
+        elif records.has_bytes_of(task, photo):
+            report.note(photo.pk, f"{task.title} already has the same photo")
+        else:
+            _move(photo, task, report)
+    _save(released, report)
+    return report
+
+
+def _move(photo: Photo, task: Task | None, report: Report) -> bool:
+    """A decision was about the photo in its earlier task."""
+    if photo.task == task:
+        return False
+    photo.task = task
+    vars(photo).update(deepcopy(UNDECIDED))
+    report.changed.append(photo.pk)
+    return True
+
+
+def _save(photos: list[Photo], report: Report) -> None:
+    """Also tells of those that their task will not use as they are."""
+    records.remerge(photos, also_save=["is_assigned", *UNDECIDED])
+    for photo in photos:
+        if photo.task and not photo.is_pinned:
+            verdict = judge(photo.record(), photo.task.spec()).without(photo.waivers)
+            terms = " and ".join(_TERMS[each.check] for each in verdict.failed or verdict.unknown)
+            if verdict.failed:
+                report.note(photo.pk, f"Rejected by the {terms} of {photo.task.title}")
+            elif terms:
+                report.note(photo.pk, f"Held for review by the {terms} of {photo.task.title}")
+
+
+def placements(campaign: Campaign, photos: list[Photo]) -> dict[UUID, str]:
+    """Why each photo is where it is."""
+    tasks = list(campaign.tasks.only("campaign", "title", "lat", "lon", "closed_at"))
+    places = np.array([(task.lat, task.lon) for task in tasks])
+    return {photo.pk: _placement(photo, tasks, places) for photo in photos}
+
+
+def _placement(photo: Photo, tasks: list[Task], places: NDArray[np.float64]) -> str:
+    if photo.is_assigned:
+        return "Placed here by an editor"
+    if photo.lat is None or photo.lon is None:
+        return "No position; the volunteer was guided here" if photo.task_id else "No position"
+    if photo.task_id:
+        return "Sorted by position" + ("" if photo.heading_deg is None else " and direction")
+    if not tasks:
+        return "The campaign has no tasks yet"
+    distances_m = np.hypot(*east_north((photo.lat, photo.lon), places).T)
+    error_m = photo.accuracy_m or 0
+    if error_m > sorting.VAGUE_FIX_M and distances_m.min() <= error_m + sorting.DEFAULT_REACH_M:
+        return f"Its position is only good to {metres(error_m)}"
+    nearest = tasks[distances_m.argmin()]
+    closed = ", which is closed" if nearest.is_closed else ""
+    return f"{metres(distances_m.min())} from the nearest task, {nearest.title}{closed}"

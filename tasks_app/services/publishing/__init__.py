@@ -1,1 +1,0 @@
-"""Tasks, campaigns and their teams."""

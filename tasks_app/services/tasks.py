@@ -1,0 +1,116 @@
+"""Publishing, editing and closing tasks."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.utils import timezone
+
+from selection.metadata import zone_at
+from selection.task import TASK_FIELDS
+from tasks_app import access
+from tasks_app.access import Actor, Role, Scope
+from tasks_app.models import Task
+from tasks_app.models.joinable import new_token
+from tasks_app.services.base import locks, scheduling
+from tasks_app.services.photos import records, tray
+from tasks_app.services.results import notifications
+
+SORTING_FIELDS = {"lat", "lon", "radius_m", "standoff_m", "campaign"}
+
+
+def draft(**values: Any) -> Task:
+    """A valid, unsaved task. In a campaign, what is not given comes from its defaults."""
+    campaign = values.get("campaign")
+    task = Task(**(campaign.task_defaults() if campaign else {}) | values)
+    validate(task)
+    return task
+
+
+def publish(**values: Any) -> Task:
+    """Raises ValidationError."""
+    task = draft(**values)
+    with locks.alone_in(task.campaign):
+        task.validate_constraints()
+        task.save(force_insert=True)
+        tray.resort(task.campaign, around=task)
+    return task
+
+
+def edit(task: Task, values: Mapping[str, Any]) -> Task:
+    """Raises ValidationError. Writes only what changed, as workers write the same row."""
+    with locks.alone_in(task, values.get("campaign")):
+        stored = Task.objects.get(pk=task.pk)
+        changed = set(try_edit(stored, values))
+        if changed & {"campaign", "reference"}:
+            stored.validate_constraints()
+        stored.save(update_fields=changed)
+        update_photos_after(stored, changed)
+        if changed & SORTING_FIELDS:
+            tray.resort(stored.campaign, around=stored)
+        if selection_changes := changed & set(TASK_FIELDS):
+            scheduling.mark_changed(stored.pk, budget_only=selection_changes == {"budget"})
+    return stored
+
+
+def edit_as(actor: Actor, task: Task, values: Mapping[str, Any]) -> Task:
+    """An editor's change. Only an owner moves a task, which is theirs once out of a campaign."""
+    if values.get("campaign", task.campaign) != task.campaign:
+        if access.role_in(actor, task) < Role.OWNER:
+            raise PermissionDenied("Only an owner moves a task between campaigns.")
+        values = {**values, "owner": actor.user}
+    return edit(task, values)
+
+
+def try_edit(task: Task, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Edits the task in memory, and returns what that changed. Raises ValidationError."""
+    before = {name: getattr(task, name) for name in [*values, "timezone"]}
+    for name, value in values.items():
+        setattr(task, name, value)
+    validate(task)
+    return {name: now for name, was in before.items() if (now := getattr(task, name)) != was}
+
+
+def update_photos_after(task: Task, changed: Collection[str]) -> None:
+    if "campaign" in changed:
+        task.photos.exclude(campaign=None).update(campaign=None, is_assigned=False)
+    if "originals" in changed:
+        # Phones ask only for the photos that changed, and these say whether they are wanted.
+        task.photos.filter(original="").update(changed_at=timezone.now())
+    if "timezone" in changed:
+        records.follow_new_zone(task)
+
+
+def validate(task: Task) -> None:
+    """Also finds the place's time zone, in which a time with no offset is read."""
+    if None not in (task.lat, task.lon) and abs(task.lat) <= 90 and abs(task.lon) <= 180:
+        task.timezone = zone_at(task.lat, task.lon).key
+    for name in ("starts_at", "ends_at"):
+        if (moment := getattr(task, name)) and moment.tzinfo is None:
+            setattr(task, name, moment.replace(tzinfo=task.zone))
+    relations = ["owner", "campaign", "current_run"]  # Checking these would cost a query each.
+    task.full_clean(relations, validate_unique=False, validate_constraints=False)
+
+
+def set_closed(scope: Scope, closed: bool) -> None:
+    if closed == scope.is_closed:
+        return
+    with locks.alone_in(scope):
+        scope.closed_at = timezone.now() if closed else None
+        scope.save(update_fields=["closed_at"])
+        if closed:
+            notifications.after_close(scope)
+        elif isinstance(scope, Task):
+            tray.resort(scope.campaign, around=scope)
+
+
+def replace_join_link(scope: Scope) -> None:
+    """Those who have joined stay in, so that photos waiting on their phones are not lost."""
+    scope.join_token = new_token()
+    with locks.alone_in(scope):
+        scope.save(update_fields=["join_token"])
+
+
+def rerun(task: Task) -> None:
+    """A run from scratch, which ignores the earlier picks."""
+    scheduling.mark_changed(task.pk, fresh=True)
