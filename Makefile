@@ -20,14 +20,14 @@ lint: .venv/.installed-dev node_modules
 	npm test
 
 soak: .venv/.installed-dev
-	$(BIN)/pytest tests/soak/soak_*.py $(ARGS)
-	SCHEMA_EXAMPLES=100 SCHEMA_PHASES=coverage,fuzzing $(BIN)/pytest tests/guard/test_schema.py
+	$(BIN)/pytest tests/platform/soak/soak_*.py $(ARGS)
+	SCHEMA_EXAMPLES=100 SCHEMA_PHASES=coverage,fuzzing $(BIN)/pytest tests/tasks_app/access/test_schema.py
 
 bench: .venv/.installed-dev .venv/.model
 	$(BIN)/python -m benchmarks $(SHARED) $(ARGS)
 
-PIN := uv pip compile pyproject.toml --universal --python-version 3.11 --no-header --no-annotate -q
-pins:
+PIN := $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --no-header --no-annotate -q
+pins: .venv/.installed-dev
 	$(PIN) -o requirements.txt
 	$(PIN) --extra dev -c requirements.txt -o requirements-dev.txt
 

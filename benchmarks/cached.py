@@ -12,8 +12,8 @@ from pathlib import Path
 from time import perf_counter
 
 from benchmarks.scale import SIZE
+from harness.live import TRISELECT
 from selection.simulation import simulate_crowd
-from tests.live import TRISELECT
 
 REPEATS = 3
 

@@ -18,10 +18,10 @@ from pathlib import Path
 import httpx
 
 from benchmarks.export_stream import web_process
+from harness.chromium import DESKTOP, chromium
+from harness.live import Server, serving, sign_in
+from harness.photo_files import photo_bytes
 from selection.geo import Point, destination
-from tests.chromium import DESKTOP, chromium
-from tests.live import Server, serving, sign_in
-from tests.photo_files import photo_bytes
 
 SPACING_M = 60
 PICKS = 8

@@ -13,9 +13,9 @@ from pathlib import Path
 
 import numpy as np
 
+from harness.live import serving, settled
 from selection import geo
 from selection.folder import load_folder
-from tests.live import serving, settled
 
 RANGE_M = 40  # About how far people stand from a building to fit it in the frame.
 

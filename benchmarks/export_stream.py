@@ -18,7 +18,7 @@ from pathlib import Path
 import httpx
 import psutil
 
-from tests.live import Server, serving
+from harness.live import Server, serving
 
 MEGABYTE = 1_000_000
 CHUNK_BYTES = 1 << 18
@@ -29,8 +29,8 @@ def seed(task_id: str, count: int, size_bytes: int) -> None:
     """Runs inside the server's Django."""
     from django.core.files.storage import default_storage
 
+    from harness.photo_files import photo_bytes
     from tasks_app.models import Photo
-    from tests.photo_files import photo_bytes
 
     photos = []
     for number in range(count):

@@ -19,11 +19,11 @@ import httpx
 
 from benchmarks.load_site import simulated
 from benchmarks.results_page import SEED, USER, median_ms
+from harness.live import PASSWORD, TRISELECT, Server, serving, settled
 from selection import select_folder
 from selection.cache import FolderCache
 from selection.simulation import simulate_crowd
 from selection.task_file import read_task_file
-from tests.live import PASSWORD, TRISELECT, Server, serving, settled
 
 MAKE_ADMIN = f"""
 from django.contrib.auth.models import User

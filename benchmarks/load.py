@@ -24,7 +24,7 @@ from benchmarks.load_site import (
     upload_folder,
     wait_until_current,
 )
-from tests.operations.installs import Install
+from harness.installs import Install
 
 SINGLE_PHOTOS = 40
 BUDGETS = (12, 5, 20, 8, 30, 10, 4, 16, 24, 6)

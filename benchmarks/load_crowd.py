@@ -12,9 +12,9 @@ from typing import Any
 
 import httpx
 
-from tests.live import PASSWORD
-from tests.operations.flow import rows_of
-from tests.operations.installs import Install
+from harness.flow import rows_of
+from harness.installs import Install
+from harness.live import PASSWORD
 
 TICK_SECONDS = 0.25
 WATCH_PAUSE_SECONDS = 0.2

@@ -11,10 +11,10 @@ from typing import Any
 import httpx
 import numpy as np
 
+from harness import installs, servers
+from harness.installs import Install
+from harness.live import wait_for
 from selection.simulation import simulate_crowd
-from tests.live import wait_for
-from tests.operations import installs, servers
-from tests.operations.installs import Install
 
 LONGEST_WAIT_SECONDS = 3600
 

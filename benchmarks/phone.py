@@ -13,12 +13,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from harness.chromium import DESKTOP, PHONE, chromium
+from harness.emulation import TARGET, link_through, publish, rows_of
+from harness.live import Server, serving, settled, wait_for
+from harness.wire import wire_to
 from selection.geo import centre, destination
 from selection.metadata import read_record
-from tests.chromium import DESKTOP, PHONE, chromium
-from tests.live import Server, serving, settled, wait_for
-from tests.phone.emulation import TARGET, link_through, publish, rows_of
-from tests.phone.wire import wire_to
 
 WEAK_LINKS = {"0.4 Mbit/s": 50_000, "2 Mbit/s": 250_000, "16 Mbit/s": 2_000_000}
 REPEATS = 3

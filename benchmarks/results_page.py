@@ -21,9 +21,9 @@ from typing import Any
 
 import httpx
 
+from harness.chromium import DESKTOP, chromium
+from harness.live import Server, serving, settled, sign_in
 from selection.simulation import simulate_crowd
-from tests.chromium import DESKTOP, chromium
-from tests.live import Server, serving, settled, sign_in
 
 PICTURES = 300
 SCATTER_M = 4
@@ -53,10 +53,10 @@ def seed(count: int) -> None:
     from django.contrib.auth.models import User
     from rest_framework.authtoken.models import Token
 
+    from harness.live import PASSWORD
     from tasks_app.models import Photo, Volunteer
     from tasks_app.services import tasks
     from tasks_app.services.base import scheduling
-    from tests.live import PASSWORD
 
     owner = User.objects.filter(username=USER).first()
     owner = owner or User.objects.create_user(USER, password=PASSWORD)

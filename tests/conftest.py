@@ -5,7 +5,7 @@ import triselect.celery  # noqa: F401 - the app that services wake
 
 @pytest.fixture
 def owner(db, settings, tmp_path):
-    from tests.web import make_user
+    from tests.support.web import make_user
 
     settings.MEDIA_ROOT = tmp_path / "files"
     return make_user("owner")
@@ -13,7 +13,7 @@ def owner(db, settings, tmp_path):
 
 @pytest.fixture
 def task(owner):
-    from tests.web import make_task
+    from tests.support.web import make_task
 
     return make_task(owner, radius_m=500)
 
@@ -21,7 +21,7 @@ def task(owner):
 @pytest.fixture
 def api(owner):
     """The owner's client."""
-    from tests.web import client_of
+    from tests.support.web import client_of
 
     return client_of(owner)
 
@@ -29,7 +29,7 @@ def api(owner):
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """One real server and worker for the whole run; tests make their own users and tasks."""
-    from tests.live import serving
+    from harness.live import serving
 
     with serving(tmp_path_factory.mktemp("server")) as running:
         yield running

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.chromium import DESKTOP, launch, watch_errors
+from harness.chromium import DESKTOP, launch, watch_errors
 
 WAIT_MS = 45_000
 expect.set_options(timeout=WAIT_MS)

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.live import settled
+from harness.live import settled
 
 # The colours on the map's canvas, leaving out what is see-through.
 PAINTED = """() => {

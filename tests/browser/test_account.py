@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.chromium import DESKTOP, PHONE, serious_faults
-from tests.live import PASSWORD, sign_in
-from tests.web import TARGET, photo_at
+from harness.chromium import DESKTOP, PHONE, serious_faults
+from harness.live import PASSWORD, sign_in
+from tests.support.web import TARGET, photo_at
 
 
 @pytest.mark.parametrize(("size", "device"), [("desk", DESKTOP), ("phone", PHONE)])

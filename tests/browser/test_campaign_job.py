@@ -11,12 +11,12 @@ from contextlib import contextmanager
 import httpx
 from playwright.sync_api import expect
 
+from harness.chromium import PHONE, serious_faults
+from harness.live import sign_in, wait_for
+from harness.photo_files import photo_bytes
 from selection.geo import destination
 from selection.simulation import simulate_crowd
-from tests.chromium import PHONE, serious_faults
-from tests.live import sign_in, wait_for
-from tests.photo_files import photo_bytes
-from tests.web import photo_at
+from tests.support.web import photo_at
 
 BUILDINGS = {
     f"{number + 1:03}": destination(

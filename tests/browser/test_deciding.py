@@ -6,12 +6,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from harness.chromium import DESKTOP, PHONE, serious_faults
+from harness.live import settled, sign_in
+from harness.photo_files import photo_bytes
 from tests.browser.results import send
-from tests.chromium import DESKTOP, PHONE, serious_faults
-from tests.live import settled, sign_in
-from tests.photo_files import photo_bytes
-from tests.web import TARGET, photo_at
-from tests.workspace.groups import NEIGHBOURS, crowd_and_neighbours
+from tests.support.web import TARGET, photo_at
+from tests.tasks_app.results.groups import NEIGHBOURS, crowd_and_neighbours
 
 NOON = "2026-03-14T12:00:00+08:00"
 FILES = {

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
+from harness.chromium import serious_faults
+from harness.live import settled, sign_in
+from harness.photo_files import photo_bytes
 from selection.simulation import simulate_crowd
 from tests.browser.results import publish_by_form, send
-from tests.chromium import serious_faults
-from tests.live import settled, sign_in
-from tests.photo_files import photo_bytes
-from tests.web import TARGET
+from tests.support.web import TARGET
 
 
 @pytest.fixture(scope="module")

@@ -6,9 +6,9 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.chromium import DESKTOP, PHONE, serious_faults
-from tests.live import sign_in
-from tests.workspace.forms import fields_of
+from harness.chromium import DESKTOP, PHONE, serious_faults
+from harness.live import sign_in
+from tests.tasks_app.results.forms import fields_of
 
 PLACE = {"lat": 48.2, "lon": 16.37}
 

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.campaigns.test_import_choices import workbook
-from tests.chromium import DESKTOP, PHONE, serious_faults
-from tests.live import sign_in
+from harness.chromium import DESKTOP, PHONE, serious_faults
+from harness.live import sign_in
+from tests.tasks_app.campaigns.test_import_choices import workbook
 
 
 @pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])

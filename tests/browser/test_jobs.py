@@ -8,11 +8,11 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from harness.chromium import PHONE, serious_faults
+from harness.live import settled, sign_in
 from selection.simulation import Flaw, simulate_crowd
 from selection.simulation.crowd import DEFAULT_START, DEFAULT_TARGET
 from tests.browser.results import expect_picks, publish_by_form, send
-from tests.chromium import PHONE, serious_faults
-from tests.live import settled, sign_in
 
 
 def download(page, path):

@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
+from harness.chromium import PHONE, serious_faults
+from harness.live import settled, sign_in, wait_for
 from selection.simulation import Flaw, simulate_crowd
 from tests.browser.results import expect_clusters_on_map, expect_picks, publish_by_form
-from tests.chromium import PHONE, serious_faults
-from tests.live import settled, sign_in, wait_for
 
 PHOTOS, BUDGET = 28, 7
 

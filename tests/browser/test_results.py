@@ -5,12 +5,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from harness.chromium import DESKTOP, PHONE, serious_faults
+from harness.live import settled, sign_in, wait_for
+from harness.photo_files import photo_bytes
 from selection.geo import destination
 from selection.simulation import simulate_crowd
 from tests.browser.results import expect_clusters_on_map, expect_picks, send
-from tests.chromium import DESKTOP, PHONE, serious_faults
-from tests.live import settled, sign_in, wait_for
-from tests.photo_files import photo_bytes
 
 MARKUP = "<img src=x onerror=alert(1)>.jpg"
 CROWD = simulate_crowd(32, seed=1)

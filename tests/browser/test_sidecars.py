@@ -2,11 +2,11 @@
 
 from playwright.sync_api import expect
 
+from harness.chromium import DESKTOP
+from harness.emulation import TARGET, Phone, publish, rows_of
+from harness.photo_files import gpx_track, photo_bytes, takeout_sidecar, xmp_sidecar
 from selection.geo import destination
-from tests.chromium import DESKTOP
-from tests.phone.emulation import TARGET, Phone, publish, rows_of
-from tests.phone.fixtures import *  # noqa: F403
-from tests.photo_files import gpx_track, photo_bytes, takeout_sidecar, xmp_sidecar
+from tests.tasks_app.volunteer.fixtures import *  # noqa: F403
 
 EAST = destination(TARGET, 90, 40)
 TAKEN_AT = "2026-03-14T02:30:00Z"

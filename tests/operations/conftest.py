@@ -1,1 +1,0 @@
-from tests.operations.fixtures import *  # noqa: F403
