@@ -43,7 +43,6 @@ class Thresholds:
     neighbours_in_large_crowd: int = 8  # The sparser samples then reach the further views.
     neighbours_in_samples: int = 3  # Shared among the samples, so a view's cost stays level.
     sample_step: int = 6  # Each sample is this much sparser than the one before.
-    neighbours_by_place: int = 3  # Other light hides a neighbour from the signature.
 
     # --- Place and heading.
 
@@ -73,8 +72,7 @@ class Thresholds:
     covered_share: float = 0.5  # With more than half of it hidden, a photo covers no side.
     patch_chance: float = 0.5  # A patch counts as what the probe thinks it more likely than not.
     statue_views: float = 1.5  # No tourist stands in the same place in this many other views.
-    passing_share: float = 0.03  # Passers-by take up less of a frame than this, and cost nothing.
-    in_the_way_halving: float = 0.08  # Each further such share of the frame halves a shot's worth.
+    in_the_way_halving: float = 0.08  # Each such share of the frame halves a shot's worth.
     ample_range: float = 0.5  # Of the clearer photos' tonal range. Dusk and haze stay above it.
     ample_pixels: float = 12e6  # A phone's photo; more shows no more on any screen.
     pixels_power: float = 0.15  # Twice the pixels are worth about a tenth more.
@@ -85,7 +83,7 @@ class Thresholds:
 
     # --- The subject. Likeness is the cosine between two photos' class tokens.
 
-    central_support: float = 0.5  # Matches only at a frame's rim may be of the background.
+    central_support: float = 0.5  # Matches only at the top or bottom may be of a stamp.
     firm_strength: float = 0.08  # A photo that matches another this well needs no look of its own.
     firm_crowd: float = 0.22  # Where a typical view matches less, looks say more than matches do.
     examples: int = 4  # Looks for each group of matching views: most strangers are far from all,
@@ -130,7 +128,6 @@ class Thresholds:
     deg_per_step: float = 10  # Each such turn round a subject loses all but 1/e of the matches.
     fresh_turn_deg: float = 25  # A surface seen from this much further round is mostly new.
     move_weight: float = 0.7  # A step sideways turns the view by less than one round the subject.
-    max_turn_factor: float = 3  # GPS may stretch the turn that matches suggest this far.
     sharing: float = 0.7  # Under 1, so what many views show counts for more than background.
     max_log_scale: float = 0.7  # Keeps one distant panorama from outweighing every close view.
     unmatched_cell: float = 0.1  # Sky, passers-by, or a part that only one photo shows.
@@ -140,7 +137,6 @@ class Thresholds:
     sector_weight: float = 0.5  # So that each sector gets a pick before any gets two.
     cluster_weight: float = 0.2  # Clusters stand in for sectors where there is no target.
     change_weight: float = 3  # More than any view can gain otherwise.
-    unverified_worth: float = 0.5  # It may not show the subject at all.
 
     # --- Picking.
 

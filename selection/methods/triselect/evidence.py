@@ -72,22 +72,22 @@ class Evidence:
     @cached_property
     def cover(self) -> Cover:
         """Nothing picked yet. Needs an eligible photo."""
-        trust = np.where(self.unverified, THRESHOLDS.unverified_worth, 1) * (self.faces >= 0)
+        usable = self.faces >= 0
         graph = self.facts.graph
         by_look = LookSpace.of(graph, self.findings.looks)
-        return Cover(build_objective(graph, self.kept_edges, trust, self._facets(trust), by_look))
+        return Cover(build_objective(graph, self.kept_edges, usable, self._facets(usable), by_look))
 
-    def _facets(self, trust: Floats) -> Floats:
+    def _facets(self, usable: Flags) -> Floats:
         """(facets, views): each sector of each height band, each cluster and each change."""
         graph, changes = self.facts.graph, self.changes
         rows: dict[object, Floats] = defaultdict(lambda: np.zeros(graph.size, np.float32))
-        for view in np.flatnonzero(trust).tolist():
+        for view in np.flatnonzero(usable).tolist():
             face = self.faces[view]
             spot, cluster = self.facts.placements[face], self.clusters[face]
             if spot.sector is not None:
-                rows["side", spot.band, spot.sector][view] = THRESHOLDS.sector_weight * trust[view]
+                rows["side", spot.band, spot.sector][view] = THRESHOLDS.sector_weight
             if cluster is not None:
-                rows["cluster", cluster][view] = THRESHOLDS.cluster_weight * trust[view]
+                rows["cluster", cluster][view] = THRESHOLDS.cluster_weight
             if view in changes.earlier:
                 is_sure = changes.seen_twice[view]
                 worth = THRESHOLDS.change_weight if is_sure else THRESHOLDS.sector_weight

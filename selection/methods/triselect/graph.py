@@ -10,7 +10,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
 
 from selection.arrays import Flags, Floats, Indices, Pixels, Rows
 from selection.methods import Pool
@@ -81,7 +80,7 @@ def build_graph(
     leaders, view_of = np.unique(first_of, return_inverse=True)
     views = standpoints.merged(view_of, len(leaders))
 
-    pairs = _shortlist(pool.index.neighbours, names[leaders], signatures[leaders], views)
+    pairs = _shortlist(pool.index.neighbours, names[leaders], signatures[leaders])
     rows = pool.index.match([photos[at] for at in leaders], pairs, pool.progress)
     is_stamped = np.zeros(len(photos), bool)
     is_stamped[twins[twin_rows["stamped"]]] = is_stamped[leaders[pairs[rows["stamped"]]]] = True
@@ -131,10 +130,8 @@ def _likely_twins(
     return np.column_stack([found["other"][best], later]).astype(np.intp)
 
 
-def _shortlist(
-    searches: NeighbourSearches, names: Names, signatures: Floats, views: Standpoints
-) -> Indices:
-    """The pairs worth matching: alike, alike within ever sparser samples, or taken close by."""
+def _shortlist(searches: NeighbourSearches, names: Names, signatures: Floats) -> Indices:
+    """The pairs worth matching: alike, or alike within ever sparser samples."""
     count, step = len(names), THRESHOLDS.sample_step
     samples = [np.arange(count)]
     while len(sample := np.flatnonzero(names % step ** len(samples) == 0)) > 3 * step:
@@ -147,10 +144,5 @@ def _shortlist(
         wanted = in_a_sample if level else among_all
         found = searches.find(f"sample-{level}", wanted, names, signatures, sample)
         pairs.append(np.column_stack([found["row"], found["other"]]).astype(np.intp))
-    placed = np.flatnonzero(views.placed)
-    if len(placed) > THRESHOLDS.neighbours_by_place:
-        places = views.places_m[placed]
-        _, nearest = KDTree(places).query(places, THRESHOLDS.neighbours_by_place + 1)
-        pairs += [np.column_stack([placed, placed[column]]) for column in nearest.T]
     low, high = np.sort(np.vstack(pairs), axis=1).T
     return np.column_stack(np.divmod(np.unique((low * count + high)[low < high]), count))

@@ -41,8 +41,7 @@ class Looks:
     @property
     def clearness(self) -> Floats:
         """For every photo: 1, or less as more of it is covered or taken up by people."""
-        in_the_way = np.maximum(self.covered + self.people - THRESHOLDS.passing_share, 0)
-        return np.asarray(0.5 ** (in_the_way / THRESHOLDS.in_the_way_halving))
+        return np.asarray(0.5 ** ((self.covered + self.people) / THRESHOLDS.in_the_way_halving))
 
 
 def _fixed_patches(graph: MatchGraph, photos: Indices) -> Flags:
@@ -56,8 +55,8 @@ def _fixed_patches(graph: MatchGraph, photos: Indices) -> Flags:
 
 
 def vouching_edges(graph: MatchGraph, live: Flags) -> Flags:
-    """The edges between live views whose matches reach the middle of both frames."""
-    middle = graph.shown.reshape(-1, GRID, GRID)[:, 2:-2, 2:-2].max((1, 2), initial=0)
+    """The edges between live views whose matches lie not only at the top and bottom."""
+    middle = graph.shown.reshape(-1, GRID, GRID)[:, 2:-2].max((1, 2), initial=0)
     central = middle >= 255 * THRESHOLDS.central_support
     both_ways = central & central[graph.opposites]
     return np.asarray(both_ways & live[graph.sources] & live[graph.targets])

@@ -59,12 +59,11 @@ class Objective:
 
 
 def build_objective(
-    graph: MatchGraph, kept: Flags, trust: Floats, sides: Floats, by_look: LookSpace | None
+    graph: MatchGraph, kept: Flags, usable: Flags, sides: Floats, by_look: LookSpace | None
 ) -> Objective:
-    """Only the `kept` edges count. `trust` scales each view's worth, and `sides` are facets."""
+    """Only the `kept` edges and the `usable` views count. `sides` are facets."""
     apparent_deg = -THRESHOLDS.deg_per_step * np.log(np.minimum(graph.strengths, 0.99))
-    widest_deg = THRESHOLDS.max_turn_factor * apparent_deg
-    turns_deg = np.clip(np.nan_to_num(_turns_deg(graph)), apparent_deg, widest_deg)
+    turns_deg = np.fmax(_turns_deg(graph), apparent_deg)
     views = np.arange(graph.size)
     sources, targets = (np.append(end[kept], views) for end in (graph.sources, graph.targets))
     order = np.lexsort((sources, targets))
@@ -81,7 +80,7 @@ def build_objective(
     shown *= fading[order, None].astype(np.float32)
     shown[own] = SURE
 
-    areas = np.exp(2 * _log_scales(graph, kept)) * trust
+    areas = np.exp(2 * _log_scales(graph, kept)) * usable
     weights = np.maximum(matched, THRESHOLDS.unmatched_cell) * areas[:, None]
     weights /= np.add.reduceat(shown, links_into[:-1]) ** THRESHOLDS.sharing
     weights /= weights.sum()
@@ -102,7 +101,7 @@ def build_objective(
         shown,
         links_into,
         np.lexsort((targets, sources)),
-        np.vstack([_spread(steps_deg, trust, by_look), sides], dtype=np.float32),
+        np.vstack([_spread(steps_deg, usable, by_look), sides], dtype=np.float32),
         graph.matrix(graph.strengths, strong),
         steps_deg,
         by_look,
@@ -141,15 +140,14 @@ def _log_scales(graph: MatchGraph, kept: Flags) -> Floats:
     return scales.clip(-THRESHOLDS.max_log_scale, THRESHOLDS.max_log_scale)
 
 
-def _spread(steps_deg: sparse.csr_array, trust: Floats, by_look: LookSpace | None) -> Floats:
+def _spread(steps_deg: sparse.csr_array, usable: Flags, by_look: LookSpace | None) -> Floats:
     """How near each view is to a sample of the others, along the graph or by look.
 
     Matches reach only a few neighbours; this sees the gaps that lie beyond them.
     """
-    landmarks = np.flatnonzero(trust)[: THRESHOLDS.landmarks]
+    landmarks = np.flatnonzero(usable)[: THRESHOLDS.landmarks]
     apart_deg = dijkstra(steps_deg, indices=landmarks, limit=THRESHOLDS.spread_reach_deg)
     if by_look:
         apart_deg = np.minimum(apart_deg, by_look.turns_deg(landmarks))
     nearness = np.maximum(1 - apart_deg / THRESHOLDS.spread_reach_deg, 0)
-    shares = trust[landmarks, None] / trust[landmarks].sum()
-    return np.asarray(THRESHOLDS.spread_weight * shares * nearness)
+    return np.asarray(THRESHOLDS.spread_weight * nearness / len(landmarks))
