@@ -83,7 +83,7 @@ class Thresholds:
 
     # --- The subject. Likeness is the cosine between two photos' class tokens.
 
-    central_support: float = 0.5  # Matches only at the top or bottom may be of a stamp.
+    central_support: float = 0.2  # Matches only at the top or bottom may be of a stamp.
     firm_strength: float = 0.08  # A photo that matches another this well needs no look of its own.
     firm_crowd: float = 0.22  # Where a typical view matches less, looks say more than matches do.
     examples: int = 4  # Looks for each group of matching views: most strangers are far from all,

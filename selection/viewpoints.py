@@ -2,6 +2,7 @@
 
 The `paper` method fits scikit-learn's `SpectralClustering` for each k. The others solve one small
 eigenproblem for every k, which gives nearly the same clusters hundreds of times as fast.
+scikit-learn takes half a second to import, so photos with no position go without it.
 """
 
 from collections.abc import Sequence
@@ -9,8 +10,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from sklearn.cluster import KMeans, SpectralClustering
-from sklearn.metrics import silhouette_score
 
 from selection import geo
 from selection.arrays import Floats, Indices
@@ -89,6 +88,8 @@ def _features(readings: Floats, task: TaskSpec) -> Floats:
 
 
 def published_clusters(features: Floats) -> Clustering:
+    from sklearn.cluster import SpectralClustering
+
     gamma, distances = 0.5 / KERNEL_SIGMA**2, cdist(features, features)
     labels = {
         k: SpectralClustering(k, gamma=gamma, random_state=0).fit_predict(features)
@@ -100,6 +101,8 @@ def published_clusters(features: Floats) -> Clustering:
 
 def spectral_clusters(features: Floats) -> Clustering:
     """Past `MAX_LANDMARKS` photos, the eigenproblem is solved for groups of nearly equal ones."""
+    from sklearn.cluster import KMeans
+
     marks = _landmarks(features[:LANDMARK_SAMPLE])
     values, vectors = _embed(_affinity(cdist(marks.means, marks.means, "sqeuclidean")), marks.sizes)
     distances = cdist(features[:SILHOUETTE_SAMPLE], features[:SILHOUETTE_SAMPLE])
@@ -176,6 +179,8 @@ def _embed(affinity: Floats, sizes: Floats) -> tuple[Floats, Floats]:
 
 def _silhouette(distances: Floats, labels: Indices) -> float:
     """Equation 5."""
+    from sklearn.metrics import silhouette_score
+
     is_split = labels.min() < labels.max()
     return float(silhouette_score(distances, labels, metric="precomputed")) if is_split else 0.0
 

@@ -1,14 +1,12 @@
 """`triselect select`: the three stages on a folder, with no server or database."""
 
 import json
-from importlib import import_module
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 import click
 
-from selection.methods import load_method
 from selection.task import METHOD_NAMES
 from triselect.commands.selecting import outputs
 from triselect.commands.selecting.request import read_request, request_options
@@ -40,12 +38,9 @@ def command(
 
     from selection.pipeline import select
     from selection.report.run import Run
+    from triselect.commands.selecting.libraries import load_libraries
     from triselect.commands.selecting.summary import echo_summary
 
-    # The engine loads these late; they are loaded here so that `seconds` holds no import.
-    for module in ("selection.folder", "selection.viewpoints", "selection.visual", "numpy.ma"):
-        import_module(module)
-    load_method(task.method)
     cache = None if no_cache else request.cache()
 
     with progress_bar("Reading the folder") as progress:
@@ -53,8 +48,11 @@ def command(
         photos = request.load_photos(cache)
         if out:
             photos = outputs.without_earlier_copies(photos, request.folder, out)
+        reading_s = perf_counter() - started
+        load_libraries(task.method, photos)
+        started = perf_counter()
         selection = select(photos, task, cache=cache, progress=progress)
-        run = Run(task, selection, perf_counter() - started)
+        run = Run(task, selection, reading_s + perf_counter() - started)
 
     notes = []
     if json_path:
