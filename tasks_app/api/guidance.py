@@ -9,10 +9,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from selection import sectors
 from selection.geo import Point
 from selection.metadata.view import true_heading
 from selection.prefilter import HAND_HEIGHT_M
+from selection.side_names import side_direction
 from selection.wording import clock, metres
 from tasks_app.access import Scope
 from tasks_app.api.base import validated
@@ -183,7 +183,7 @@ def _waypoint(spot: Spot) -> dict[str, Any]:
         "task": task.pk,
         "sector": spot.sector,
         "bearing_deg": spot.bearing_deg,
-        "side": _(sectors.compass_point(spot.bearing_deg)),
+        "side": _(side_direction(spot.sector, spot.needs.spec)),
         "lat": round(lat, 7),
         "lon": round(lon, 7),
         "within_m": round(spot.within_m, 1),
@@ -205,8 +205,8 @@ def _message(found: Guidance, scope: Scope) -> str:
                 return _("Every side is covered from here. The rest needs another height")
             return _("Every side is covered. Thank you!")
     assert needs is not None
-    bearings = (sectors.sector_bearing_deg(each, needs.spec) for each in sorted(needs.open_to_them))
-    sides = list(dict.fromkeys(_(sectors.compass_point(each)) for each in bearings))
+    directions = (side_direction(each, needs.spec) for each in sorted(needs.open_to_them))
+    sides = [_(each) for each in dict.fromkeys(directions)]
     if len(sides) > 3:
         text = _("Photograph %(title)s from the sides that are not covered yet")
     else:

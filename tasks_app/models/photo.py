@@ -8,6 +8,7 @@ from selection.metadata.zones import zone_at
 from selection.photos import Decision
 from selection.records import RECORD_FIELDS, PhotoRecord
 from selection.results import Outcome
+from selection.sectors import STEEP_PITCH_DEG
 from tasks_app.models.campaign import Campaign
 from tasks_app.models.joinable import Licence
 from tasks_app.models.task import Task
@@ -41,6 +42,7 @@ UNDECIDED: dict[str, Any] = {
     "is_confirmed": False,
     "waivers": {},
 }
+FROM_ABOVE = models.Q(pitch_deg__lt=-STEEP_PITCH_DEG)
 
 
 class Photo(models.Model):

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from selection.prefilter import Status
 from selection.results import USABLE_OUTCOMES, Outcome
-from selection.sectors import compass_point, sector_bearing_deg
+from selection.side_names import side_direction
 from tasks_app.models import Photo
 from tasks_app.services.photos.verdicts import awaits_requester, flaw_of
 from tasks_app.services.results.coverage import showing_a_side
@@ -46,7 +46,7 @@ def _advice(photo: Photo, row: dict[str, Any], is_first: bool) -> Advice:
         if not photo.faces_target:
             return Advice("warn", badge, _("The camera pointed away. Face the target and retake"))
         if is_first and photo.sector is not None:
-            side = _(compass_point(sector_bearing_deg(photo.sector, photo.task.spec())))
+            side = _(side_direction(photo.sector, photo.task.spec()))
             return Advice("good", badge, _("First photo of the %(side)s side") % {"side": side})
         if outcome == Outcome.SELECTED:
             return Advice("good", badge, _("One of the photos that show the subject best"))

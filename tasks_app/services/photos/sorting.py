@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from selection.geo import east_north
 from selection.prefilter import judge
 from selection.records import PhotoRecord
-from selection.sectors import STEEP_PITCH_DEG, TYPICAL_GPS_ERROR_M
+from selection.sectors import TYPICAL_GPS_ERROR_M, heading_of
 from tasks_app.models import Campaign, Task
 from tasks_app.models.task import DEFAULT_STANDOFF_M, RING_PER_STANDOFF
 
@@ -141,13 +141,12 @@ def _direction_costs(
     record: PhotoRecord, error_m: float, distance_m: Floats, bearing_deg: Floats
 ) -> Floats:
     """Nearer the line of sight is likelier."""
-    is_steep = record.pitch_deg is not None and abs(record.pitch_deg) > STEEP_PITCH_DEG
-    if record.heading_deg is None or is_steep or record.looks_every_way:
+    if (heading_deg := heading_of(record)) is None:
         return np.zeros_like(distance_m)
     # Up close, the subject fills a wide angle, and a small GPS error turns the bearing far.
     parallax_deg = np.degrees(np.arctan2(np.hypot(error_m, SUBJECT_HALF_WIDTH_M), distance_m))
     spread_deg = np.hypot(COMPASS_ERROR_DEG, parallax_deg)
-    turn_deg = (bearing_deg - record.heading_deg + 180) % 360 - 180
+    turn_deg = (bearing_deg - heading_deg + 180) % 360 - 180
     astray = np.minimum((turn_deg / spread_deg) ** 2 / 2, WILD_COMPASS_COST)
     return np.asarray(np.log(spread_deg) + astray)
 

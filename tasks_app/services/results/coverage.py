@@ -16,9 +16,10 @@ from selection.geo import destination
 from selection.periods import period_of
 from selection.records import PhotoRecord
 from selection.results import USABLE_OUTCOMES, Outcome
-from selection.sectors import STEEP_PITCH_DEG, SectorState
+from selection.sectors import SectorState
 from selection.task import Period, Purpose, TaskSpec
 from tasks_app.models import Photo, Task
+from tasks_app.models.photo import FROM_ABOVE
 from tasks_app.models.task import DEFAULT_STANDOFF_M, RING_PER_STANDOFF, taking_photos_now
 from tasks_app.services.results import sides
 from tasks_app.services.results.sides import Side
@@ -231,7 +232,7 @@ def _of_placements(
 def _picks(photos: QuerySet[Photo]) -> dict[tuple[UUID, str | None], Picks]:
     """By task and period. The period None stands for all."""
     kind = Case(
-        When(pitch_deg__lt=-STEEP_PITCH_DEG, then=Value("above")),
+        When(FROM_ABOVE, then=Value("above")),
         When(lat=None, then=Value("unplaced")),
         default=Value("placed"),
     )

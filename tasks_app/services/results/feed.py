@@ -9,9 +9,11 @@ from django.db.models import BooleanField, Case, Count, ExpressionWrapper, F, Ma
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from selection.sectors import STEEP_PITCH_DEG, sector_at
+from selection.results import USABLE_OUTCOMES
+from selection.sectors import sector_at
+from selection.side_names import cluster_letter
 from tasks_app.models import Run, Task
-from tasks_app.models.photo import DECISIONS, UNDECIDED
+from tasks_app.models.photo import DECISIONS, FROM_ABOVE, UNDECIDED
 from tasks_app.services.base import scheduling
 from tasks_app.services.photos.decisions import AWAITS_REVIEW, IS_HELD, IS_OVERRULED
 from tasks_app.services.results import coverage
@@ -20,13 +22,14 @@ from tasks_app.services.results.audiences import Audience
 PUBLIC_COLUMNS = (
     "id",
     "taken_at",
+    "cluster",
     "lat",
     "lon",
     "heading_deg",
     "looks",
     "height_m",
     "outcome",
-    "cluster",
+    "is_usable",
     "sector",
     "band",
     "period",
@@ -51,6 +54,7 @@ TEAM_COLUMNS = (
     "preview_mismatch",
 )
 DERIVED_COLUMNS: dict[str, Any] = {
+    "is_usable": ExpressionWrapper(Q(outcome__in=USABLE_OUTCOMES), BooleanField()),
     "has_picture": ExpressionWrapper(Q(is_ready=True, error=""), BooleanField()),
     "has_original": ExpressionWrapper(~Q(original=""), BooleanField()),
     "is_unsent": ExpressionWrapper(Q(original="", preview=""), BooleanField()),
@@ -67,7 +71,7 @@ DERIVED_COLUMNS: dict[str, Any] = {
     # For these two a heading says nothing, so the map draws no wedge.
     "looks": Case(
         When(fov_deg__gte=360, then=Value("around")),
-        When(pitch_deg__lt=-STEEP_PITCH_DEG, then=Value("down")),
+        When(FROM_ABOVE, then=Value("down")),
         default=None,
     ),
     "credit": F("credited_as"),
@@ -140,11 +144,12 @@ def _rows(audience: Audience, since: Cursor | None) -> dict[str, Any]:
     columns = TEAM_COLUMNS if audience.is_team else PUBLIC_COLUMNS
     photos = audience.photos.filter(changed_at__gt=since.seen_until) if since else audience.photos
     zone = audience.task.zone
-    rows = [
-        (str(pk), taken_at and taken_at.astimezone(zone).isoformat(timespec="seconds"), *rest)
-        for pk, taken_at, *rest in photos.annotate(**DERIVED_COLUMNS).values_list(*columns)
-    ]
-    return {"columns": columns, "rows": rows}
+    rows = []
+    for pk, taken_at, cluster, *rest in photos.annotate(**DERIVED_COLUMNS).values_list(*columns):
+        local_time = taken_at and taken_at.astimezone(zone).isoformat(timespec="seconds")
+        letter = None if cluster is None else cluster_letter(cluster)
+        rows.append((str(pk), local_time, cluster, *rest, letter))
+    return {"columns": (*columns, "cluster_letter"), "rows": rows}
 
 
 def _unreachable(task: Task) -> list[dict[str, int]]:

@@ -6,9 +6,9 @@ from typing import Any
 from django.db.models import Min
 from django.db.models.functions import Coalesce
 
-from selection import sectors
 from selection.imaging import UnreadablePhoto
 from selection.results import USABLE_OUTCOMES, Outcome
+from selection.side_names import side_name
 from tasks_app.models import Photo
 from tasks_app.services.base import indexes
 from tasks_app.services.photos.verdicts import reason_for_volunteer, verdict_of
@@ -71,8 +71,7 @@ def public_reason(photo: Photo, audience: Audience) -> str:
     if photo.outcome == Outcome.SELECTED and photo.is_pinned:
         return "Pinned by the requester"
     if photo.outcome == Outcome.SELECTED and photo.sector is not None:
-        side = sectors.compass_point(sectors.sector_bearing_deg(photo.sector, spec))
-        return f"Selected for its view from the {side}"
+        return f"Selected for its view from the {side_name(photo.sector, photo.band, spec)}"
     if photo.outcome == Outcome.LOW_QUALITY:
         return "Blurred or unclear"
     return reason_for_volunteer(photo, verdict_of(photo, spec))

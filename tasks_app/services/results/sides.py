@@ -1,6 +1,5 @@
 """A task's sides, and the words for them that every page, mail and export uses."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ from django.utils.translation import gettext, ngettext
 
 from selection import sectors
 from selection.sectors import SectorState
+from selection.side_names import side_direction, side_name
 from selection.task import TaskSpec
 
 MOST_NAMED = 4
@@ -30,18 +30,18 @@ class Side:
 
 def sides_of(spec: TaskSpec) -> list[Side]:
     """Band by band from the lowest, each clockwise from north."""
-    bearings = [sectors.sector_bearing_deg(at, spec) for at in range(sectors.sector_count(spec))]
-    names = [gettext(sectors.compass_point(each)) for each in bearings]
-    sharing = Counter(names)
-    found = []
-    for band in range(spec.height_bands):
-        heights_m = sectors.band_limits_m(band, spec) if spec.height_bands > 1 else None
-        for sector, (bearing_deg, name) in enumerate(zip(bearings, names, strict=True)):
-            full_name = f"{name} ({bearing_deg:.0f}°)" if sharing[name] > 1 else name
-            if heights_m:
-                full_name += ", {:.4g}–{:.4g} m up".format(*heights_m)
-            found.append(Side(band, sector, bearing_deg, heights_m, name, full_name))
-    return found
+    return [
+        Side(
+            band,
+            sector,
+            sectors.sector_bearing_deg(sector, spec),
+            sectors.band_limits_m(band, spec) if spec.height_bands > 1 else None,
+            gettext(side_direction(sector, spec)),
+            side_name(sector, band, spec, gettext),
+        )
+        for band in range(spec.height_bands)
+        for sector in range(sectors.sector_count(spec))
+    ]
 
 
 def summary(states: Sequence[SectorState]) -> str:
