@@ -43,6 +43,13 @@ class JSONText(serializers.JSONField):
             self.fail("invalid")
 
 
+class PlainList(serializers.ListField):
+    """Sent as it is, since a field's work on each of many thousand values would be slow."""
+
+    def to_representation(self, data: Any) -> Any:
+        return data
+
+
 class JoinUrlMixin(serializers.Serializer[Any]):
     join_url = serializers.SerializerMethodField()
 

@@ -160,7 +160,7 @@ def _described(found: Guidance, scope: Scope, position: Point | None) -> dict[st
         "note": _note(needs) if needs else "",
         "task": needs and needs.task.pk,
         "title": needs and needs.task.title,
-        "coverage": needs and needs.coverage.drawn(),
+        "coverage": needs and CoverageSerializer(needs.coverage).data,
         "descriptions": _descriptions(found, scope),
         "coming": sorted(needs.coming & needs.wanted) if needs else [],
         "band": hand_band(needs.spec) if needs else 0,

@@ -6,10 +6,11 @@ from rest_framework import serializers
 
 from selection.task import TASK_FIELDS
 from tasks_app import access
-from tasks_app.api.fields import JoinUrlMixin, Moment, Number
+from tasks_app.api.fields import JoinUrlMixin, Moment, Number, PlainList
 from tasks_app.models import Campaign, Run, Task
 from tasks_app.places import MAX_PLACE_LENGTH, read_place
-from tasks_app.services.base.scheduling import status_of
+from tasks_app.services.results import coverage
+from tasks_app.services.results.picks import Picked
 
 STATUSES = ["current", "updating", "failed"]
 
@@ -96,84 +97,94 @@ class RunSerializer(serializers.ModelSerializer[Run]):
         ]
 
 
-class SelectionSerializer(serializers.Serializer[Any]):
+class PickedSerializer(serializers.Serializer[Picked]):
+    run = serializers.IntegerField(source="run.pk", allow_null=True)
+    stages = StageSerializer(source="run.stages", many=True)
+    silhouette = serializers.DictField(source="run.silhouette", child=serializers.FloatField())
+    budget_curve = PlainList(source="run.budget_curve", child=serializers.FloatField())
+
+
+class SelectionSerializer(PickedSerializer):
     status = serializers.ChoiceField(STATUSES)
-    error = serializers.CharField(allow_null=True, help_text="Why the last run failed.")
-    run = serializers.IntegerField(allow_null=True)
-    selected = serializers.ListField(child=serializers.CharField())
-    selected_ids = serializers.ListField(child=serializers.UUIDField())
-    stages = StageSerializer(many=True)
-    counts = serializers.DictField(child=serializers.IntegerField())
-    silhouette = serializers.DictField(child=serializers.FloatField())
-    budget_curve = serializers.ListField(child=serializers.FloatField())
+    error = serializers.SerializerMethodField()
+    selected = PlainList(source="files", child=serializers.CharField())
+    selected_ids = PlainList(source="ids", child=serializers.UUIDField())
+    counts = serializers.DictField(source="run.counts", child=serializers.IntegerField())
 
-    def to_representation(self, instance: Task) -> dict[str, Any]:
-        """`instance` comes from `scheduling.refreshed`."""
-        run = instance.current_run or Run()
-        picks = instance.photos.filter(pk__in=run.picks, is_hidden=False)
-        names = {str(pk): name for pk, name in picks.values_list("pk", "file")}
-        ids = [pick for pick in run.picks if pick in names]
-        failed = instance.runs.filter(state=Run.State.FAILED).values_list("error", flat=True)
-        return {
-            "status": status_of(instance),
-            "error": failed.first() if instance.last_run_failed else None,
-            "run": run.pk,
-            "selected": [names[pick] for pick in ids],
-            "selected_ids": ids,
-            "stages": run.stages,
-            "counts": run.counts,
-            "silhouette": run.silhouette,
-            "budget_curve": run.budget_curve,
-        }
+    def get_error(self, picked: Picked) -> str | None:
+        """Why the last run failed."""
+        return picked.failure or None
 
 
-class SectorShapeSerializer(serializers.Serializer[Any]):
-    band = serializers.IntegerField()
-    sector = serializers.IntegerField()
-    bearing_deg = serializers.FloatField()
-    name = serializers.CharField(help_text="Its compass point, which narrow sides share.")
-    full_name = serializers.CharField(help_text="Tells it from every other side of the task.")
-    heights_m = serializers.ListField(child=serializers.FloatField(), allow_null=True)
-    outline = serializers.ListField(child=serializers.ListField(child=serializers.FloatField()))
-    state = serializers.ChoiceField(["covered", "weak", "missing"], required=False)
-    photos = serializers.IntegerField(required=False)
-
-
-class ShadingSerializer(serializers.Serializer[Any]):
-    headline = serializers.CharField()
-    gaps = serializers.CharField(allow_blank=True)
-    sideless = serializers.BooleanField()
-    states = serializers.ListField(
-        child=serializers.CharField(), help_text="In the order of the coverage's `sectors`."
+class SectorShapeSerializer(serializers.Serializer[coverage.Shape]):
+    band = serializers.IntegerField(source="side.band")
+    sector = serializers.IntegerField(source="side.sector")
+    bearing_deg = serializers.FloatField(source="side.bearing_deg")
+    name = serializers.CharField(
+        source="side.name", help_text="Its compass point, which narrow sides share."
     )
-
-
-class CoverageSerializer(serializers.Serializer[Any]):
-    lat = serializers.FloatField()
-    lon = serializers.FloatField()
-    radius_m = serializers.FloatField(allow_null=True)
-    standoff_m = serializers.FloatField()
-    sectors = SectorShapeSerializer(many=True)
-    summary = serializers.CharField(required=False)
-    headline = serializers.CharField(
-        required=False, help_text="The summary or, when `sideless`, why no side is covered."
+    full_name = serializers.CharField(
+        source="side.full_name", help_text="Tells it from every other side of the task."
     )
+    heights_m = PlainList(source="side.heights_m", child=serializers.FloatField(), allow_null=True)
+    outline = PlainList(child=serializers.ListField(child=serializers.FloatField()))
+    ring_points = serializers.CharField(help_text="An SVG polygon for the box -50 -50 100 100.")
+
+
+class SectorCoverageSerializer(SectorShapeSerializer):
+    state = serializers.ChoiceField(["covered", "weak", "missing"], source="side.state")
+    photos = serializers.IntegerField(source="side.photos")
+
+
+class RingSerializer(serializers.Serializer[coverage.Coverage]):
+    lat = serializers.FloatField(source="spec.lat")
+    lon = serializers.FloatField(source="spec.lon")
+    radius_m = serializers.FloatField(source="spec.radius_m", allow_null=True)
+    standoff_m = serializers.SerializerMethodField()
+
+    def get_standoff_m(self, found: coverage.Coverage) -> float:
+        return coverage.standoff_m(found.spec)
+
+
+class LayoutSerializer(RingSerializer):
+    sectors = SectorShapeSerializer(source="shapes", many=True)
+    timezone = serializers.CharField(required=False)
+
+
+class WordsSerializer(serializers.Serializer[coverage.Coverage]):
+    headline = serializers.CharField(help_text="The summary, or why no side is covered.")
     gaps = serializers.CharField(
-        required=False, allow_blank=True, help_text="The sides that the summary counts, by name."
+        source="brief_gaps", allow_blank=True, help_text="The sides that are not covered, by name."
     )
     sideless = serializers.BooleanField(
-        required=False,
+        source="is_sideless",
         help_text="Photos are selected, but all are from straight above or have no position.",
     )
+
+
+class ShadingSerializer(WordsSerializer):
+    states = PlainList(
+        source="side_states", child=serializers.CharField(), help_text="In the order of `sectors`."
+    )
+
+
+class CoverageSerializer(RingSerializer, WordsSerializer):
+    sectors = SectorCoverageSerializer(source="shapes", many=True)
+    summary = serializers.CharField()
     period = serializers.CharField(
-        required=False,
         allow_null=True,
         help_text="In a running time series, the start of the period whose photos count.",
     )
     all_periods = ShadingSerializer(
         required=False, help_text="In a running time series, what all its photos cover."
     )
-    timezone = serializers.CharField(required=False)
+
+    def to_representation(self, instance: coverage.Coverage) -> dict[str, Any]:
+        drawn = super().to_representation(instance)
+        if shading := drawn.pop("all_periods"):
+            words = {"headline": instance.all_periods_headline, "gaps": instance.headline}
+            drawn["all_periods"] = shading | words
+        return drawn
 
 
 class LayoutQuerySerializer(TaskTermsSerializer):

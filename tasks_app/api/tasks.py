@@ -19,7 +19,8 @@ from tasks_app.models import Run, Task
 from tasks_app.services import tasks
 from tasks_app.services.base import scheduling
 from tasks_app.services.photos import removal
-from tasks_app.services.results import coverage
+from tasks_app.services.results import coverage, picks
+from tasks_app.services.results.audiences import Audience
 
 
 class TaskFilter(filters.FilterSet):  # type: ignore[misc]
@@ -86,7 +87,9 @@ class TaskSelection(ActorView):
 
     def get(self, request: Request, task_id: str) -> Response:
         """The picks, best first, and whether they take in every photo."""
-        return Response(self.get_serializer(scheduling.refreshed(self.task(Role.VIEWER))).data)
+        task = scheduling.refreshed(self.task(Role.VIEWER))
+        picked = picks.picked_for(Audience(task, task.photos.all(), is_team=True))
+        return Response(self.get_serializer(picked).data)
 
 
 class TaskCoverage(ActorView):
@@ -94,7 +97,7 @@ class TaskCoverage(ActorView):
 
     def get(self, request: Request, task_id: str) -> Response:
         """Each sector's outline, and whether it is covered, weak or missing."""
-        return Response(coverage.of_task(self.task(Role.ONLOOKER)).drawn())
+        return Response(self.get_serializer(coverage.of_task(self.task(Role.ONLOOKER))).data)
 
 
 class TaskRuns(ListModelMixin, ActorView):
@@ -117,11 +120,12 @@ class TaskRuns(ListModelMixin, ActorView):
 
 class Layout(ActorView):
     permission_classes = [IsAuthenticated]
-    serializer_class = shapes.CoverageSerializer
+    serializer_class = shapes.LayoutSerializer
 
     @extend_schema(parameters=[shapes.LayoutQuerySerializer])
     def get(self, request: Request) -> Response:
         """The sectors and time zone that a task with these settings would have."""
         draft = Task(title="Draft", **validated(shapes.LayoutQuerySerializer, request.query_params))
         tasks.validate(draft)
-        return Response(coverage.layout(draft.spec()) | {"timezone": draft.timezone})
+        layout = self.get_serializer(coverage.before_any_photo(draft.spec())).data
+        return Response(layout | {"timezone": draft.timezone})

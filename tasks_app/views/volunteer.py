@@ -13,10 +13,11 @@ from selection.metadata.sidecars import SIDECAR_SUFFIXES
 from selection.metadata.tracks import TRACK_SUFFIX
 from tasks_app import access
 from tasks_app.access import Role, Scope
+from tasks_app.api.task_serializers import CoverageSerializer
 from tasks_app.identity import actor_of
 from tasks_app.models import Task
 from tasks_app.services.people import volunteers
-from tasks_app.services.results import coverage
+from tasks_app.services.results import coverage, progress
 from tasks_app.views.volunteer_install import manifest_of
 
 LATEST_JOINED = 12
@@ -72,7 +73,7 @@ def _page(request: HttpRequest, scope: Scope, token: str | None) -> HttpResponse
         "agreed": agreed.exists(),
         "nickname": volunteers.credit_of(actor),
         "is_on_team": access.role_in(actor, scope) >= Role.VIEWER,
-        "is_closed": scope.is_closed or bool(task and task.campaign and task.campaign.is_closed),
+        "is_closed": progress.is_closed(task) if task else scope.is_closed,
         "page": {
             "isEditor": access.role_in(actor, scope) >= Role.EDITOR,
             "apiUrl": f"/api/v1/{kind}s/{scope.pk}/",
@@ -90,7 +91,7 @@ def _page(request: HttpRequest, scope: Scope, token: str | None) -> HttpResponse
 
 def _place_of(scope: Scope) -> dict[str, Any]:
     if isinstance(scope, Task):
-        return {"coverage": coverage.of_task(scope).drawn()}
+        return {"coverage": CoverageSerializer(coverage.of_task(scope)).data}
     edges = scope.tasks.aggregate(s=Min("lat"), w=Min("lon"), n=Max("lat"), e=Max("lon"))
     south, west, north, east = edges.values()
     return {"bounds": None if south is None else [[south, west], [north, east]]}

@@ -15,7 +15,7 @@ from tasks_app.access import Role
 from tasks_app.api.campaigns.base import CampaignView
 from tasks_app.models import Task
 from tasks_app.services.campaigns.board import Board
-from tasks_app.services.results import progress
+from tasks_app.services.results import progress, ring
 
 
 class TotalsSerializer(serializers.Serializer[Any]):
@@ -70,6 +70,10 @@ class TaskProgressSerializer(serializers.Serializer[Any]):
 class ProgressSerializer(serializers.Serializer[Any]):
     totals = TotalsSerializer()
     tasks = TaskProgressSerializer(many=True)
+    ring_points = serializers.DictField(
+        child=serializers.ListField(child=serializers.CharField()),
+        help_text="For each layout in use, such as `1x8` (bands by sectors), its SVG polygons.",
+    )
 
 
 class Progress(CampaignView):
@@ -86,8 +90,10 @@ class Progress(CampaignView):
 
 def _described(board: Board) -> dict[str, Any]:
     rows, names = board.rows(), list(TaskProgressSerializer().fields)
+    layouts = {(len(row.rings), len(row.rings[0])) for row in rows}
     return {
         "totals": asdict(progress.totals(board.campaign, rows)),
         # The serializer would take several times as long for thousands of rows.
         "tasks": [{name: getattr(row, name) for name in names} for row in rows],
+        "ring_points": {"{}x{}".format(*each): ring.small_polygons(*each) for each in layouts},
     }

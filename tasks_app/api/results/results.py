@@ -1,6 +1,7 @@
 """Reading a task's results: as its team, at its public page, or by its shared link."""
 
 from functools import cached_property
+from math import ceil
 from uuid import UUID
 
 from django.http import HttpResponseBase
@@ -15,9 +16,12 @@ from tasks_app.access import Role
 from tasks_app.api.base import ActorView, validated
 from tasks_app.api.photos import FileView, picture_response
 from tasks_app.api.results import serializers as shapes
+from tasks_app.api.task_serializers import ShadingSerializer
 from tasks_app.models import Photo
 from tasks_app.services.base.files import Rendition
 from tasks_app.services.results import audiences, feed, insights
+
+EDGES_DRAWN = 4000  # More than this is a solid blot on any screen.
 
 
 class AudienceView(ActorView):
@@ -45,7 +49,8 @@ class Feed(AudienceView):
         """
         audience = self.audience
         since = validated(shapes.FeedQuerySerializer, request.query_params).get("since")
-        answer = feed.read(audience, feed.Cursor.parse(since) if since else None)
+        found = feed.read(audience, feed.Cursor.parse(since) if since else None)
+        answer = self.get_serializer(found).data
         return Response(answer, headers={"Cache-Control": "private, no-store"})
 
 
@@ -72,7 +77,12 @@ class MatchGraph(AudienceView):
 
     def get(self, request: Request, **ids: str) -> Response:
         """Which photos match. Past 4,000 edges, an even sample of them."""
-        return Response(insights.match_graph(self.audience))
+        edges = insights.match_edges(self.audience)
+        drawn = [
+            {"a": a, "b": b, "strength": round(strength, 3), "same_view": same_view}
+            for a, b, strength, same_view in edges[:: ceil(len(edges) / EDGES_DRAWN) or 1]
+        ]
+        return Response({"total": len(edges), "edges": drawn})
 
 
 class History(AudienceView):
@@ -80,7 +90,13 @@ class History(AudienceView):
 
     def get(self, request: Request, **ids: str) -> Response:
         """When each side was first covered, and each period's coverage in a time series."""
-        return Response(insights.coverage_history(self.audience))
+        times, shading = insights.times_covered(self.audience), ShadingSerializer()
+        covered = [{"at": at, "sides": count} for count, at in enumerate(times, 1)]
+        periods = [
+            {"period": period, "summary": found.headline, **shading.to_representation(found)}
+            for period, found in insights.coverage_by_period(self.audience).items()
+        ]
+        return Response({"covered": covered, "periods": periods})
 
 
 class SharedPicture(AudienceView, FileView):

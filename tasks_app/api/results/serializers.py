@@ -5,13 +5,13 @@ from rest_framework import serializers
 
 from selection.photos import Decision
 from selection.prefilter import CHECKS
-from tasks_app.api.fields import Number
+from tasks_app.api.fields import Number, PlainList
 from tasks_app.api.photo_serializers import MAX_PHOTOS_AT_ONCE, LocalTime
 from tasks_app.api.task_serializers import (
     STATUSES,
     CoverageSerializer,
+    PickedSerializer,
     ShadingSerializer,
-    StageSerializer,
 )
 from tasks_app.models import Photo
 from tasks_app.services.photos.decisions import FACTS, OVERRULE
@@ -26,14 +26,10 @@ class FeedQuerySerializer(Shape):
     )
 
 
-class FeedSelectionSerializer(Shape):
-    run = serializers.IntegerField(allow_null=True)
+class FeedSelectionSerializer(PickedSerializer):
     failure = serializers.CharField(allow_blank=True, help_text="Why the last run gave up.")
     budget = serializers.IntegerField(allow_null=True)
-    picks = serializers.ListField(child=serializers.UUIDField())
-    stages = StageSerializer(many=True)
-    silhouette = serializers.DictField(child=serializers.FloatField())
-    budget_curve = serializers.ListField(child=serializers.FloatField())
+    picks = PlainList(source="ids", child=serializers.UUIDField())
 
 
 class UnreachableSerializer(Shape):
@@ -42,8 +38,8 @@ class UnreachableSerializer(Shape):
 
 
 class TableSerializer(Shape):
-    columns = serializers.ListField(child=serializers.CharField())
-    rows = serializers.ListField(child=serializers.ListField())
+    columns = PlainList(child=serializers.CharField())
+    rows = PlainList(child=serializers.ListField())
 
 
 class FeedSerializer(Shape):

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 from uuid import UUID
 
 from django.db.models import Case, Count, QuerySet, Value, When
@@ -12,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
 from selection import sectors
-from selection.geo import destination
+from selection.geo import Point
 from selection.periods import period_of
 from selection.records import PhotoRecord
 from selection.results import USABLE_OUTCOMES, Outcome
@@ -20,11 +19,10 @@ from selection.sectors import SectorState
 from selection.task import Period, Purpose, TaskSpec
 from tasks_app.models import Photo, Task
 from tasks_app.models.photo import FROM_ABOVE
-from tasks_app.models.task import DEFAULT_STANDOFF_M, RING_PER_STANDOFF, taking_photos_now
-from tasks_app.services.results import sides
+from tasks_app.models.task import DEFAULT_STANDOFF_M, taking_photos_now
+from tasks_app.services.results import ring, sides
 from tasks_app.services.results.sides import Side
 
-ARC_STEP_DEG = 7.5
 IN_THIS_PERIOD = {
     Period.HOUR: gettext_noop("This hour: %(summary)s"),
     Period.DAY: gettext_noop("Today: %(summary)s"),
@@ -50,6 +48,15 @@ class Picks:
 
 
 @dataclass(frozen=True)
+class Shape:
+    """A side as it is drawn: `outline` on a map, and `ring_points` in the small ring."""
+
+    side: Side
+    outline: list[Point]
+    ring_points: str
+
+
+@dataclass(frozen=True)
 class Coverage:
     """`side_states` and `side_photos` are in the order of `sides`.
 
@@ -67,6 +74,12 @@ class Coverage:
     def sides(self) -> list[Side]:
         found = zip(sides.sides_of(self.spec), self.side_states, self.side_photos, strict=True)
         return [replace(side, state=state, photos=photos) for side, state, photos in found]
+
+    @property
+    def shapes(self) -> list[Shape]:
+        outlines = ring.outlines(self.spec, standoff_m(self.spec))
+        polygons = ring.small_polygons(self.spec.height_bands, sectors.sector_count(self.spec))
+        return [Shape(*each) for each in zip(self.sides, outlines, polygons, strict=True)]
 
     @property
     def rings(self) -> list[Sequence[SectorState]]:
@@ -127,30 +140,18 @@ class Coverage:
             return ""
         return sides.gaps(self.missing, self.weak, most)
 
+    @property
+    def brief_gaps(self) -> str:
+        return self.gaps(sides.MOST_NAMED)
+
+    @property
+    def all_periods_headline(self) -> str:
+        return f"All {self.spec.period}s: {_running_on((self.all_periods or self).headline)}"
+
     def _in_period(self, text: str) -> str:
         if self.period is None:
             return text
         return gettext(IN_THIS_PERIOD[self.spec.period]) % {"summary": _running_on(text)}
-
-    def drawn(self) -> dict[str, Any]:
-        """For a map: the layout, with each side's state and the words."""
-        drawn = layout(self.spec)
-        for shape, side in zip(drawn["sectors"], self.sides, strict=True):
-            shape |= {"state": side.state, "photos": side.photos}
-        drawn |= self._words() | {"summary": self.summary, "period": self.period}
-        if self.all_periods:
-            headline = f"All {self.spec.period}s: {_running_on(self.all_periods.headline)}"
-            words = {"headline": headline, "gaps": self.headline}
-            drawn["all_periods"] = self.all_periods.shading() | words
-        return drawn
-
-    def shading(self) -> dict[str, Any]:
-        """For a map that has the layout already."""
-        return self._words() | {"states": self.side_states}
-
-    def _words(self) -> dict[str, Any]:
-        gaps = self.gaps(sides.MOST_NAMED)
-        return {"headline": self.headline, "gaps": gaps, "sideless": self.is_sideless}
 
 
 def _running_on(sentence: str) -> str:
@@ -164,6 +165,11 @@ def with_runs(tasks: QuerySet[Task]) -> QuerySet[Task]:
     return tasks.select_related("current_run").defer(
         *(f"current_run__{name}" for name in unused + dates)
     )
+
+
+def before_any_photo(spec: TaskSpec) -> Coverage:
+    count = spec.height_bands * sectors.sector_count(spec)
+    return Coverage(spec, [SectorState.MISSING] * count, [0] * count)
 
 
 def of_task(task: Task) -> Coverage:
@@ -217,7 +223,7 @@ def _of_latest_run(task: Task) -> Coverage:
     spec, stored = task.spec(), task.current_run.coverage if task.current_run else []
     bands, count = spec.height_bands, sectors.sector_count(spec)
     if len(stored) != bands * count or stored[-1]["band"] != bands - 1:
-        return Coverage(spec, [SectorState.MISSING] * bands * count, [0] * bands * count)
+        return before_any_photo(spec)
     states = [_STATES[each["state"]] for each in stored]
     return Coverage(spec, states, [each["photos"] for each in stored])
 
@@ -259,44 +265,3 @@ def standoff_m(spec: TaskSpec) -> float:
     """Where guidance sends people, kept within the task's distance limits."""
     wanted = spec.standoff_m or max(DEFAULT_STANDOFF_M, 1.2 * (spec.min_distance_m or 0))
     return min(max(wanted, spec.min_distance_m or 0), spec.radius_m or wanted)
-
-
-def layout(spec: TaskSpec) -> dict[str, Any]:
-    """The target and its rings of sectors; higher bands lie farther out."""
-    reach_m = standoff_m(spec) * RING_PER_STANDOFF
-    outer_m = min(reach_m, spec.radius_m or reach_m)
-    inner_m = min(max(spec.min_distance_m or 0, outer_m / 5), outer_m / 1.2)
-    step_m = (outer_m - inner_m) / spec.height_bands
-    return {
-        "lat": spec.lat,
-        "lon": spec.lon,
-        "radius_m": spec.radius_m,
-        "standoff_m": standoff_m(spec),
-        "sectors": [
-            _shape(spec, side, inner_m + side.band * step_m, inner_m + (side.band + 1) * step_m)
-            for side in sides.sides_of(spec)
-        ],
-    }
-
-
-def _shape(spec: TaskSpec, side: Side, inner_m: float, outer_m: float) -> dict[str, Any]:
-    assert spec.target is not None
-    target, middle = spec.target, side.bearing_deg
-    width = 360 / sectors.sector_count(spec)
-    steps = max(1, round(width / ARC_STEP_DEG))
-    arc = [middle - width / 2 + width * step / steps for step in range(steps + 1)]
-    edge = [(bearing, outer_m) for bearing in arc] + [(bearing, inner_m) for bearing in arc[::-1]]
-    points = (destination(target, *each) for each in edge)
-    return {
-        "band": side.band,
-        "sector": side.sector,
-        "bearing_deg": middle,
-        "name": side.name,
-        "full_name": side.full_name,
-        "heights_m": side.heights_m,
-        # Longitudes run on past ±180 here, so that a ring on the antimeridian stays whole.
-        "outline": [
-            [round(lat, 7), round(target[1] + (lon - target[1] + 180) % 360 - 180, 7)]
-            for lat, lon in points
-        ],
-    }

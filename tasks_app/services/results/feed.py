@@ -1,7 +1,7 @@
 """All that the results page draws, in one answer; after that, only what has changed."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, Self
 
@@ -12,11 +12,11 @@ from django.utils.crypto import salted_hmac
 from selection.results import USABLE_OUTCOMES
 from selection.sectors import sector_at
 from selection.side_names import cluster_letter
-from tasks_app.models import Run, Task
+from tasks_app.models import Task
 from tasks_app.models.photo import DECISIONS, FROM_ABOVE, UNDECIDED
 from tasks_app.services.base import scheduling
 from tasks_app.services.photos.decisions import AWAITS_REVIEW, IS_HELD, IS_OVERRULED
-from tasks_app.services.results import coverage
+from tasks_app.services.results import coverage, picks
 from tasks_app.services.results.audiences import Audience
 
 PUBLIC_COLUMNS = (
@@ -98,7 +98,36 @@ class Cursor:
         return cls(EPOCH + int(microseconds) * MICROSECOND, version)
 
 
-def read(audience: Audience, since: Cursor | None) -> dict[str, Any]:
+@dataclass(frozen=True)
+class Table:
+    columns: tuple[str, ...]
+    rows: list[tuple[object, ...]]
+
+
+@dataclass(frozen=True)
+class Unreachable:
+    sector: int
+    volunteers: int
+
+
+@dataclass(frozen=True)
+class Feed:
+    """The whole answer when nothing has changed."""
+
+    cursor: Cursor
+    status: scheduling.Status
+    total: int
+
+
+@dataclass(frozen=True)
+class ChangedFeed(Feed):
+    selection: picks.Picked
+    coverage: coverage.Coverage
+    unreachable: list[Unreachable]
+    photos: Table
+
+
+def read(audience: Audience, since: Cursor | None) -> Feed:
     """Removals are not listed: a reader who holds more rows than `total` starts again."""
     # The task is read before its photos, so the rows are never older than the status.
     task = scheduling.refreshed(audience.task)
@@ -112,35 +141,14 @@ def read(audience: Audience, since: Cursor | None) -> dict[str, Any]:
         salted_hmac("results", repr(state)).hexdigest()[:16],
     )
     status = scheduling.status_of(task)
-    answer = {"cursor": str(cursor), "status": status, "total": total}
     if since and since.version == cursor.version:
-        # A late row calls for a run, whose end changes the version; until then the cursor waits.
-        return answer | {"cursor": str(since)} if status == "updating" else answer
-    return answer | {
-        "selection": _selection(task, audience),
-        "coverage": sides.drawn(),
-        "unreachable": unreachable,
-        "photos": _rows(audience, since),
-    }
+        # While a run is due, a row may still be committed late, so the cursor does not move on.
+        return Feed(since if status == "updating" else cursor, status, total)
+    picked = picks.picked_for(replace(audience, task=task))
+    return ChangedFeed(cursor, status, total, picked, sides, unreachable, _table(audience, since))
 
 
-def _selection(task: Task, audience: Audience) -> dict[str, Any]:
-    run = task.current_run or Run()
-    shown = audience.photos.filter(pk__in=run.picks, is_hidden=False).values_list("pk", flat=True)
-    visible = set(map(str, shown))
-    failed = task.last_run_failed and audience.is_team and task.runs.exclude(error="").first()
-    return {
-        "run": run.pk,
-        "failure": failed.error if failed else "",
-        "budget": task.budget,
-        "picks": [pick for pick in run.picks if pick in visible],
-        "stages": run.stages,
-        "silhouette": run.silhouette,
-        "budget_curve": run.budget_curve,
-    }
-
-
-def _rows(audience: Audience, since: Cursor | None) -> dict[str, Any]:
+def _table(audience: Audience, since: Cursor | None) -> Table:
     columns = TEAM_COLUMNS if audience.is_team else PUBLIC_COLUMNS
     photos = audience.photos.filter(changed_at__gt=since.seen_until) if since else audience.photos
     zone = audience.task.zone
@@ -149,12 +157,12 @@ def _rows(audience: Audience, since: Cursor | None) -> dict[str, Any]:
         local_time = taken_at and taken_at.astimezone(zone).isoformat(timespec="seconds")
         letter = None if cluster is None else cluster_letter(cluster)
         rows.append((str(pk), local_time, cluster, *rest, letter))
-    return {"columns": (*columns, "cluster_letter"), "rows": rows}
+    return Table((*columns, "cluster_letter"), rows)
 
 
-def _unreachable(task: Task) -> list[dict[str, int]]:
+def _unreachable(task: Task) -> list[Unreachable]:
     spec = task.spec()
     reports = task.reports.values_list("bearing_deg", "volunteer")
     people = {(sector_at(bearing_deg, spec), volunteer) for bearing_deg, volunteer in reports}
     counts = Counter(sector for sector, _ in people)
-    return [{"sector": sector, "volunteers": count} for sector, count in sorted(counts.items())]
+    return [Unreachable(sector, count) for sector, count in sorted(counts.items())]

@@ -1,7 +1,6 @@
 """What lies behind a selection: its matches, how coverage grew, and reasons fit for outsiders."""
 
-from math import ceil
-from typing import Any
+from datetime import datetime
 
 from django.db.models import Min
 from django.db.models.functions import Coalesce
@@ -15,21 +14,11 @@ from tasks_app.services.photos.verdicts import reason_for_volunteer, verdict_of
 from tasks_app.services.results import coverage
 from tasks_app.services.results.audiences import Audience
 
-EDGES_DRAWN = 4000  # More than this is a solid blot on any screen.
 
-
-def match_graph(audience: Audience) -> dict[str, Any]:
-    """A large graph is thinned evenly; `total` counts all its edges."""
+def match_edges(audience: Audience) -> list[tuple[str, str, float, bool]]:
+    """Two photos' ids, the strength of their match, and whether they are the same view."""
     photos = indexes.engine_photos(audience.photos.filter(is_ready=True, is_hidden=False))
-    edges = indexes.index_of(audience.task.pk).edges(photos)
-    kept = edges[:: ceil(len(edges) / EDGES_DRAWN) or 1]
-    return {
-        "total": len(edges),
-        "edges": [
-            {"a": a, "b": b, "strength": round(strength, 3), "same_view": same_view}
-            for a, b, strength, same_view in kept
-        ],
-    }
+    return indexes.index_of(audience.task.pk).edges(photos)
 
 
 def matched_points(audience: Audience, photo: Photo, other: Photo) -> list[list[float]]:
@@ -45,24 +34,18 @@ def matched_points(audience: Audience, photo: Photo, other: Photo) -> list[list[
     return [[round(value, 4) for value in point] for point in points.tolist()]
 
 
-def coverage_history(audience: Audience) -> dict[str, Any]:
-    """When each side was first covered, and in a time series each period's own coverage."""
+def times_covered(audience: Audience) -> list[datetime]:
+    """When each covered side got its first verified photo, the earliest first."""
     usable = coverage.showing_a_side(audience.photos).filter(unverified=False)
     sides = usable.values("band", "sector").annotate(first=Min(Coalesce("taken_at", "created_at")))
     firsts = sides.order_by("first").values_list("first", flat=True)
-    # Outsiders learn only of the periods of approved photos, and see the team's sides for those.
+    return [at.astimezone(audience.task.zone) for at in firsts]
+
+
+def coverage_by_period(audience: Audience) -> dict[str, coverage.Coverage]:
+    """Outsiders learn only of the periods of approved photos, and see the team's sides in those."""
     named = audience.photos.filter(outcome__in=USABLE_OUTCOMES).exclude(period="")
-    periods = coverage.of_periods(audience.task, named.values_list("period", flat=True).distinct())
-    return {
-        "covered": [
-            {"at": at.astimezone(audience.task.zone), "sides": count}
-            for count, at in enumerate(firsts, 1)
-        ],
-        "periods": [
-            {"period": period, "summary": found.headline, **found.shading()}
-            for period, found in periods.items()
-        ],
-    }
+    return coverage.of_periods(audience.task, named.values_list("period", flat=True).distinct())
 
 
 def public_reason(photo: Photo, audience: Audience) -> str:
