@@ -21,11 +21,10 @@ from tasks_app.api.base import ActorView, validated
 from tasks_app.api.throttles import CallerThrottle, JoinThrottle
 from tasks_app.errors import Refusal
 from tasks_app.identity import VOLUNTEER_COOKIE
-from tasks_app.models import Photo, Task
+from tasks_app.models import Task
 from tasks_app.models.volunteer import NICKNAME_LENGTH
 from tasks_app.services.people import volunteers
 from tasks_app.services.photos import intake
-from tasks_app.services.photos.verdicts import verdict_of
 
 COOKIE_LIFE = timedelta(days=400)  # The longest that browsers keep one.
 RECEIPTS = {200: shapes.ReceiptSerializer, 201: shapes.ReceiptSerializer}
@@ -85,9 +84,9 @@ class Join(ActorView):
             }
         )
         if key:
-            options: dict[str, Any] = {"httponly": True, "samesite": "Lax"}
+            secure = request.is_secure()
             response.set_cookie(
-                VOLUNTEER_COOKIE, key, COOKIE_LIFE, secure=request.is_secure(), **options
+                VOLUNTEER_COOKIE, key, COOKIE_LIFE, secure=secure, httponly=True, samesite="Lax"
             )
         return response
 
@@ -103,17 +102,10 @@ class Join(ActorView):
         raise Refusal("Give a join link's `token`, or a public `task`.", "invalid")
 
 
-class _RowMaker(shapes.PhotoSerializer):
-    """Serves many requests, so it remembers no task's terms."""
-
-    def get_verdict(self, photo: Photo) -> dict[str, Any]:
-        return verdict_of(photo, photo.task.spec() if photo.task else None)
-
-
 @cache
-def _row_maker(for_team: bool) -> _RowMaker:
+def _row_maker(for_team: bool) -> shapes.PhotoSerializer:
     """Building a serializer's fields would be a quarter of an upload's cost."""
-    return _RowMaker(context={"for_team": for_team})
+    return shapes.PhotoSerializer(context={"for_team": for_team})
 
 
 class SenderView(ActorView):

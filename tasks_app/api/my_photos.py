@@ -34,17 +34,13 @@ class MyPhotoSerializer(PhotoSerializer):
         fields = [*PhotoSerializer.Meta.fields, "advice", "task_title", "licence_name"]
 
     @extend_schema_field(AdviceSerializer)
-    def get_advice(self, photo: Photo) -> None:
-        """Filled in below, from the finished row."""
+    def get_advice(self, photo: Photo) -> dict[str, Any]:
+        is_first = photo.pk in self.context["firsts"]
+        return vars(advice.advice_on(photo, self.get_verdict(photo), is_first))
 
     def get_task_title(self, photo: Photo) -> str | None:
         """In a campaign, the task that the photo was sorted into."""
         return photo.task.title if photo.task and self.context["in_campaign"] else None
-
-    def to_representation(self, instance: Photo) -> dict[str, Any]:
-        row = super().to_representation(instance)
-        is_first = instance.pk in self.context["firsts"]
-        return row | {"advice": advice.advice_on(instance, row, is_first)}
 
 
 class MyPhotosQuerySerializer(serializers.Serializer[Any]):

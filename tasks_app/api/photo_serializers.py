@@ -15,7 +15,7 @@ from tasks_app.models import Photo, Task
 from tasks_app.models.photo import OUTCOME_FIELDS, UNDECIDED
 from tasks_app.services.photos.records import CORRECTABLE
 from tasks_app.services.photos.reports import Report
-from tasks_app.services.photos.verdicts import reason_for_volunteer, verdict_of
+from tasks_app.services.photos.verdicts import WordedVerdict, reason_for_volunteer, verdict_of
 
 MAX_PHOTOS_AT_ONCE = 20_000
 MAX_HEAD_BYTES = 1_000_000
@@ -92,10 +92,12 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
         ]
 
     @extend_schema_field(VerdictSerializer)
-    def get_verdict(self, photo: Photo) -> dict[str, Any]:
-        if photo.task_id and photo.task_id not in self._specs and photo.task:
-            self._specs[photo.task_id] = photo.task.spec()
-        return verdict_of(photo, self._specs.get(photo.task_id))
+    def get_verdict(self, photo: Photo) -> WordedVerdict:
+        # Only a list keeps the terms, as a serializer of single photos may serve many requests.
+        specs = self._specs if self.parent else {}
+        if photo.task_id not in specs:
+            specs[photo.task_id] = photo.task.spec() if photo.task else None
+        return verdict_of(photo, specs[photo.task_id])
 
     def get_clock_shift_seconds(self, photo: Photo) -> float:
         return photo.clock_shift.total_seconds()
@@ -111,15 +113,16 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
 
     def to_representation(self, instance: Photo) -> dict[str, Any]:
         row = super().to_representation(instance) | instance.record().to_json()
-        if not self.context.get("for_team"):
-            reason = reason_for_volunteer(instance, row["verdict"])
-            return row | {"reason": reason, "replaced_by": None, "placed_by": None, "group": None}
-        if instance.outcome == Outcome.PENDING:
-            row["reason"] = reason_for_volunteer(instance, row["verdict"])
+        verdict, for_team = row["verdict"], self.context.get("for_team")
+        row["verdict"] = vars(verdict)
+        if not for_team or instance.outcome == Outcome.PENDING:
+            row["reason"] = reason_for_volunteer(instance, verdict)
+        if not for_team:
+            row |= {"replaced_by": None, "placed_by": None, "group": None}
         return row
 
     @cached_property
-    def _specs(self) -> dict[UUID | None, TaskSpec]:
+    def _specs(self) -> dict[UUID | None, TaskSpec | None]:
         return {}
 
 

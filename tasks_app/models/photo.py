@@ -159,6 +159,11 @@ class Photo(models.Model):
         return next((word.value for word, fact in DECISIONS.items() if getattr(self, fact)), "")
 
     @property
+    def is_rejected_thermal(self) -> bool:
+        """A run leaves out a thermal photo that has an ordinary one of the same view."""
+        return self.is_thermal and self.outcome == Outcome.REJECTED
+
+    @property
     def place_zone(self) -> tzinfo:
         """The zone in which people read and type its time, whatever the camera was set to."""
         if self.task:

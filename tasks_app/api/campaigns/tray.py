@@ -22,7 +22,7 @@ class SortedPhotoSerializer(PhotoSerializer):
     placement = serializers.SerializerMethodField()
 
     class Meta(PhotoSerializer.Meta):
-        fields = [*dict.fromkeys([*PhotoSerializer.Meta.fields, "is_assigned", "placement"])]
+        fields = [*PhotoSerializer.Meta.fields, "placement"]
 
     def get_placement(self, photo: Photo) -> str:
         """Why it is in the tray, or in its task."""

@@ -62,7 +62,8 @@ class Volunteers(ActorView):
     @extend_schema(operation_id="tasks_volunteers_list")
     def get(self, request: Request, task_id: UUID) -> Response:
         """Who has joined the task or sent photos to it."""
-        return Response({"volunteers": moderation.volunteers_of(self.task(Role.VIEWER))})
+        found = moderation.volunteers_of(self.task(Role.VIEWER))
+        return Response(self.get_serializer({"volunteers": found}).data)
 
 
 class Block(ActorView):

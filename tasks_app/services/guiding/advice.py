@@ -1,8 +1,7 @@
 """What a volunteer is told about each of their photos, and what to do about it."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 from uuid import UUID
 
 from django.db.models import F, Window
@@ -13,7 +12,12 @@ from selection.prefilter import Status
 from selection.results import USABLE_OUTCOMES, Outcome
 from selection.side_names import side_direction
 from tasks_app.models import Photo
-from tasks_app.services.photos.verdicts import awaits_requester, flaw_of
+from tasks_app.services.photos.verdicts import (
+    WordedVerdict,
+    awaits_requester,
+    flaw_of,
+    reason_for_volunteer,
+)
 from tasks_app.services.results.coverage import showing_a_side
 
 
@@ -34,13 +38,8 @@ def firsts_of_their_sides(photos: Collection[Photo]) -> set[UUID]:
     return set(usable.annotate(place=place).filter(place=1).values_list("pk", flat=True))
 
 
-def advice_on(photo: Photo, row: dict[str, Any], is_first: bool) -> dict[str, Any]:
-    """`row` is the photo as its volunteer sees it, with its `verdict` and `reason`."""
-    return asdict(_advice(photo, row, is_first))
-
-
-def _advice(photo: Photo, row: dict[str, Any], is_first: bool) -> Advice:
-    outcome, reason, verdict = photo.outcome, row["reason"], row["verdict"]
+def advice_on(photo: Photo, verdict: WordedVerdict, is_first: bool) -> Advice:
+    outcome, reason = photo.outcome, reason_for_volunteer(photo, verdict)
     if outcome in USABLE_OUTCOMES and photo.task:
         badge = _("Selected") if outcome == Outcome.SELECTED else _("Received")
         if not photo.faces_target:
@@ -56,10 +55,10 @@ def _advice(photo: Photo, row: dict[str, Any], is_first: bool) -> Advice:
         return Advice("warn", _("Retake"), text, is_about_picture=True)
     if awaits_requester(photo):
         return Advice("", _("In review"), reason, is_about_picture=True)
-    if verdict["status"] == Status.FAILED or outcome in (Outcome.REJECTED, Outcome.UNREADABLE):
+    if verdict.status == Status.FAILED or outcome in (Outcome.REJECTED, Outcome.UNREADABLE):
         return Advice("bad", _("Not used"), reason)
     if photo.task is None and photo.lat is None:
         return Advice("warn", _("Needs details"), _("The photo does not say where it was taken"))
-    if verdict["status"] == Status.UNKNOWN or outcome == Outcome.NEEDS_REVIEW:
+    if verdict.status == Status.UNKNOWN or outcome == Outcome.NEEDS_REVIEW:
         return Advice("warn", _("Needs details"), reason)
-    return Advice("", _("Being checked"), verdict["message"])
+    return Advice("", _("Being checked"), verdict.message)

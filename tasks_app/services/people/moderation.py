@@ -1,7 +1,7 @@
 """A task's volunteers as its team sees them, and blocking one."""
 
+from dataclasses import dataclass
 from http import HTTPStatus
-from typing import Any
 from uuid import UUID
 
 from django.db.models import Count, Q
@@ -12,7 +12,16 @@ from tasks_app.errors import Refusal
 from tasks_app.models import Task, Volunteer
 
 
-def volunteers_of(task: Task) -> list[dict[str, Any]]:
+@dataclass(frozen=True)
+class Contributor:
+    id: UUID
+    name: str
+    is_blocked: bool | None
+    photos: int = 0
+    selected: int = 0
+
+
+def volunteers_of(task: Task) -> list[Contributor]:
     """Those who joined this task or have a photo in it, the busiest first."""
     tallies = task.photos.values_list("volunteer").annotate(
         photos=Count("*"), selected=Count("pk", filter=Q(outcome=Outcome.SELECTED))
@@ -25,17 +34,11 @@ def volunteers_of(task: Task) -> list[dict[str, Any]]:
         Q(pk__in=task.photos.values("volunteer"))
         | Q(pk__in=task.participations.values("volunteer"))
     )
-    rows: list[dict[str, Any]] = [
-        {
-            "id": each.pk,
-            "name": str(each),
-            "photos": counts.get(each.pk, (0, 0))[0],
-            "selected": counts.get(each.pk, (0, 0))[1],
-            "is_blocked": blocked.get(each.pk),
-        }
+    rows = [
+        Contributor(each.pk, str(each), blocked.get(each.pk), *counts.get(each.pk, ()))
         for each in people
     ]
-    return sorted(rows, key=lambda row: (-row["photos"], row["name"]))
+    return sorted(rows, key=lambda row: (-row.photos, row.name))
 
 
 def set_blocked(task: Task, volunteer_id: UUID, blocked: bool) -> None:

@@ -117,8 +117,7 @@ def _overruling(photo: Photo, verdict: Verdict) -> Facts:
     verdict = verdict.without(photo.waivers)
     if shown := verdict.failed or verdict.unknown:
         return {"waivers": photo.waivers | waivers_for(shown)}
-    gave_way_to_its_twin = photo.is_thermal and photo.outcome == Outcome.REJECTED
-    return {"is_confirmed": True} if gave_way_to_its_twin else {}
+    return {"is_confirmed": True} if photo.is_rejected_thermal else {}
 
 
 def _possible(photo: Photo, facts: Facts, report: Report, *, is_undo: bool) -> Facts:

@@ -97,9 +97,9 @@ def refuse_if_far_away(photo: Photo) -> None:
     """It may have been taken at the volunteer's home, so they are asked before it is stored."""
     if photo.task:
         verdict = verdict_of(photo, photo.task.spec())
-        if verdict["status"] != Status.FAILED:
+        if verdict.status != Status.FAILED:
             return
-        tasks, reason = Task.objects.filter(pk=photo.task.pk), verdict["message"]
+        tasks, reason = Task.objects.filter(pk=photo.task.pk), verdict.message
     else:
         tasks = Task.objects.filter(campaign=photo.campaign)
         reason = _("It was taken far from every task of this campaign")

@@ -1,7 +1,6 @@
 """Stage I's verdict on a photo and the run's reason, in the reader's language."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -11,6 +10,15 @@ from selection.prefilter import Status, judge
 from selection.results import USABLE_OUTCOMES, Outcome
 from selection.task import TaskSpec
 from tasks_app.models import Photo
+
+
+@dataclass(frozen=True)
+class WordedVerdict:
+    """`checks` names what failed or is unknown: format, time, distance, height or resolution."""
+
+    status: Status
+    message: str
+    checks: list[str]
 
 
 @dataclass(frozen=True)
@@ -52,22 +60,21 @@ def awaits_requester(photo: Photo) -> bool:
     return photo.outcome == Outcome.NEEDS_REVIEW and photo.unverified
 
 
-def verdict_of(photo: Photo, spec: TaskSpec | None) -> dict[str, Any]:
-    """`checks` names what failed or is unknown: format, time, distance, height or resolution."""
+def verdict_of(photo: Photo, spec: TaskSpec | None) -> WordedVerdict:
     if photo.error:
-        return {"status": Status.FAILED, "message": _(photo.error), "checks": []}
+        return WordedVerdict(Status.FAILED, _(photo.error), [])
     if spec is None:
         message = _("It is not clear which task this photo is for")
-        return {"status": Status.UNKNOWN, "message": message, "checks": ["distance"]}
+        return WordedVerdict(Status.UNKNOWN, message, ["distance"])
     verdict = judge(photo.record(), spec)
     sentences = [_(each.template) % each.values for each in verdict.messages]
     if verdict.status is Status.PASSED:
         sentences.insert(0, _("Meets the task's terms"))
     checks = [each.check for each in verdict.failed + verdict.unknown]
-    return {"status": verdict.status, "message": ". ".join(sentences), "checks": checks}
+    return WordedVerdict(verdict.status, ". ".join(sentences), checks)
 
 
-def reason_for_volunteer(photo: Photo, verdict: dict[str, Any]) -> str:
+def reason_for_volunteer(photo: Photo, verdict: WordedVerdict) -> str:
     """A run's own reason may name another volunteer's file, so theirs is put generally."""
     if photo.is_hidden:
         return _("Hidden by the requester")
@@ -77,12 +84,11 @@ def reason_for_volunteer(photo: Photo, verdict: dict[str, Any]) -> str:
         return _(flaw.fault)
     if awaits_requester(photo):
         return _("It may show something else. The requester will decide")
-    if photo.outcome not in USABLE_OUTCOMES and verdict["status"] != Status.PASSED:
-        return str(verdict["message"])
+    if photo.outcome not in USABLE_OUTCOMES and verdict.status != Status.PASSED:
+        return verdict.message
     if not photo.original and not photo.preview:
         return _("Waiting for the picture to arrive")
-    gave_way_to_its_twin = photo.outcome == Outcome.REJECTED and photo.is_thermal
-    if photo.outcome == Outcome.REDUNDANT or gave_way_to_its_twin:
+    if photo.outcome == Outcome.REDUNDANT or photo.is_rejected_thermal:
         return _("Another photo shows the same view")
     if photo.outcome == Outcome.NEEDS_REVIEW and photo.lat is None:  # Some methods need one.
         return _("The photo does not say where it was taken")
