@@ -44,7 +44,7 @@ class TaskAdmin(DeletesThroughService[Task]):
             tasks.edit(obj, {name: getattr(obj, name) for name in form.changed_data})
         else:
             tasks.validate(obj)
-            obj.save()
+            tasks.add(obj)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Task]) -> None:
         for task in queryset:

@@ -29,7 +29,11 @@ def draft(**values: Any) -> Task:
 
 def publish(**values: Any) -> Task:
     """Raises ValidationError."""
-    task = draft(**values)
+    return add(draft(**values))
+
+
+def add(task: Task) -> Task:
+    """Saves a new task that has passed `validate`, and sorts its campaign's photos again."""
     with locks.alone_in(task.campaign):
         task.validate_constraints()
         task.save(force_insert=True)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from django.utils.decorators import method_decorator
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -80,5 +79,5 @@ class InvitationDetail(CampaignView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, campaign_id: str, invitation_id: int) -> Response:
         """Revoke an invitation."""
-        get_object_or_404(self.campaign(Role.OWNER).invitations, pk=invitation_id).delete()
+        teams.revoke_invitation(self.campaign(Role.OWNER), invitation_id)
         return Response(status=204)

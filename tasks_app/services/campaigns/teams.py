@@ -72,6 +72,10 @@ def invite(
     )
 
 
+def revoke_invitation(campaign: Campaign, invitation_id: int) -> None:
+    get_object_or_404(campaign.invitations, pk=invitation_id).delete()
+
+
 def _revoke_links_seen_by(campaign: Campaign, user_id: int) -> None:
     """An owner has seen every open invitation, and could come back in by one."""
     if campaign.memberships.filter(user=user_id, role=Membership.Role.OWNER).exists():

@@ -1,18 +1,13 @@
 """The task form and Django admin."""
 
-import pytest
 from django.contrib import admin
 from django.urls import reverse
 
 from tasks_app.models import Campaign, Membership, Photo, Run, Task
-from tests.support.web import client_of, make_task, make_user, photo_at, run_jobs, upload
+from tests.support.web import TARGET, client_of, make_task, make_user, photo_at, run_jobs, upload
+from tests.tasks_app.results.forms import fields_of
 
 FORM = {"title": "Tower", "lat": "48.2", "lon": "16.37"}
-
-
-@pytest.fixture
-def root(owner):
-    return client_of(make_user("root", is_staff=True, is_superuser=True))
 
 
 def test_the_form_needs_only_a_title_and_a_place(api):
@@ -69,6 +64,14 @@ def test_every_admin_list_and_record_opens(root, api, task):
         if row := model.objects.first():
             assert root.get(reverse(f"{name}_change", args=[row.pk])).status_code == 200
     assert "/thumbnail/" in root.get("/admin/tasks_app/photo/").content.decode()
+
+
+def test_a_task_added_in_the_admin_takes_its_photos_from_the_tray(root, api, campaign):
+    upload(api, campaign, photo_at(0))
+    url = "/admin/tasks_app/task/add/"
+    given = {"title": "Tower", "lat": TARGET[0], "lon": TARGET[1], "campaign": campaign.pk}
+    root.post(url, fields_of(root.get(url)) | given)
+    assert Photo.objects.get().task == campaign.tasks.get()
 
 
 def test_the_admin_reruns_a_task_from_scratch(root, task):
