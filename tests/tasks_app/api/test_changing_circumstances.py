@@ -28,11 +28,6 @@ from tests.tasks_app.volunteer.parts import send_preview, send_record
 FAR_AWAY = dict(zip(("lat", "lon"), destination(TARGET, 90, 5000), strict=True))
 
 
-@pytest.fixture
-def campaign(owner):
-    return editing.create(owner=owner, title="Street")
-
-
 def test_a_task_is_updating_until_a_photo_sorted_into_it_is_decoded(owner, api, campaign):
     upload(api, campaign, photo_at(0))
     task = make_task(owner, campaign=campaign)

@@ -1,23 +1,17 @@
 from datetime import timedelta
 
 from django.core.files.storage import default_storage
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from tasks_app.models import PendingFile
 from tasks_app.services.base import files
 from tasks_app.services.upkeep import housekeeping
-from tests.support.web import api_url, run_jobs
+from tests.support.web import run_jobs
 
 
 def stored(*folders):
     folders = folders or files.listed("")[0]
     return {name for folder in folders for name in files.walk(folder)}
-
-
-def send_record(client, scope, content, **fields):
-    head = SimpleUploadedFile("photo.jpg", content)
-    return client.post(api_url(scope, "records/"), {"head": head, **fields})
 
 
 def once_stored(monkeypatch, action, folders=("originals/", "previews/")):

@@ -11,7 +11,8 @@ from tasks_app.services.campaigns import editing
 from tasks_app.services.flows import leaving
 from tasks_app.services.photos import removal
 from tests.support.web import api_url, make_task, photo_at, run_jobs, upload, volunteer_in
-from tests.tasks_app.deleting.helpers import once_stored, send_record, stored
+from tests.tasks_app.deleting.helpers import once_stored, stored
+from tests.tasks_app.volunteer.parts import send_record
 
 # Foreign keys are checked only when a transaction really commits.
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -13,15 +13,10 @@ from tests.support.web import (
     upload,
     volunteer_in,
 )
-from tests.tasks_app.deleting.helpers import send_record
+from tests.tasks_app.volunteer.parts import send_record
 
 JOIN = "/api/v1/join/"
 MOVE = {"lat": 34.2461, "lon": 108.9041}
-
-
-@pytest.fixture
-def campaign(owner):
-    return editing.create(owner=owner, title="Flood")
 
 
 @pytest.fixture

@@ -13,18 +13,12 @@ from hypothesis import strategies as st
 from selection.task import TaskSpec
 from tasks_app.models import Notice
 from tasks_app.services import tasks
-from tasks_app.services.campaigns import editing
 from tasks_app.services.results import sides
 from tests.support.web import api_url, client_of, make_task, volunteer_in
 from tests.tasks_app.results.runs import finish_run
 
 SATURDAY = datetime(2026, 3, 14, 4, tzinfo=UTC)
 HALF_WEAK = "4 sides still missing; 4 sides need a better photo"
-
-
-@pytest.fixture
-def campaign(owner):
-    return editing.create(owner=owner, title="Flood")
 
 
 def csv_row(api, scope, **headers):

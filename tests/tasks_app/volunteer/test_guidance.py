@@ -11,7 +11,7 @@ from selection.geo import bearing_and_distance, destination
 from selection.periods import period_of
 from selection.records import PhotoRecord
 from selection.sectors import place
-from tasks_app.models import Campaign, Participation, Photo, Run, SectorClaim, SectorReport, Task
+from tasks_app.models import Participation, Photo, Run, SectorClaim, SectorReport, Task
 from tests.support.web import TARGET, api_url, client_of, make_task, photo_at, upload, volunteer_in
 
 NORTH = destination(TARGET, 0, 80)
@@ -38,11 +38,6 @@ def cover(task, *rings):
     ]
     run = Run.objects.create(task=task, revision=0, inputs_revision=0, coverage=coverage)
     Task.objects.filter(pk=task.pk).update(current_run=run)
-
-
-@pytest.fixture
-def campaign(owner):
-    return Campaign.objects.create(owner=owner, title="Old town")
 
 
 def building(campaign, title, bearing_deg, distance_m, **values):
