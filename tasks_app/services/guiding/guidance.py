@@ -9,13 +9,11 @@ from uuid import UUID
 
 import numpy as np
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from selection import sectors
 from selection.geo import Point, bearing_and_distance, destination, east_north
-from selection.sectors import SectorState
-from selection.task import Purpose
 from tasks_app.access import Scope
 from tasks_app.models import Campaign, SectorClaim, SectorReport, Task, Volunteer
 from tasks_app.models.task import DEFAULT_STANDOFF_M, taking_photos_now
@@ -34,13 +32,6 @@ LOYALTY = 1.7
 REPORT_PENALTY = 2.0
 TASKS_AT_ONCE = 16
 LONGEST_ROUTE = 16
-# Tasks that surely need nobody. The database passes over them, as thousands are slow to load.
-_FINISHED = (
-    Q(current_run__revision=F("revision"), current_run__coverage__icontains=SectorState.COVERED)
-    & ~Q(current_run__coverage__icontains=SectorState.MISSING)
-    & ~Q(current_run__coverage__icontains=SectorState.WEAK)
-    & ~Q(purpose=Purpose.TIME_SERIES)
-)
 
 
 class State(StrEnum):
@@ -213,7 +204,7 @@ def _likeliest_first(
     """The open tasks in batches, each with the least that any spot from there on can cost."""
     fields = ("pk", "lat", "lon", "priority", "standoff_m", "min_distance_m")
     open_tasks = taking_photos_now(tasks_of(scope))
-    unfinished = list(open_tasks.exclude(_FINISHED).values_list(*fields))
+    unfinished = list(open_tasks.exclude(coverage.KNOWN_COMPLETE).values_list(*fields))
     rows = unfinished or list(open_tasks.values_list(*fields))
     places = [row[1:3] for row in rows]
     away_m = np.hypot(*east_north(position, places).T) if position else np.zeros(len(rows))

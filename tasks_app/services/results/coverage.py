@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from uuid import UUID
 
-from django.db.models import Case, Count, QuerySet, Value, When
+from django.db.models import Case, Count, F, Q, QuerySet, Value, When
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
@@ -35,6 +35,16 @@ SIDELESS_HEADLINES = {
     frozenset({"above", "unplaced"}): "Seen from above; sides unknown",
 }
 _STATES = {each.value: each for each in SectorState}
+_ANY_SIDE_IS = {state: Q(current_run__coverage__icontains=state) for state in SectorState}
+# These let the database judge most tasks by their latest run, as thousands are slow to load.
+KNOWN_FROM_RUN = (
+    Q(current_run__revision=F("revision"))
+    & ~Q(purpose=Purpose.TIME_SERIES)
+    & (_ANY_SIDE_IS[SectorState.COVERED] | _ANY_SIDE_IS[SectorState.WEAK])
+)
+KNOWN_COMPLETE = (
+    KNOWN_FROM_RUN & ~_ANY_SIDE_IS[SectorState.WEAK] & ~_ANY_SIDE_IS[SectorState.MISSING]
+)
 
 Placements = dict[tuple[UUID | None, str], list[tuple[sectors.Placement, bool]]]
 

@@ -5,11 +5,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Count, F, Q, TextField
-from django.db.models.functions import Cast
+from django.db.models import Count
 
-from selection.sectors import SectorState
-from selection.task import Purpose
 from tasks_app.models import Campaign, Task
 from tasks_app.services.results import coverage, sides
 
@@ -27,19 +24,13 @@ class Tally:
 
 def of_campaigns(campaigns: Collection[Campaign]) -> dict[UUID, Tally]:
     """The database counts the tasks whose latest run says it all, and only the rest are loaded."""
-    stored = Cast("current_run__coverage", TextField())
-    tasks = Task.objects.filter(campaign__in=campaigns).alias(stored=stored).order_by()
-    has_covered, has_weak, has_missing = (
-        Q(stored__contains=f'"{state}"')
-        for state in (SectorState.COVERED, SectorState.WEAK, SectorState.MISSING)
-    )
-    is_settled = Q(revision=F("settled_revision"), last_run_failed=False)
-    is_plain = is_settled & ~Q(purpose=Purpose.TIME_SERIES) & (has_covered | has_weak)
+    tasks = Task.objects.filter(campaign__in=campaigns).order_by()
     total = Counter(dict(tasks.values_list("campaign").annotate(count=Count("*"))))
-    complete = tasks.filter(is_plain, ~has_weak, ~has_missing)
+    complete = tasks.filter(coverage.KNOWN_COMPLETE)
     covered = Counter(dict(complete.values_list("campaign").annotate(count=Count("*"))))
     from_above: Counter[UUID | None] = Counter()
-    rest = list(coverage.with_runs(tasks.filter(~is_plain, current_run__isnull=False)))
+    with_a_run = coverage.with_runs(tasks.exclude(current_run=None))
+    rest = list(with_a_run.exclude(coverage.KNOWN_FROM_RUN))
     found = coverage.of_tasks(rest)
     for task in rest:
         covered[task.campaign_id] += found[task.pk].is_covered
