@@ -22,7 +22,7 @@ def keyed_volunteer(request: HttpRequest) -> Volunteer | None:
 
 
 def actor_of(request: HttpRequest) -> Actor:
-    """A user never sends as the device's volunteer, who outlasts sign-out."""
+    """A signed-in user never sends as the browser's volunteer, whose cookie outlasts sign-out."""
     if isinstance(request.user, User):
         own = Volunteer.objects.filter(user=request.user).first()
         return Actor(request.user, own, keyed_volunteer(request))

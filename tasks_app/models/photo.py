@@ -29,7 +29,7 @@ OUTCOME_FIELDS = (
     "period",
     "group",
 )
-# The facts that runs obey, strongest first, each under the API's one word for it.
+# Each `decision` of the API, strongest first, with the field that stores it.
 DECISIONS = {
     Decision.EXCLUDE: "is_excluded",
     Decision.PIN: "is_pinned",
@@ -67,7 +67,7 @@ class Photo(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     changed_at = models.DateTimeField(auto_now=True)
 
-    # Four accounts of the photo, kept apart.
+    # The photo's values from each of four sources, kept apart.
     from_file = models.JSONField(default=dict)
     from_sidecars = models.JSONField(default=dict, blank=True)
     from_browser = models.JSONField(default=dict, blank=True)
@@ -102,7 +102,7 @@ class Photo(models.Model):
     preview_mismatch = models.BooleanField(default=False)
     is_ready = models.BooleanField("ready", default=False, help_text="A worker has decoded it.")
 
-    # The requester's word.
+    # The requester's decisions.
     is_pinned = models.BooleanField("pinned", default=False)
     is_excluded = models.BooleanField(
         "excluded", default=False, help_text="While it lasts, a pin has no effect."
@@ -120,7 +120,7 @@ class Photo(models.Model):
     is_approved = models.BooleanField("approved for sharing", default=False)
     is_hidden = models.BooleanField("hidden", default=False)
 
-    # The latest run's word.
+    # The latest run's results.
     outcome = models.CharField(max_length=15, choices=OUTCOME_LABELS, default=Outcome.PENDING.value)
     reason = models.TextField(blank=True)
     rank = models.PositiveIntegerField(null=True)

@@ -1,4 +1,4 @@
-"""The photos that wait for a task, and an editor's word on where a photo belongs."""
+"""The photos that wait for a task, and an editor's choice of task for a photo."""
 
 from typing import Any
 

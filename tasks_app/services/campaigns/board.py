@@ -20,7 +20,7 @@ from tasks_app.services.results.progress import Standing
 
 RELEASE = version("triselect")
 KEPT_S = 300
-# Every zone's offset is a multiple of this, so no period turns within one.
+# Every zone's offset is a multiple of this, so a time series starts no period in between.
 QUARTER_HOUR_S = 900
 _SHAPING_A_ROW = (
     *("reference", "title", "lat", "lon", "priority", "angle_interval_deg", "height_bands"),

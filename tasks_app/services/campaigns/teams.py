@@ -22,7 +22,7 @@ class Team:
 
 
 def describe(campaign: Campaign, actor: Actor) -> Team:
-    """Whoever made the campaign comes first. An invitation is a key, so only owners see them."""
+    """Whoever made the campaign comes first. Only owners see the invitations' links."""
     others = campaign.memberships.exclude(user=campaign.owner).select_related("user")
     founder = (
         [Membership(user=campaign.owner, role=Membership.Role.OWNER)] if campaign.owner else []

@@ -90,7 +90,7 @@ def _give_up_holdings(user: User) -> None:
 
 
 def _alone(actor: Actor) -> Actor:
-    """Without the browser's own volunteer, who may be somebody else."""
+    """The actor without the browser's own volunteer, who may be somebody else."""
     if actor.user is None:
         return actor
     return Actor(actor.user, Volunteer.objects.filter(user=actor.user).first())

@@ -68,7 +68,7 @@ class Spot:
 
     @property
     def crowd(self) -> int:
-        """Their own weak photo counts as company: someone else's is likelier to help."""
+        """How many others are going there, plus one if this volunteer has tried it in vain."""
         return self.needs.others_going[self.sector] + (self.sector in self.needs.tried)
 
     def distance_m(self, position: Point) -> float:
@@ -137,7 +137,7 @@ def take_back_report(volunteer: Volunteer, task: Task, bearing_deg: float | None
     theirs = volunteer.reports.filter(task=task)
     ids = [each.pk for each in theirs if sectors.sector_at(each.bearing_deg, spec) in meant]
     theirs.filter(pk__in=ids).delete()
-    release(volunteer)  # Or they would be kept to the side that they were given instead.
+    release(volunteer)  # Their claim on another side would keep them from this one.
 
 
 def take_back_reports(volunteer: Volunteer, scope: Scope) -> None:

@@ -33,7 +33,7 @@ class Needs:
     others_barred: Counter[int] = field(default_factory=Counter)
     barred: set[int] = field(default_factory=set)  # They said that they cannot get there.
     coming: set[int] = field(default_factory=set)  # Someone's photo is being checked.
-    just_taken: set[int] = field(default_factory=set)  # Their own is.
+    just_taken: set[int] = field(default_factory=set)  # Their own photo is being checked.
     tried: set[int] = field(default_factory=set)  # Their own photo left it weak, or is in review.
 
     @property

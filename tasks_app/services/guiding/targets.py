@@ -25,7 +25,7 @@ class Target:
 
 
 def wanting_photos() -> QuerySet[Task]:
-    """One that has ended still takes photos from its time. None can exist for one yet to start."""
+    """Public tasks that have started. One that has ended still takes photos shot in time."""
     return public_tasks().exclude(starts_at__gt=timezone.now())
 
 

@@ -23,7 +23,7 @@ def signup_is_open() -> bool:
 
 
 def may_invite_newcomers(user: User | None) -> bool:
-    """Asked of a campaign's owner."""
+    """Whether this campaign owner's invitations can make an account."""
     return Actor(user).is_admin or not SiteSettings.objects.filter(owners_invite=False).exists()
 
 

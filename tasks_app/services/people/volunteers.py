@@ -38,7 +38,7 @@ def volunteer_for(actor: Actor) -> Volunteer:
 
 
 def credit_of(actor: Actor) -> str:
-    """A user's starts as their username, short of the whole address if it is one."""
+    """The name on their photos. A user's starts as their username, cut off at any "@"."""
     if actor.volunteer:
         return actor.volunteer.nickname
     return actor.user.username.partition("@")[0][:NICKNAME_LENGTH] if actor.user else ""

@@ -1,4 +1,4 @@
-"""The requester's word on photos: separate facts, so that setting one never erases another."""
+"""The requester's decisions on photos. Each has its own field, so that none erases another."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
@@ -21,7 +21,7 @@ from tasks_app.services.photos.reports import Report
 
 OVERRULE = "overrule"
 FACTS = (*UNDECIDED, "is_reference", "is_approved", "is_hidden")
-# These put a photo forward. The others hold it back, which is never refused.
+# These favour a photo, and are refused where they could have no effect.
 _GRANTS = ("is_pinned", "waivers", "is_confirmed", "is_reference", "is_approved")
 
 HIDDEN = "Hidden, so left alone"
@@ -125,7 +125,7 @@ def _possible(photo: Photo, facts: Facts, report: Report, *, is_undo: bool) -> F
     changes = {name: value for name, value in facts.items() if value != getattr(photo, name)}
     grants = {name for name in _GRANTS if changes.get(name)}
     has_picture = bool(photo.original or photo.preview)
-    # Whatever came later would be published, or define the subject, unseen.
+    # A picture that nobody has seen must not be published, or become the reference.
     if grants & {"is_approved", "is_reference"} and not has_picture:
         why = "The picture has not arrived, so left alone"
     elif is_undo or not grants:
@@ -152,7 +152,7 @@ def _store(wanted: Mapping[Photo, Facts], report: Report) -> None:
             continue
         earlier = {name: getattr(photo, name) for name in changes}
         report.undo_with(photo.pk, earlier | {"is_undo": True})
-        # Its reason no longer holds, and must not be overruled twice while a run is on its way.
+        # Marked as pending until the next run, so that a second click overrules nothing more.
         is_stopped = photo.outcome in _STOPPED and not photo.unverified and not photo.is_hidden
         is_lifted = changes.get("waivers") or changes.get("is_confirmed")
         if is_stopped and (is_lifted or changes.get("is_excluded") is False):

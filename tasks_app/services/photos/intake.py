@@ -108,7 +108,7 @@ def refuse_if_far_away(photo: Photo) -> None:
 
 
 def _check_welcome(submission: Submission, size_bytes: int, *, is_new: bool) -> None:
-    if is_new:  # One whose record is here has met its deadline.
+    if is_new:  # A photo whose record has arrived has met the deadline.
         _check_open(submission)
     volunteer = None if submission.by_team else submission.volunteer
     quotas.check_room(submission.scope, volunteer, size_bytes, is_new=is_new)
@@ -148,7 +148,9 @@ def _keep_record(submission: Submission, head: bytes) -> Receipt | None:
     with locks.beside_others_in(scope_of(photo)):
         photo.save(force_insert=True)
         if photo.task and judge(photo.record(), photo.task.spec()).failed:
-            scheduling.mark_changed(photo.task_id)  # Its pixels may never come.
+            scheduling.mark_changed(
+                photo.task_id
+            )  # Its picture may never be sent.
     return Receipt(photo, is_new=True)
 
 
@@ -222,7 +224,7 @@ def _twin(photo: Photo, sha256: str) -> Photo | None:
 
 
 def _first(photos: QuerySet[Photo]) -> Photo | None:
-    """Nearly always there is none, and spelling out every column costs more than asking that."""
+    """Nearly always there is none, and `exists()` finds that out faster than `first()`."""
     return photos.first() if photos.exists() else None
 
 

@@ -22,7 +22,7 @@ from tasks_app.services.photos.reports import Report
 RECORD_VALUES = [name for name in RECORD_FIELDS if name not in ("file", "error")]
 MERGED_FIELDS = [*RECORD_VALUES, "utc_offset"]
 CORRECTABLE = ("lat", "lon", "heading_deg", "pitch_deg", "height_m", "taken_at")
-# Runs leave a hidden photo out, so they would never take back what they said of it.
+# Runs skip a hidden photo, so hiding it has to replace the last run's outcome.
 HIDDEN = {
     "outcome": Outcome.REJECTED,
     "reason": "Hidden by a moderator",
@@ -97,7 +97,7 @@ def has_bytes_of(task: Task | None, photo: Photo) -> bool:
 
 
 def leave_task(photo: Photo, earlier_task_id: UUID | None) -> None:
-    """What was said of a photo in one task does not follow it to another."""
+    """Clears the outcome and the approval of a photo that has moved to another task."""
     blank = Photo()
     values = {
         name: getattr(blank, name) for name in (*OUTCOME_FIELDS, "is_approved", "is_reference")
@@ -113,7 +113,7 @@ def leave_task(photo: Photo, earlier_task_id: UUID | None) -> None:
 
 
 def forget_picture(photos: QuerySet[Photo]) -> None:
-    """What was granted to one picture does not pass to another. An exclusion stays."""
+    """For photos whose picture was replaced: clears every decision but an exclusion."""
     granted = UNDECIDED | {"is_approved": False, "is_reference": False}
     del granted["is_excluded"]
     photos.update(**granted)
@@ -127,7 +127,7 @@ def follow_new_zone(task: Task) -> None:
 
 @transaction.atomic
 def update_photos(photos: QuerySet[Photo], **values: Any) -> int:
-    """Stores the requester's word on many photos, and has their tasks selected again."""
+    """Stores the requester's decisions on photos, and has their tasks selected again."""
     task_ids = set(photos.values_list("task", flat=True))
     if values.get("is_hidden"):
         values |= HIDDEN
@@ -160,7 +160,7 @@ def _type_in(photo: Photo, values: Mapping[str, Any], report: Report) -> None:
 
 
 def _as_typed(photo: Photo, values: Mapping[str, Any]) -> dict[str, Any]:
-    """The request that gives what `values` names the corrections that it has now."""
+    """The request that would undo the correction `values`."""
     names = [name for name in CORRECTABLE if name in (*values, *values.get("unknown", ()))]
     unknown = [name for name in names if name in photo.typed and photo.typed[name] is None]
     request = {name: photo.typed.get(name) for name in names if name not in unknown}

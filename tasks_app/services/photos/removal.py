@@ -1,4 +1,4 @@
-"""The one way to delete. It is gone at once, and jobs then erase what it leaves, in small steps.
+"""Deletes photos, tasks and campaigns. They vanish at once, and jobs then erase their files.
 
 A photo's row goes in the request. A task or a campaign may hold any number of them, so it is
 marked, which takes it out of its model's `objects`, and `purging` removes its rows.
@@ -88,7 +88,7 @@ def erase_later(names: list[str], task_id: UUID | None, hashes: list[str]) -> No
 
 
 def erase_if_deleted(photos: list[Photo]) -> None:
-    """Call after making files from them: a deletion meanwhile may have come too soon for those."""
+    """Call after making files from photos, to erase those of a photo deleted in the meantime."""
     living = Photo.objects.filter(NOT_DELETED, pk__in=[photo.pk for photo in photos])
     kept = set(living.values_list("pk", flat=True))
     for photo in photos:

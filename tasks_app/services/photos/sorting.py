@@ -130,7 +130,7 @@ def task_for(
 def _distance_costs(
     error_m: float, distance_m: Floats, usual_m: Floats, is_guided: NDArray[np.bool_]
 ) -> Floats:
-    """Nearer is likelier, as it hides what stands behind it."""
+    """A nearer target is likelier, as it hides those behind it."""
     costs: Floats = np.log(distance_m + error_m) + np.log(np.maximum(distance_m / usual_m, 1))
     # For someone who stands where they were sent, a nearer neighbour means nothing.
     costs[is_guided & (distance_m <= RING_PER_STANDOFF * usual_m + error_m)] = costs.min()

@@ -96,7 +96,7 @@ def release(campaign: Campaign, photos: QuerySet[Photo]) -> Report:
 
 
 def _move(photo: Photo, task: Task | None, report: Report) -> bool:
-    """A decision was about the photo in its earlier task."""
+    """Clears its decisions, which were made for its earlier task. False if it is there already."""
     if photo.task == task:
         return False
     photo.task = task
@@ -106,7 +106,7 @@ def _move(photo: Photo, task: Task | None, report: Report) -> bool:
 
 
 def _save(photos: list[Photo], report: Report) -> None:
-    """Also tells of those that their task will not use as they are."""
+    """Also notes in `report` each photo that misses the terms of its new task."""
     records.remerge(photos, also_save=["is_assigned", *UNDECIDED])
     for photo in photos:
         if photo.task and not photo.is_pinned:

@@ -36,7 +36,7 @@ def begin(submission: intake.Submission, length: int, header: str) -> Upload:
     same = unfinished.filter(metadata__id=str(submission.photo_id), length=length, **place)
     if upload := same.filter(expires_at__gt=timezone.now()).first():
         return upload
-    # The longest idle make way: a phone that lost its state would otherwise be locked out.
+    # At the limit the oldest uploads go, or a device that forgot its own would be locked out.
     latest_first = unfinished.order_by("-expires_at").values_list("pk", flat=True)
     if idle := list(latest_first[MAX_OPEN_PER_VOLUNTEER - 1 :]):
         removal.remove_uploads(Upload.objects.filter(pk__in=idle))

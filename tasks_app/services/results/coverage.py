@@ -156,15 +156,15 @@ class Coverage:
 
     @property
     def all_periods_headline(self) -> str:
-        return f"All {self.spec.period}s: {_running_on((self.all_periods or self).headline)}"
+        return f"All {self.spec.period}s: {_lower_first((self.all_periods or self).headline)}"
 
     def _in_period(self, text: str) -> str:
         if self.period is None:
             return text
-        return gettext(IN_THIS_PERIOD[self.spec.period]) % {"summary": _running_on(text)}
+        return gettext(IN_THIS_PERIOD[self.spec.period]) % {"summary": _lower_first(text)}
 
 
-def _running_on(sentence: str) -> str:
+def _lower_first(sentence: str) -> str:
     return sentence[0].lower() + sentence[1:]
 
 
@@ -229,7 +229,7 @@ def showing_a_side(photos: QuerySet[Photo]) -> QuerySet[Photo]:
 
 
 def _of_latest_run(task: Task) -> Coverage:
-    """Every side is missing until a run has seen this layout."""
+    """After the number of sides or bands changes, every side is missing until the next run."""
     spec, stored = task.spec(), task.current_run.coverage if task.current_run else []
     bands, count = spec.height_bands, sectors.sector_count(spec)
     if len(stored) != bands * count or stored[-1]["band"] != bands - 1:

@@ -68,7 +68,7 @@ DERIVED_COLUMNS: dict[str, Any] = {
     "is_held": ExpressionWrapper(IS_HELD, BooleanField()),
     "is_overruled": ExpressionWrapper(IS_OVERRULED, BooleanField()),
     "awaits_review": ExpressionWrapper(AWAITS_REVIEW, BooleanField()),
-    # For these two a heading says nothing, so the map draws no wedge.
+    # A 360° photo, and one from above, has no heading to draw.
     "looks": Case(
         When(fov_deg__gte=360, then=Value("around")),
         When(FROM_ABOVE, then=Value("down")),

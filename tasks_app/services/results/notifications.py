@@ -45,7 +45,7 @@ def announce_ended_tasks() -> None:
     untold = ended.filter(campaign__closed_at=None).exclude(announced_end=F("ends_at"))
     groups: dict[Scope, list[Task]] = defaultdict(list)
     for task in untold.select_related("campaign", "current_run"):
-        # The update is the claim, should two schedulers run.
+        # If two schedulers run, only the one whose update succeeds sends the mail.
         unclaimed = Task.objects.filter(pk=task.pk, announced_end=task.announced_end)
         if unclaimed.update(announced_end=task.ends_at):
             groups[task.campaign or task].append(task)

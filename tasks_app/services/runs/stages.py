@@ -92,7 +92,7 @@ def _photos_of(task: Task) -> list[engine.Photo]:
 
 
 def _judged(task: Task, photos: list[engine.Photo], verdicts: dict[str, Verdict]) -> Judged:
-    """A photo with no pixels takes part only to be rejected; else it waits for them."""
+    """Leaves out the photos that pass Stage I but whose picture has not arrived."""
     bare = [each for each in photos if not each.sha256]
     waiting = {each.id for each in pipeline.admitted(bare, verdicts)}
     photos = [each for each in photos if each.id not in waiting]
@@ -100,7 +100,7 @@ def _judged(task: Task, photos: list[engine.Photo], verdicts: dict[str, Verdict]
 
 
 def _steadying_picks(run: Run) -> list[str]:
-    """The last run's picks, if it was asked the same question of nearly the same photos."""
+    """The last run's picks, if it had the same settings and nearly the same photos."""
     last = run.task.current_run
     if run.is_fresh or last is None or last.settings != run.settings:
         return []
