@@ -27,31 +27,11 @@ def work(kind: str) -> None:
         kind = leases.next_jobs().values_list("kind", flat=True).first() or kind
 
 
-@shared_task
-def prepare() -> None:
-    work(Job.Kind.PREPARE)
+def _register(kind: str) -> None:
+    @shared_task(name=f"{__name__}.{kind}")
+    def take_jobs() -> None:
+        work(kind)
 
 
-@shared_task
-def prefilter() -> None:
-    work(Job.Kind.PREFILTER)
-
-
-@shared_task
-def viewpoints() -> None:
-    work(Job.Kind.VIEWPOINTS)
-
-
-@shared_task
-def visual() -> None:
-    work(Job.Kind.VISUAL)
-
-
-@shared_task
-def erase() -> None:
-    work(Job.Kind.ERASE)
-
-
-@shared_task
-def purge() -> None:
-    work(Job.Kind.PURGE)
+for each in HANDLERS:
+    _register(each)

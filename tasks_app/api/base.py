@@ -9,7 +9,7 @@ from rest_framework.serializers import BaseSerializer
 from tasks_app import access
 from tasks_app.access import Actor, Role, Scope
 from tasks_app.identity import actor_of
-from tasks_app.models import Photo, Task
+from tasks_app.models import Campaign, Photo, Task
 
 
 class ActorView(GenericAPIView[Any]):
@@ -22,11 +22,12 @@ class ActorView(GenericAPIView[Any]):
     def task(self, needed: Role) -> Task:
         return access.get_task(self.actor, self.kwargs["task_id"], needed)
 
+    def campaign(self, needed: Role) -> Campaign:
+        return access.get_campaign(self.actor, self.kwargs["campaign_id"], needed)
+
     def scope(self, needed: Role) -> Scope:
         """The task or the campaign that the URL names."""
-        if "campaign_id" in self.kwargs:
-            return access.get_campaign(self.actor, self.kwargs["campaign_id"], needed)
-        return self.task(needed)
+        return self.campaign(needed) if "campaign_id" in self.kwargs else self.task(needed)
 
     def photo(self, needed: Role) -> Photo:
         return access.get_photo(self.actor, self.kwargs["photo_id"], needed)

@@ -36,11 +36,6 @@ class PositionSerializer(serializers.Serializer[Any]):
         return attrs | {"position": (attrs["lat"], attrs["lon"]) if "lat" in attrs else None}
 
 
-class SideSerializer(serializers.Serializer[Any]):
-    task = serializers.UUIDField()
-    bearing_deg = Number(min_value=0, max_value=360, help_text="From the target to that side.")
-
-
 class ReportSerializer(serializers.Serializer[Any]):
     task = serializers.UUIDField()
     bearing_deg = Number(
@@ -88,7 +83,9 @@ class TargetSerializer(serializers.Serializer[Any]):
     lon = serializers.FloatField()
 
 
-class WaypointSerializer(SideSerializer):
+class WaypointSerializer(serializers.Serializer[Any]):
+    task = serializers.UUIDField()
+    bearing_deg = Number(min_value=0, max_value=360, help_text="From the target to that side.")
     sector = serializers.IntegerField()
     side = serializers.CharField(help_text="Such as `north-east`, in the reader's language.")
     lat = serializers.FloatField()

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from selection.sectors import SectorState
 from tasks_app.access import Role
-from tasks_app.api.campaigns.base import CampaignView
+from tasks_app.api.base import ActorView
 from tasks_app.models import Task
 from tasks_app.services.campaigns.board import Board
 from tasks_app.services.results import progress, ring
@@ -76,7 +76,7 @@ class ProgressSerializer(serializers.Serializer[Any]):
     )
 
 
-class Progress(CampaignView):
+class Progress(ActorView):
     serializer_class = ProgressSerializer
 
     def get(self, request: Request, campaign_id: str) -> HttpResponseBase:

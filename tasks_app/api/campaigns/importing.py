@@ -10,8 +10,7 @@ from rest_framework.response import Response
 
 from selection.wording import metres
 from tasks_app.access import Role
-from tasks_app.api.base import validated
-from tasks_app.api.campaigns.base import CampaignView
+from tasks_app.api.base import ActorView, validated
 from tasks_app.services.targets import importing, lists
 from tasks_app.services.targets.importing import Action, Plan, Step
 
@@ -81,7 +80,7 @@ class ImportSerializer(serializers.Serializer[Any]):
     rows = ImportedRowSerializer(many=True)
 
 
-class ImportTargets(CampaignView):
+class ImportTargets(ActorView):
     @extend_schema(
         parameters=[PreviewSerializer],
         request={"multipart/form-data": TargetFileSerializer},

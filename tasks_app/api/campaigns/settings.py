@@ -13,8 +13,7 @@ from rest_framework.response import Response
 
 from tasks_app import access
 from tasks_app.access import Role
-from tasks_app.api.base import validated
-from tasks_app.api.campaigns.base import CampaignView
+from tasks_app.api.base import ActorView, validated
 from tasks_app.api.fields import JoinUrlMixin
 from tasks_app.api.photo_serializers import CountSerializer
 from tasks_app.api.task_serializers import TaskTermsSerializer
@@ -75,7 +74,7 @@ class ApplyDefaultsSerializer(serializers.Serializer[Any]):
     )
 
 
-class CampaignList(ListModelMixin, CampaignView):
+class CampaignList(ListModelMixin, ActorView):
     permission_classes = [IsAuthenticated]
     serializer_class = CampaignSerializer
 
@@ -96,7 +95,7 @@ class CampaignList(ListModelMixin, CampaignView):
         return Response(self.get_serializer(campaign).data, status=201)
 
 
-class CampaignDetail(CampaignView):
+class CampaignDetail(ActorView):
     serializer_class = CampaignSerializer
 
     def get(self, request: Request, campaign_id: str) -> Response:
@@ -119,7 +118,7 @@ class CampaignDetail(CampaignView):
         return Response(status=204)
 
 
-class ApplyDefaults(CampaignView):
+class ApplyDefaults(ActorView):
     @extend_schema(request=ApplyDefaultsSerializer, responses=CountSerializer)
     def post(self, request: Request, campaign_id: str) -> Response:
         """Give the existing tasks the campaign's defaults; `count` is how many changed."""

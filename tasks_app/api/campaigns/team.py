@@ -9,8 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tasks_app.access import Role
-from tasks_app.api.base import validated
-from tasks_app.api.campaigns.base import CampaignView
+from tasks_app.api.base import ActorView, validated
 from tasks_app.models import Invitation, Membership
 from tasks_app.services.campaigns import teams
 from tasks_app.submissions import once
@@ -40,7 +39,7 @@ class TeamSerializer(serializers.Serializer[Any]):
     invites_newcomers = serializers.BooleanField(help_text="A new link can make an account.")
 
 
-class Team(CampaignView):
+class Team(ActorView):
     @extend_schema(responses=TeamSerializer)
     def get(self, request: Request, campaign_id: str) -> Response:
         """The teammates with their roles, and the invitations not yet used."""
@@ -57,7 +56,7 @@ class Team(CampaignView):
         return Response(TeammateSerializer(added).data)
 
 
-class Teammate(CampaignView):
+class Teammate(ActorView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, campaign_id: str, user_id: int) -> Response:
         """Remove a teammate. Anyone may remove themselves."""
@@ -65,7 +64,7 @@ class Teammate(CampaignView):
         return Response(status=204)
 
 
-class Invitations(CampaignView):
+class Invitations(ActorView):
     @extend_schema(request=InvitationSerializer, responses={201: InvitationSerializer})
     @method_decorator(once)  # type: ignore[arg-type]
     def post(self, request: Request, campaign_id: str) -> Response:
@@ -75,7 +74,7 @@ class Invitations(CampaignView):
         return Response(InvitationSerializer(made, context={"request": request}).data, status=201)
 
 
-class InvitationDetail(CampaignView):
+class InvitationDetail(ActorView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, campaign_id: str, invitation_id: int) -> Response:
         """Revoke an invitation."""

@@ -10,8 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tasks_app.access import Role
-from tasks_app.api.base import validated
-from tasks_app.api.campaigns.base import CampaignView
+from tasks_app.api.base import ActorView, validated
 from tasks_app.api.photo_serializers import MAX_PHOTOS_AT_ONCE, PhotoSerializer, ReportSerializer
 from tasks_app.models import Campaign, Photo, Task
 from tasks_app.services.base import locks
@@ -46,7 +45,7 @@ class AssignmentSerializer(serializers.Serializer[Any]):
         return attrs
 
 
-class Tray(CampaignView):
+class Tray(ActorView):
     serializer_class = SortedPhotoSerializer
     queryset = Photo.objects.none()
 
@@ -62,7 +61,7 @@ class Tray(CampaignView):
         return self.get_paginated_response(rows)
 
 
-class Assignments(CampaignView):
+class Assignments(ActorView):
     @extend_schema(request=AssignmentSerializer, responses=ReportSerializer)
     def post(self, request: Request, campaign_id: str) -> Response:
         """Put photos in a task, or in the tray. No later correction or import moves them."""

@@ -41,7 +41,7 @@ class Board:
 
     @cached_property
     def version(self) -> str:
-        waiting = tray.waiting(self.campaign).filter(is_hidden=False).count()
+        waiting = tray.count_waiting(self.campaign)
         state = (RELEASE, self._key, waiting, self.campaign.participations.count())
         return salted_hmac("board", f"{state}{sorted(self._stamps.values())}").hexdigest()
 

@@ -148,9 +148,7 @@ def _keep_record(submission: Submission, head: bytes) -> Receipt | None:
     with locks.beside_others_in(scope_of(photo)):
         photo.save(force_insert=True)
         if photo.task and judge(photo.record(), photo.task.spec()).failed:
-            scheduling.mark_changed(
-                photo.task_id
-            )  # Its picture may never be sent.
+            scheduling.mark_changed(photo.task_id)  # Its picture may never be sent.
     return Receipt(photo, is_new=True)
 
 

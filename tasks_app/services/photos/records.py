@@ -126,18 +126,17 @@ def follow_new_zone(task: Task) -> None:
 
 
 @transaction.atomic
-def update_photos(photos: QuerySet[Photo], **values: Any) -> int:
+def update_photos(photos: QuerySet[Photo], **values: Any) -> None:
     """Stores the requester's decisions on photos, and has their tasks selected again."""
     task_ids = set(photos.values_list("task", flat=True))
     if values.get("is_hidden"):
         values |= HIDDEN
     elif "is_hidden" in values:  # No run would put this right for a photo in the tray.
         photos.filter(is_hidden=True).update(**AWAITING_RUN)
-    count = photos.update(changed_at=timezone.now(), **values)
+    photos.update(changed_at=timezone.now(), **values)
     if values.keys() - {"is_approved"}:
         for task_id in sorted(filter(None, task_ids)):
             scheduling.mark_changed(task_id)
-    return count
 
 
 def _type_in(photo: Photo, values: Mapping[str, Any], report: Report) -> None:

@@ -25,13 +25,12 @@ PHOTOS_AT_ONCE = 200
 
 
 @transaction.atomic
-def remove_photos(photos: QuerySet[Photo]) -> int:
+def remove_photos(photos: QuerySet[Photo]) -> None:
     locks.take(locks.keys_of(photos))
     rows = list(photos.order_by("task_id").values_list("pk", "task"))
     for start in range(0, len(rows), PHOTOS_AT_ONCE):
         delete_photo_rows([pk for pk, _ in rows[start : start + PHOTOS_AT_ONCE]])
     scheduling.mark_many_changed(Task.objects.filter(pk__in={task for _, task in rows}))
-    return len(rows)
 
 
 @transaction.atomic

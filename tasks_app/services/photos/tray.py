@@ -28,8 +28,8 @@ _TERMS = {
 }
 
 
-def waiting(campaign: Campaign) -> QuerySet[Photo]:
-    return campaign.photos.filter(task=None)
+def count_waiting(campaign: Campaign) -> int:
+    return campaign.photos.filter(task=None, is_hidden=False).count()
 
 
 def resort(campaign: Campaign | None, around: Task | None = None) -> None:

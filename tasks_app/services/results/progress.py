@@ -154,7 +154,7 @@ def totals(campaign: Campaign, rows: list[Standing]) -> Totals:
     stages = Counter(row.progress for row in rows)
     states = [state for row in rows for ring in row.rings for state in ring]
     from_above = sum(row.from_above for row in rows)
-    waiting = tray.waiting(campaign).filter(is_hidden=False).count()
+    waiting = tray.count_waiting(campaign)
     return Totals(
         tasks=len(rows),
         empty=stages[Stage.EMPTY],
