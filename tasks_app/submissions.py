@@ -15,7 +15,7 @@ from tasks_app.models import Submission
 P = ParamSpec("P")
 View = Callable[Concatenate[HttpRequest, P], HttpResponse]
 
-HEADER = "X-Submission"  # Set by static/js/forms.js.
+HEADER = "X-Submission"  # Set by static/js/shared/forms.js.
 ACTED_ON = (HTTPStatus.CREATED, HTTPStatus.FOUND)
 
 

@@ -24,7 +24,7 @@ SOURCES = {
         "templates/parts/map.html",
         "templates/volunteer/*.html",
     ],
-    "djangojs": ["static/js/*.js", "static/js/volunteer/**/*.js"],
+    "djangojs": ["static/js/*.js", "static/js/shared/*.js", "static/js/volunteer/**/*.js"],
 }
 KEYWORDS = DEFAULT_KEYWORDS | {"gettext_lazy": None, "gettext_noop": None, "ngettext_lazy": (1, 2)}
 
