@@ -189,13 +189,12 @@ TASK_QUOTA_PHOTOS = env.count("TASK_QUOTA_PHOTOS", 100_000)
 TASK_QUOTA_GB = env.typed("TASK_QUOTA_GB", click.FloatRange(0, min_open=True), 1000)
 VOLUNTEER_QUOTA_PHOTOS = env.count("VOLUNTEER_QUOTA_PHOTOS", 25_000)
 VOLUNTEER_QUOTA_GB = env.typed("VOLUNTEER_QUOTA_GB", click.FloatRange(0, min_open=True), 200)
-# It holds only the counts behind the rate limits, so each web process has its own.
-CACHES = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "OPTIONS": {"MAX_ENTRIES": 50_000},
-    }
+# The default cache holds the counts behind the rate limits. "local" is always this process's own.
+_memory = {
+    "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+    "OPTIONS": {"MAX_ENTRIES": 50_000},
 }
+CACHES = {"default": _memory, "local": _memory}
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

@@ -4,7 +4,7 @@ import os
 import socket
 from datetime import timedelta
 
-from django.core.cache import cache
+from django.core.cache import caches
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
@@ -34,7 +34,7 @@ def roles_at_work() -> dict[str, bool]:
 
 def check_storage() -> None:
     """Raises OSError. It writes only at first and after an outage, as a bucket may keep each."""
-    if cache.get(TAKES_WRITES):
+    if caches["local"].get(TAKES_WRITES):
         default_storage.exists(PROBE)
         return
     try:
@@ -44,8 +44,8 @@ def check_storage() -> None:
         if not is_disk_full(error):  # A full server must stay in reach, for deleting things.
             raise
     else:
-        cache.set(TAKES_WRITES, True, timeout=None)
+        caches["local"].set(TAKES_WRITES, True, timeout=None)
 
 
 def doubt_storage() -> None:
-    cache.delete(TAKES_WRITES)
+    caches["local"].delete(TAKES_WRITES)
