@@ -40,22 +40,22 @@ class Scale:
 def task_plan(each: TaskProgress, picks: list[Row]) -> dict[str, Any]:
     """The sides around the target, and where the picks that count for them were taken."""
     target = (each.task.lat, each.task.lon)
-    sides = each.coverage.drawn()["sectors"]
+    shapes = each.coverage.shapes
     placed = [
         (number, pick)
         for number, pick in enumerate(picks, 1)
         if pick["lat"] is not None and each.coverage.period in (None, pick["period"])
     ]
     cameras = [(photo["lat"], photo["lon"]) for _, photo in placed]
-    outlines = [point for side in sides for point in side["outline"]]
+    outlines = [point for shape in shapes for point in shape.outline]
     scale = Scale(TASK_REACH / np.hypot(*east_north(target, outlines + cameras).T).max())
     return {
         "sides": [
             {
-                "state": side["state"],
-                "points": " ".join(f"{x},{y}" for x, y in scale.place(target, side["outline"])),
+                "state": shape.side.state,
+                "points": " ".join(f"{x},{y}" for x, y in scale.place(target, shape.outline)),
             }
-            for side in sides
+            for shape in shapes
         ],
         "cameras": [
             {"number": number, "x": x, "y": y, "heading_deg": _heading_deg(photo)}
