@@ -68,7 +68,7 @@ def test_a_small_task_is_current_long_before_a_huge_one(api, owner, monkeypatch)
         return work_once(kind, handler)
 
     monkeypatch.setattr(leases, "work_once", watched)
-    jobs.prepare()
+    jobs.work("prepare")
     assert backlog[0] > 20 and status(huge) == "current"
 
 
