@@ -30,7 +30,7 @@ class Kind:
 
 KINDS = {
     "zip": Kind("application/zip", "{title}-{which}.zip", archive.stream),
-    "csv": Kind(CSV, "{title}-{which}.csv", lambda of: tables.as_csv(COLUMNS, of.rows())),
+    "csv": Kind(CSV, "{title}-{which}.csv", lambda of: tables.as_csv(COLUMNS, of.public_rows())),
     "geojson": Kind(
         GEOJSON, "{title}-{which}.geojson", lambda of: tables.as_geojson(of.public_rows())
     ),

@@ -4,7 +4,7 @@ from functools import cached_property
 from importlib.metadata import version
 from uuid import UUID
 
-from django.core.cache import cache
+from django.core.cache import caches
 from django.db.models import Count, Max, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone, translation
@@ -47,14 +47,14 @@ class Board:
 
     def rows(self) -> list[Standing]:
         """The most urgent first. Only tasks that have changed since the last time are loaded."""
-        known: dict[str, Standing] = cache.get(self._key, {})
+        known: dict[str, Standing] = caches["local"].get(self._key, {})
         rows = {stamp: known[stamp] for stamp in self._stamps.values() if stamp in known}
         changed = [pk for pk, stamp in self._stamps.items() if stamp not in known]
         tasks = self.campaign.tasks.filter(pk__in=changed)
         for each in progress.of_tasks(tasks):
             rows[self._stamps[each.task.pk]] = each.standing()
         if changed:
-            cache.set(self._key, rows, KEPT_S)
+            caches["local"].set(self._key, rows, KEPT_S)
         return sorted(rows.values(), key=lambda row: row.order)
 
 

@@ -3,7 +3,7 @@
 from http import HTTPStatus
 
 from django.conf import settings
-from django.core.cache import cache
+from django.core.cache import caches
 from django.db.models import Count, QuerySet, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -48,11 +48,11 @@ def _claim(
         return used[0] + wanted[0] <= caps[0] and used[1] + wanted[1] <= caps[1] * GB
 
     key = f"quota:{whose}:{timezone.now().timestamp() // RECOUNT_SECONDS}"
-    used = cache.get(key)
+    used = caches["local"].get(key)
     if used is None or not fits(used):
         totals = photos.aggregate(count=Count("*"), size=Sum("size_bytes", default=0))
         used = totals["count"], totals["size"]
     if not fits(used):
         text = message % {"photos": f"{caps[0]:,}", "size": f"{caps[1]:g}"}
         raise Refusal(text, "quota", HTTPStatus.CONFLICT)
-    cache.set(key, (used[0] + wanted[0], used[1] + wanted[1]), RECOUNT_SECONDS)
+    caches["local"].set(key, (used[0] + wanted[0], used[1] + wanted[1]), RECOUNT_SECONDS)
