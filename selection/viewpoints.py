@@ -18,7 +18,7 @@ from selection.records import PhotoRecord
 from selection.results import Viewpoints
 from selection.sectors import TYPICAL_GPS_ERROR_M, heading_of
 from selection.task import TaskSpec
-from selection.threads import keep_blas_to_one_thread
+from selection.threads import suit_libraries_to_small_jobs
 
 Clustering = tuple[Indices, dict[int, float]]  # Labels at the best k, and each k's silhouette.
 
@@ -48,7 +48,7 @@ def cluster_viewpoints(photos: Sequence[Photo], task: TaskSpec) -> Viewpoints:
     placed = [photo for photo in photos if photo.record.position is not None]
     if not placed:
         return Viewpoints()
-    keep_blas_to_one_thread()
+    suit_libraries_to_small_jobs()
     readings = _readings([photo.record for photo in placed])
     # In order of content, so that names and arrival cannot matter; copies go by their readings.
     hashes = np.array([photo.sha256 for photo in placed], "S16")

@@ -10,6 +10,7 @@ from selection import geo
 from selection.arrays import Floats
 from selection.methods import LeftOut, Pool
 from selection.photos import Photo
+from selection.progress import counted
 from selection.results import Outcome
 
 Item = TypeVar("Item")
@@ -21,12 +22,7 @@ COLOUR_LEVELS = 4
 def map_with_progress(
     pool: Pool, label: str, work: Callable[[Item], Result], items: Sequence[Item]
 ) -> list[Result]:
-    """Progress is reported from the calling thread, between batches."""
-    results: list[Result] = []
-    for start in range(0, len(items), 32):
-        results += pool.index.map(work, items[start : start + 32])
-        pool.progress(label, len(results), len(items))
-    return results
+    return list(counted(pool.index.threads.map(work, items), label, len(items), pool.progress))
 
 
 def in_turn(queues: Iterable[Sequence[int]]) -> list[int]:

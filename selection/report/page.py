@@ -13,6 +13,7 @@ from selection.report.charts import cluster_plot, silhouette_curve
 from selection.report.run import OUTCOME_LABELS, STAGE_LABELS, Run
 from selection.results import Outcome, PhotoResult
 from selection.sectors import SectorState
+from selection.side_names import cluster_letter
 from selection.task import Purpose, TaskSpec
 from selection.wording import clock, metres
 
@@ -58,6 +59,7 @@ def render_report(
         stage_labels=STAGE_LABELS,
         outcome_labels=OUTCOME_LABELS,
         SectorState=SectorState,
+        cluster_letter=cluster_letter,
         cluster_plot=lambda run: cluster_plot(run, by_id),
         contact_sheet=lambda run: _contact_sheet(run, numbers.keys()),
     )
@@ -93,7 +95,9 @@ def _contact_sheet(run: Run, shown: Set[str]) -> list[tuple[str, int | None, lis
     order = list(Outcome)
     return [
         (
-            (f"Cluster {(cluster or 0) + 1}", "No position", "Rejected or unreadable")[kind],
+            (f"Cluster {cluster_letter(cluster or 0)}", "No position", "Rejected or unreadable")[
+                kind
+            ],
             cluster,
             sorted(members, key=lambda photo: order.index(photo.outcome)),
         )

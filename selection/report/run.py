@@ -8,13 +8,10 @@ from selection.results import Outcome, PhotoResult, Selection
 from selection.sectors import (
     SectorCoverage,
     SectorState,
-    band_limits_m,
-    compass_point,
     sector_bearing_deg,
-    sector_count,
 )
+from selection.side_names import side_name
 from selection.task import TaskSpec
-from selection.wording import metres
 
 STAGE_LABELS = {
     "prefilter": "Metadata filter",
@@ -58,15 +55,7 @@ class Run:
         return [self.side_name(each) for each in self.selection.coverage if each.state is state]
 
     def side_name(self, side: SectorCoverage | PhotoResult) -> str:
-        if side.sector is None:
-            return ""
-        bearing_deg = sector_bearing_deg(side.sector, self.task)
-        name = compass_point(bearing_deg)
-        if 8 % sector_count(self.task):
-            name += f" ({bearing_deg:.0f}°)"
-        if self.task.height_bands > 1 and (limits := band_limits_m(side.band, self.task)):
-            name += f" at {metres(limits[0])} to {metres(limits[1])}"
-        return name
+        return "" if side.sector is None else side_name(side.sector, side.band, self.task)
 
     def to_json(self) -> dict[str, Any]:
         selection = self.selection

@@ -14,7 +14,7 @@ CELLS = GRID**2
 
 PAIR = np.dtype(
     [
-        ("keys", "<u8", 2),
+        ("key", "<u8", 2),
         ("strength", "<f4"),  # The share of points matched; 0 when nothing is verified.
         ("same_frame", "?"),  # Taken from one spot and framed alike, in whatever light.
         ("same_view", "?"),  # The same frame, and nothing in it differs.
@@ -57,7 +57,7 @@ def measure(first: Features, second: Features) -> np.void:
     """One row of `PAIR`."""
     matches = correspond(first, second)
     row: np.void = np.zeros(1, PAIR)[0]
-    row["keys"], row["stamped"] = (first.summary["key"], second.summary["key"]), matches.stamped
+    row["key"], row["stamped"] = (first.summary["key"], second.summary["key"]), matches.stamped
     if not len(matches.fractions):
         if _are_plain_copies(first, second):
             row["strength"], row["same_frame"], row["same_view"], row["shown"] = 1, True, True, 255

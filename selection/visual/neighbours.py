@@ -5,9 +5,8 @@ from io import BytesIO
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from selection.arrays import Floats, Indices, Rows
+from selection.arrays import Floats, Indices, Keys, Rows
 from selection.photos import Cache
 from selection.visual.store import seal, unseal
 
@@ -17,12 +16,11 @@ COMPARISONS_WORTH_KEEPING = 1_000_000
 # A photo's position, one neighbour's position, and the product of their vectors.
 NEIGHBOUR = np.dtype([("row", np.int32), ("other", np.int32), ("score", np.float32)])
 
-Names = NDArray[np.uint64]
 MapBlocks = Callable[[Callable[[Indices], Rows], Sequence[Indices]], Iterable[Rows]]
 
 
 class _Answer(NamedTuple):
-    names: Names
+    names: Keys
     among: Indices
     found: Rows
 
@@ -44,7 +42,7 @@ class NeighbourSearches:
         self,
         search: str,
         wanted: int,
-        names: Names,
+        names: Keys,
         vectors: Floats,
         among: Indices,
         *,

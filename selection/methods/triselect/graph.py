@@ -11,12 +11,12 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from selection.arrays import Flags, Floats, Indices, Pixels, Rows
+from selection.arrays import Flags, Floats, Indices, Keys, Pixels, Rows
 from selection.methods import Pool
 from selection.methods.triselect.standpoints import Standpoints
 from selection.photos import Photo
 from selection.thresholds import THRESHOLDS
-from selection.visual.neighbours import Names, NeighbourSearches
+from selection.visual.neighbours import NeighbourSearches
 from selection.visual.signature import SIGNATURE_LENGTH
 
 
@@ -108,7 +108,7 @@ def build_graph(
     )
 
 
-def names_of(keys: Names) -> Names:
+def names_of(keys: Keys) -> Keys:
     """Each photo's key, counted up along the copies of one file so that no two are equal."""
     positions = np.arange(len(keys))
     run_starts = np.maximum.accumulate(positions * (keys != np.roll(keys, 1)))
@@ -116,7 +116,7 @@ def names_of(keys: Names) -> Names:
 
 
 def _likely_twins(
-    searches: NeighbourSearches, names: Names, signatures: Floats, standpoints: Standpoints
+    searches: NeighbourSearches, names: Keys, signatures: Floats, standpoints: Standpoints
 ) -> Indices:
     """Each photo with the most similar one before it on its side, as (earlier, later).
 
@@ -130,7 +130,7 @@ def _likely_twins(
     return np.column_stack([found["other"][best], later]).astype(np.intp)
 
 
-def _shortlist(searches: NeighbourSearches, names: Names, signatures: Floats) -> Indices:
+def _shortlist(searches: NeighbourSearches, names: Keys, signatures: Floats) -> Indices:
     """The pairs worth matching: alike, or alike within ever sparser samples."""
     count, step = len(names), THRESHOLDS.sample_step
     samples = [np.arange(count)]

@@ -9,7 +9,7 @@ from selection.methods import LeftOut
 from selection.methods.triselect.cover import Cover
 from selection.methods.triselect.evidence import Evidence
 from selection.results import Outcome
-from selection.sectors import compass_point, sector_bearing_deg
+from selection.side_names import side_name
 from selection.task import Purpose, TaskSpec
 from selection.thresholds import THRESHOLDS
 
@@ -20,10 +20,7 @@ def why_picked(evidence: Evidence, picks: Sequence[int], task: TaskSpec) -> dict
     for at in picks:
         spot, period = evidence.facts.placements[at], evidence.facts.periods[at]
         taken[spot.band, spot.sector, period] += 1
-        if spot.sector is None:
-            side = ""
-        else:
-            side = f" from the {compass_point(sector_bearing_deg(spot.sector, task))}"
+        side = "" if spot.sector is None else f" from the {side_name(spot.sector, spot.band, task)}"
         view = evidence.facts.graph.view_of[at]
         if (before := evidence.changes.earlier.get(view)) is not None:
             shows = "Shows" if evidence.changes.seen_twice[view] else "May show"

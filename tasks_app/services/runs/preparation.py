@@ -80,7 +80,7 @@ def _decode(photo: Photo) -> None:
     default_storage.save(files.rendition_name(photo, size), ContentFile(encode_preview(image)))
     if photo.task and not judge(record, photo.task.spec()).failed:
         for_engine = engine.Photo(str(photo.pk), sha256, record, partial(indexes.open_stored, name))
-        indexes.index_of(photo.task.pk).add(for_engine, image)
+        indexes.index_of(photo.task.pk).features(for_engine, image)
 
 
 def _mark_ready(errors: dict[UUID, str]) -> None:

@@ -11,7 +11,7 @@ from selection.methods import Pool
 from selection.methods.triselect.evidence import gather
 from selection.pipeline import admitted, run_prefilter
 from selection.results import Outcome, Viewpoints
-from selection.visual import VisualIndex
+from selection.visual import VisualIndex, feature_store
 from selection.visual import index as index_module
 from selection.visual.neighbours import NeighbourSearches
 from tests.support.engine_photos import building, crowd, photo, ring, run, stranger, task_at
@@ -24,12 +24,12 @@ def work(monkeypatch):
     """The name of each costly function, once for each call."""
     calls = []
 
-    def count(name):
-        real = getattr(index_module, name)
-        monkeypatch.setattr(index_module, name, lambda *args: calls.append(name) or real(*args))
+    def count(module, name):
+        real = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *args: calls.append(name) or real(*args))
 
-    count("extract")
-    count("measure")
+    count(feature_store, "extract")
+    count(index_module, "measure")
     return calls
 
 
