@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
+VERSION = "v3"  # The first part of features' keys. Changes with anything that alters a stored row.
+
 
 class FolderCache:
     """Several processes may share one. A full or read-only disk only means nothing is kept."""

@@ -1,6 +1,6 @@
 """Every number that Stage III of the default method judges by, each with its reason.
 
-A change to one under "Pixels" or "Matches" alters cached rows, and needs a new `index.VERSION`.
+A change to one under "Pixels" or "Matches" alters cached rows, and needs a new `cache.VERSION`.
 """
 
 from dataclasses import dataclass

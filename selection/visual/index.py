@@ -8,6 +8,7 @@ import numpy as np
 from PIL.Image import Image
 
 from selection.arrays import Floats, Indices, Keys, Rows
+from selection.cache import VERSION
 from selection.imaging import UnreadablePhoto
 from selection.memo import Memo
 from selection.photos import Cache, Photo
@@ -20,7 +21,6 @@ from selection.visual.matching import PAIR, correspond, measure
 from selection.visual.neighbours import NeighbourSearches
 from selection.visual.store import Table
 
-VERSION = "v3"  # Changes with anything that alters a stored row.
 PAIRS_PER_JOB = 16
 
 

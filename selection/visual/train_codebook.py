@@ -1,7 +1,7 @@
 """Writes codebook.npz: `python -m selection.visual.train_codebook`.
 
 It learns from drawn "dead leaves" pictures, whose statistics are close to those of photos, so the
-codebook leans to no subject. A new codebook needs a new `index.VERSION`.
+codebook leans to no subject. A new codebook needs a new `cache.VERSION`.
 """
 
 import cv2

@@ -3,7 +3,7 @@
 The probe is a logistic regression that says of each patch token whether it shows the scene, a
 person, or something just before the lens. People are model-labelled, by facebook/detr-resnet-50,
 which needs torch and transformers. What covers the lens is simulated. A new probe needs a new
-`index.VERSION`.
+`cache.VERSION`.
 """
 
 import argparse

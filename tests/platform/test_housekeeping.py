@@ -45,6 +45,17 @@ def leftovers(api, task):
     return {default_storage.save(name, ContentFile(b"left")) for name in names}
 
 
+def test_an_earlier_versions_features_go(api, task):
+    upload(api, task, photo_at(0))
+    run_jobs()
+    current = stored()
+    default_storage.save(f"cache/{task.pk.hex}/v2/features/ab/abc", ContentFile(b"old"))
+    make_older(stored(), 2)
+    orphans.remove_in(task.pk.hex[:2])
+    assert stored() == current
+    assert any(name.startswith("cache/") for name in current)
+
+
 @pytest.mark.parametrize(("days", "removed"), [(0, False), (2, True)])
 def test_orphans_go_after_a_day(task, leftovers, days, removed):
     before = stored()

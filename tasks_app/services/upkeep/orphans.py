@@ -13,6 +13,7 @@ from uuid import UUID
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
+from selection.cache import VERSION
 from tasks_app.models import Job, PendingFile, Photo, Task, Upload
 from tasks_app.services.base import files
 
@@ -38,7 +39,13 @@ def remove_in(shard: str) -> None:
     caches = [name for name in files.listed("cache")[0] if name.startswith(shard)]
     tasks = {pk.hex for pk in Task.objects.filter(pk__range=ids).values_list("pk", flat=True)}
     for task in caches:
-        _remove(name for name in files.walk(f"cache/{task}") if task not in tasks or DRAFT in name)
+        # Withdrawing a photo clears only today's features, so an earlier version's must go.
+        live = f"cache/{task}/{VERSION}/" if task in tasks else ()
+        _remove(
+            name
+            for name in files.walk(f"cache/{task}")
+            if DRAFT in name or not name.startswith(live)
+        )
 
 
 def unaccounted() -> list[str]:
