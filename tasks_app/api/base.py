@@ -1,6 +1,6 @@
 """What the API's views share."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from rest_framework.generics import GenericAPIView
@@ -31,6 +31,12 @@ class ActorView(GenericAPIView[Any]):
 
     def photo(self, needed: Role) -> Photo:
         return access.get_photo(self.actor, self.kwargs["photo_id"], needed)
+
+
+@cache
+def reused(serializer: type[BaseSerializer[Any]], **context: bool) -> BaseSerializer[Any]:
+    """One instance for every request, since building its fields takes longer than using them."""
+    return serializer(context=context)
 
 
 def validated(serializer: type[BaseSerializer[Any]], data: Any, **options: Any) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from selection.prefilter import HAND_HEIGHT_M
 from selection.side_names import side_direction
 from selection.wording import clock, metres
 from tasks_app.access import Scope
-from tasks_app.api.base import validated
+from tasks_app.api.base import reused, validated
 from tasks_app.api.fields import Number
 from tasks_app.api.intake import SenderView
 from tasks_app.api.task_serializers import CoverageSerializer
@@ -157,7 +157,7 @@ def _described(found: Guidance, scope: Scope, position: Point | None) -> dict[st
         "note": _note(needs) if needs else "",
         "task": needs and needs.task.pk,
         "title": needs and needs.task.title,
-        "coverage": needs and CoverageSerializer(needs.coverage).data,
+        "coverage": needs and reused(CoverageSerializer).to_representation(needs.coverage),
         "descriptions": _descriptions(found, scope),
         "coming": sorted(needs.coming & needs.wanted) if needs else [],
         "band": hand_band(needs.spec) if needs else 0,

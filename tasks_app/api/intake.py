@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from datetime import timedelta
-from functools import cache
 from typing import Any
 from uuid import uuid4
 
@@ -17,7 +16,7 @@ from rest_framework.response import Response
 from tasks_app import access
 from tasks_app.access import Role, Scope
 from tasks_app.api import photo_serializers as shapes
-from tasks_app.api.base import ActorView, validated
+from tasks_app.api.base import ActorView, reused, validated
 from tasks_app.api.throttles import CallerThrottle, JoinThrottle
 from tasks_app.errors import Refusal
 from tasks_app.identity import VOLUNTEER_COOKIE
@@ -102,12 +101,6 @@ class Join(ActorView):
         raise Refusal("Give a join link's `token`, or a public `task`.", "invalid")
 
 
-@cache
-def _row_maker(for_team: bool) -> shapes.PhotoSerializer:
-    """Building a serializer's fields would be a quarter of an upload's cost."""
-    return shapes.PhotoSerializer(context={"for_team": for_team})
-
-
 class SenderView(ActorView):
     def destination(self) -> Scope:
         scope = self.scope(Role.ONLOOKER)
@@ -133,7 +126,8 @@ class SenderView(ActorView):
         role = access.photo_role(sender, receipt.photo)
         if role < Role.VOLUNTEER:
             return Response({"duplicate": True, "detail": _("The task already has this photo.")})
-        row = _row_maker(role >= Role.VIEWER).to_representation(receipt.photo)
+        serializer = reused(shapes.PhotoSerializer, for_team=role >= Role.VIEWER)
+        row = serializer.to_representation(receipt.photo)
         return Response({**row, "duplicate": not receipt.is_new}, 201 if receipt.is_new else 200)
 
 

@@ -93,7 +93,7 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
 
     @extend_schema_field(VerdictSerializer)
     def get_verdict(self, photo: Photo) -> WordedVerdict:
-        # Only a list keeps the terms, as a serializer of single photos may serve many requests.
+        # Only a list remembers its tasks' terms, since a `reused` serializer outlives a request.
         specs = self._specs if self.parent else {}
         if photo.task_id not in specs:
             specs[photo.task_id] = photo.task.spec() if photo.task else None

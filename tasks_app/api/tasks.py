@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from tasks_app import access
 from tasks_app.access import Role
 from tasks_app.api import task_serializers as shapes
-from tasks_app.api.base import ActorView, validated
+from tasks_app.api.base import ActorView, reused, validated
 from tasks_app.models import Run, Task
 from tasks_app.services import tasks
 from tasks_app.services.base import scheduling
@@ -89,7 +89,7 @@ class TaskSelection(ActorView):
         """The picks, best first, and whether they take in every photo."""
         task = scheduling.refreshed(self.task(Role.VIEWER))
         picked = picks.picked_for(Audience(task, task.photos.all(), is_team=True))
-        return Response(self.get_serializer(picked).data)
+        return Response(reused(self.serializer_class).to_representation(picked))
 
 
 class TaskCoverage(ActorView):
@@ -97,7 +97,8 @@ class TaskCoverage(ActorView):
 
     def get(self, request: Request, task_id: str) -> Response:
         """Each sector's outline, and whether it is covered, weak or missing."""
-        return Response(self.get_serializer(coverage.of_task(self.task(Role.ONLOOKER))).data)
+        found = coverage.of_task(self.task(Role.ONLOOKER))
+        return Response(reused(self.serializer_class).to_representation(found))
 
 
 class TaskRuns(ListModelMixin, ActorView):

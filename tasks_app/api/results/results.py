@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tasks_app.access import Role
-from tasks_app.api.base import ActorView, validated
+from tasks_app.api.base import ActorView, reused, validated
 from tasks_app.api.photos import FileView, picture_response
 from tasks_app.api.results import serializers as shapes
 from tasks_app.api.task_serializers import ShadingSerializer
@@ -50,7 +50,7 @@ class Feed(AudienceView):
         audience = self.audience
         since = validated(shapes.FeedQuerySerializer, request.query_params).get("since")
         found = feed.read(audience, feed.Cursor.parse(since) if since else None)
-        answer = self.get_serializer(found).data
+        answer = reused(self.serializer_class).to_representation(found)
         return Response(answer, headers={"Cache-Control": "private, no-store"})
 
 
@@ -90,7 +90,7 @@ class History(AudienceView):
 
     def get(self, request: Request, **ids: str) -> Response:
         """When each side was first covered, and each period's coverage in a time series."""
-        times, shading = insights.times_covered(self.audience), ShadingSerializer()
+        times, shading = insights.times_covered(self.audience), reused(ShadingSerializer)
         covered = [{"at": at, "sides": count} for count, at in enumerate(times, 1)]
         periods = [
             {"period": period, "summary": found.headline, **shading.to_representation(found)}
