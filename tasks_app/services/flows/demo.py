@@ -13,13 +13,9 @@ VOLUNTEERS = 6
 EMPTY_SECTORS = (7,)
 
 
-def demo_task() -> Task | None:
-    return Task.objects.filter(is_simulated=True).first()
-
-
 def ensure_demo() -> Task:
     """Carries on where an interrupted start left off. Publishing the photos is the last step."""
-    task = demo_task()
+    task = Task.objects.filter(is_simulated=True).first()
     if task and task.publish_photos:
         return task
     from selection.simulation import simulate_crowd

@@ -11,6 +11,7 @@ from django.db.models.functions import Abs, Coalesce, Degrees, Greatest, Radians
 from django.db.models.lookups import LessThanOrEqual
 from numpy.typing import NDArray
 
+from selection.arrays import Floats
 from selection.geo import east_north
 from selection.prefilter import judge
 from selection.records import PhotoRecord
@@ -38,8 +39,6 @@ _USUAL_M = Greatest(
     Coalesce("standoff_m", float(DEFAULT_STANDOFF_M)), Coalesce("min_distance_m", 0.0)
 )
 _REACH_M = Coalesce("radius_m", Greatest(_USUAL_M * REACH_PER_STANDOFF, DEFAULT_REACH_M))
-
-Floats = NDArray[np.float64]
 
 
 class Sorter:
