@@ -8,6 +8,7 @@ from tasks_app.admin.deletion import DeletesThroughService
 from tasks_app.models import Campaign, Membership, Task
 from tasks_app.services import tasks
 from tasks_app.services.base import scheduling
+from tasks_app.services.campaigns import teams
 from tasks_app.services.photos import removal
 from tasks_app.services.results import coverage
 
@@ -84,6 +85,14 @@ class CampaignAdmin(DeletesThroughService[Campaign]):
     readonly_fields = ["defaults"]
     inlines = [MembershipInline]
     goes_with_it = "every task and photo in it"
+
+    def save_model(self, request: HttpRequest, obj: Campaign, form: Any, change: bool) -> None:
+        with teams.changing_owners(obj):
+            super().save_model(request, obj, form, change)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        with teams.changing_owners(form.instance):
+            super().save_related(request, form, formsets, change)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Campaign]) -> None:
         for campaign in queryset:

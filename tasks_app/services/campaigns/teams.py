@@ -1,5 +1,7 @@
 """A campaign's teammates, and the links that invite more."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
@@ -36,7 +38,6 @@ def describe(campaign: Campaign, actor: Actor) -> Team:
     )
 
 
-@transaction.atomic
 def add(campaign: Campaign, username: str, role: str) -> Membership:
     """Gives an existing account a role, in place of any that it had."""
     people = User.objects.filter(is_active=True)
@@ -46,21 +47,19 @@ def add(campaign: Campaign, username: str, role: str) -> Membership:
         message = f"Nobody here has the user name “{username}”. Send them an invitation link."
         raise Refusal(message, "unknown_user")
     _refuse_founder(campaign, user.pk)
-    if role != Membership.Role.OWNER:
-        _revoke_links_seen_by(campaign, user.pk)
-    return Membership.objects.update_or_create(
-        campaign=campaign, user=user, defaults={"role": role}
-    )[0]
+    with changing_owners(campaign):
+        return Membership.objects.update_or_create(
+            campaign=campaign, user=user, defaults={"role": role}
+        )[0]
 
 
-@transaction.atomic
 def remove(campaign: Campaign, actor: Actor, user_id: int) -> None:
     if actor.user is None or actor.user.pk != user_id:
         access.require(actor, campaign, Role.OWNER)
     _refuse_founder(campaign, user_id)
     user = get_object_or_404(User, pk=user_id)
-    _revoke_links_seen_by(campaign, user.pk)
-    get_object_or_404(campaign.memberships, user=user).delete()
+    with changing_owners(campaign):
+        get_object_or_404(campaign.memberships, user=user).delete()
 
 
 def invite(
@@ -76,10 +75,20 @@ def revoke_invitation(campaign: Campaign, invitation_id: int) -> None:
     get_object_or_404(campaign.invitations, pk=invitation_id).delete()
 
 
-def _revoke_links_seen_by(campaign: Campaign, user_id: int) -> None:
-    """An owner has seen every open invitation, and could come back in by one."""
-    if campaign.memberships.filter(user=user_id, role=Membership.Role.OWNER).exists():
-        campaign.invitations.all().delete()
+@contextmanager
+def changing_owners(campaign: Campaign) -> Iterator[None]:
+    """An owner has seen every open invitation, so none outlasts one who leaves."""
+
+    def owners() -> set[int | None]:
+        members = campaign.memberships.filter(role=Membership.Role.OWNER).values_list("user")
+        founder = Campaign.objects.filter(pk=campaign.pk, owner__isnull=False).values_list("owner")
+        return {user_id for (user_id,) in [*members, *founder]}
+
+    with transaction.atomic():
+        before = owners()
+        yield
+        if before - owners():
+            campaign.invitations.all().delete()
 
 
 def _refuse_founder(campaign: Campaign, user_id: int) -> None:

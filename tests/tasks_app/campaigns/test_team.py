@@ -91,3 +91,19 @@ def test_an_invitation_sent_twice_is_made_once(api, campaign):
     for submission in ("first", "first", "second"):
         api.post(api_url(campaign, "invitations/"), headers={"X-Submission": submission})
     assert campaign.invitations.count() == 2
+
+
+@pytest.mark.parametrize(("role", "links_left"), [("owner", 1), ("viewer", 0)])
+def test_an_owner_demoted_in_the_admin_cannot_return_by_a_link(
+    admin_client, api, campaign, role, links_left
+):
+    member = campaign.memberships.create(user=make_user("second"), role="owner")
+    campaign.invitations.create(role="owner")
+    page = admin_client.get(f"/admin/tasks_app/campaign/{campaign.pk}/change/")
+    form = page.context["adminform"].form
+    fields = {each.name: each.value() for each in form if each.value() is not None}
+    row = {"id": member.pk, "user": member.user_id, "role": role}
+    fields |= {f"memberships-0-{name}": value for name, value in row.items()}
+    fields |= {"memberships-TOTAL_FORMS": 1, "memberships-INITIAL_FORMS": 1}
+    assert admin_client.post(page.request["PATH_INFO"], fields).status_code == 302
+    assert campaign.invitations.count() == links_left
