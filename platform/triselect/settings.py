@@ -1,7 +1,6 @@
 """Settings come from the environment; with none set, everything lives in one data folder."""
 
 import os
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -45,7 +44,7 @@ if _site.scheme == "https":
 
 INSTALLED_APPS = [
     "tasks_app",
-    "django.contrib.admin",
+    "triselect.apps.AdminWithoutLeaflet",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -57,6 +56,7 @@ INSTALLED_APPS = [
     "rest_framework",
     "rest_framework.authtoken",
     "django_filters",
+    "leaflet",
     "drf_spectacular",
     "drf_spectacular_sidecar",
 ]
@@ -90,7 +90,6 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "tasks_app.context.site",
             ]
         },
     }
@@ -134,19 +133,30 @@ if env.text("S3_BUCKET"):
     STORAGES["default"] = {"BACKEND": "triselect.storage.bucket.Bucket", "OPTIONS": _bucket}
 RETENTION_DAYS = env.count("RETENTION_DAYS", 0, least=0)
 STATIC_URL = "/static/"
-# django-leaflet is not an installed app, because its admin module needs GDAL.
-_leaflet = find_spec("leaflet")
-assert _leaflet and _leaflet.origin
-STATICFILES_DIRS = [_ASSETS / "static", Path(_leaflet.origin).parent / "static"]
+STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
 _OSM = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
-TILE_URL = env.shaped("TILE_URL", r"https?://\S+", _OSM, _OSM)
-TILE_ATTRIBUTION = env.text(
+_tile_url = env.shaped("TILE_URL", r"https?://\S+", _OSM, _OSM)
+_tile_credit = env.text(
     "TILE_ATTRIBUTION",
     '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors',
 )
-_tiles = urlsplit(TILE_URL.replace("{s}", "*"))
+_tile_options = {
+    "attribution": _tile_credit,
+    "maxNativeZoom": 19,
+    "referrerPolicy": "strict-origin",
+}
+LEAFLET_CONFIG = {
+    "TILES": [("Background", _tile_url, _tile_options)],
+    "DEFAULT_CENTER": (20, 0),
+    "DEFAULT_ZOOM": 2,
+    "MIN_ZOOM": 0,
+    "MAX_ZOOM": 22,
+    "ATTRIBUTION_PREFIX": "",
+    "RESET_VIEW": False,
+}
+_tiles = urlsplit(_tile_url.replace("{s}", "*"))
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],

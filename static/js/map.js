@@ -1,23 +1,14 @@
 // The base map, and a task's target and sectors as the server lays them out.
 import { el } from "./dom.js";
 
-/** `container` comes from the template parts/map.html. */
+/** `container` comes from the template parts/map.html, and holds the settings' LEAFLET_CONFIG. */
 export function createMap(container, options = {}) {
-  const { tileUrl, tileAttribution, tilesFailed } = container.dataset;
-  const map = L.map(container, { maxZoom: 22, zoomSnap: 0.5, ...options }).setView([20, 0], 2);
-  map.attributionControl.setPrefix(false);
-  L.control.scale({ imperial: false }).addTo(map);
+  // With an extent, the map could not be moved across the antimeridian.
+  const djoptions = { ...JSON.parse(container.dataset.config), extent: null };
+  const map = new L.Map.DjangoMap(container, { djoptions, zoomSnap: 0.5, ...options });
   const notice = L.control({ position: "bottomright" });
-  notice.onAdd = () => el("div", { class: "tile-notice" }, tilesFailed);
-  L.tileLayer(tileUrl, {
-    attribution: tileAttribution,
-    maxZoom: 22,
-    maxNativeZoom: 19,
-    referrerPolicy: "strict-origin",
-  })
-    .on("tileerror", () => notice.addTo(map))
-    .on("tileload", () => notice.remove())
-    .addTo(map);
+  notice.onAdd = () => el("div", { class: "tile-notice" }, container.dataset.tilesFailed);
+  map.eachLayer((tiles) => tiles.on({ tileerror: () => notice.addTo(map), tileload: () => notice.remove() }));
   new ResizeObserver(() => map.invalidateSize()).observe(container);
   return map;
 }
