@@ -1,4 +1,7 @@
-"""kombu's filesystem transport, made safe against half-written messages."""
+"""kombu's filesystem transport, made safe against half-written messages.
+
+A kombu transport is written by overriding `_put`, `_get` and the like, despite their underscores.
+"""
 
 import logging
 import os

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from celery import signals
+from celery import bootsteps, current_app, signals
 from django.db import connection
 from django.db.backends.signals import connection_created
 
@@ -18,6 +18,7 @@ from tasks_app.services.base.jobs import health, leases
 logger = logging.getLogger(__name__)
 
 KEEP_SECONDS = 2
+TICK_SECONDS = 0.05
 
 
 def repeat(action: Callable[[], None], pause_seconds: float) -> threading.Thread:
@@ -50,6 +51,19 @@ def keep_alive() -> None:
     health.beat(Heartbeat.Role.WORKER)
 
 
+class NoticeFreeThreads(bootsteps.StartStopStep):
+    """With no prefetching, Celery sees that a thread is free only at its timer's next tick."""
+
+    requires = ("celery.worker.components:Timer",)
+
+    def start(self, parent: Any) -> None:
+        if parent.app.conf.worker_disable_prefetch:
+            parent.timer.call_repeatedly(TICK_SECONDS, lambda: None)
+
+
+current_app.steps["worker"].add(NoticeFreeThreads)
+
+
 @signals.worker_init.connect
 def before_start(**kwargs: Any) -> None:
     connection_created.connect(_commit_without_waiting)
@@ -57,9 +71,7 @@ def before_start(**kwargs: Any) -> None:
 
 
 @signals.worker_ready.connect
-def after_start(sender: Any, **kwargs: Any) -> None:
-    if sender.hub:  # Its event loop would otherwise take a second to see that a thread is free.
-        sender.hub.call_repeatedly(0.05, lambda: None)
+def after_start(**kwargs: Any) -> None:
     repeat(keep_alive, KEEP_SECONDS)
 
 

@@ -16,6 +16,7 @@ from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from django.core.files.base import File
 from storages.backends.s3 import S3Storage
+from storages.utils import safe_join
 from urllib3.exceptions import HTTPError
 
 IN_MEMORY_BYTES = 16_000_000
@@ -33,7 +34,7 @@ def _as_os_errors() -> Iterator[None]:
         yield
     except ClientError as error:
         raise OSError(ERRNOS.get(error.response["Error"]["Code"], errno.EIO), str(error)) from error
-    except (BotoCoreError, HTTPError, SSLError) as error:  # A body is read past botocore.
+    except (BotoCoreError, HTTPError, SSLError) as error:  # urllib3 reads the body.
         raise OSError(errno.EIO, str(error)) from error
 
 
@@ -93,4 +94,4 @@ class Bucket(S3Storage):  # type: ignore[misc]
         return modified
 
     def _address(self, name: str) -> dict[str, str]:
-        return {"Bucket": self.bucket_name, "Key": self._normalize_name(name)}
+        return {"Bucket": self.bucket_name, "Key": safe_join(self.location, name)}

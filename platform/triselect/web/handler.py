@@ -28,10 +28,14 @@ class _CannotSpool(Exception):
 
 class PooledHandler(ASGIHandler):
     def __init__(self) -> None:
-        self.load_middleware(is_async=False)
+        super().__init__()
         self._uploads = ThreadPoolExecutor(settings.WEB_UPLOADS_AT_ONCE, "upload")
         self._others = ThreadPoolExecutor(OTHER_REQUESTS_AT_ONCE, "request")
         self._turn, self._others_in_hand = threading.Condition(), 0
+
+    def load_middleware(self, is_async: bool = False) -> None:
+        """Synchronous, so that one thread takes a request through all of it."""
+        super().load_middleware(is_async=False)
 
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         try:
@@ -62,7 +66,7 @@ class PooledHandler(ASGIHandler):
                 self._turn.notify_all()
 
     def _answer_after_others(self, request: HttpRequest) -> HttpResponseBase:
-        """A person waits for a page, and a thread beside it would take half the interpreter."""
+        """An upload briefly lets pages go first, as threads share one interpreter lock."""
         with self._turn:
             self._turn.wait_for(lambda: not self._others_in_hand, UPLOADS_YIELD_SECONDS)
         return self.get_response(request)

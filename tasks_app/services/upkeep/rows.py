@@ -26,7 +26,7 @@ from django.db.utils import ConnectionHandler
 
 from tasks_app.services.upkeep import versions
 
-# These pass within days, and clients make them again.
+# These rows expire within days, and clients make them again.
 LEFT_OUT = (
     "sessions.session",
     "tasks_app.heartbeat",
@@ -59,6 +59,7 @@ def load(source: IO[bytes], registry: Apps = apps) -> None:
     """Replaces every row. It needs a transaction, as rows may name later ones."""
 
     class Rows(jsonl.Deserializer):
+        # A private hook, as Django has no public way to read rows into an earlier version's models.
         _get_model_from_node = staticmethod(registry.get_model)
 
     for model in _models(registry):
