@@ -67,7 +67,7 @@ services:
   redis:
     <<: *service
     image: redis:7.0-bookworm
-    command: [redis-server, --save, ""] # Its messages only wake workers, so none is worth keeping.
+    command: [redis-server, --save, ""] # It only wakes workers and counts rates, so nothing is worth keeping.
 
   caddy:
     <<: *service

@@ -204,7 +204,9 @@ _memory = {
     "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
     "OPTIONS": {"MAX_ENTRIES": 50_000},
 }
-CACHES = {"default": _memory, "local": _memory}
+_redis = env.service_url("REDIS_URL", "rediss?", "redis://:password@host:6379/0")
+_shared = {"BACKEND": "triselect.web.shared_counts.SharedCounts", "LOCATION": _redis}
+CACHES = {"default": _shared if _redis else _memory, "local": _memory}
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -249,7 +251,6 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
-_redis = env.service_url("REDIS_URL", "rediss?", "redis://:password@host:6379/0")
 CELERY_BROKER_URL = _redis or "filesystem://localhost"
 if _redis.startswith("rediss"):  # Celery's own default trusts any certificate.
     CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": "required"}

@@ -1,5 +1,6 @@
 """Rate limits. They count by person where they can, since many volunteers share one address."""
 
+import threading
 from typing import Any
 
 from rest_framework.request import Request
@@ -7,8 +8,17 @@ from rest_framework.throttling import SimpleRateThrottle
 
 from tasks_app.models import Volunteer
 
+_locks = [threading.Lock() for _ in range(256)]
 
-class CallerThrottle(SimpleRateThrottle):
+
+class _Throttle(SimpleRateThrottle):
+    def allow_request(self, request: Request, view: Any) -> bool:
+        """A count is read and then written back, so one caller's requests must take turns."""
+        with _locks[hash(self.get_cache_key(request, view)) % len(_locks)]:
+            return super().allow_request(request, view)
+
+
+class CallerThrottle(_Throttle):
     scope = "caller"
 
     def get_cache_key(self, request: Request, view: Any) -> str | None:
@@ -16,8 +26,8 @@ class CallerThrottle(SimpleRateThrottle):
         return f"throttle:{self.scope}:{caller or self.get_ident(request)}"
 
 
-class JoinThrottle(SimpleRateThrottle):
-    """A new volunteer is free to make, so this is what bounds an address."""
+class JoinThrottle(_Throttle):
+    """Anyone can join as many volunteers, each with its own rate, so joins count by address."""
 
     scope = "join"
 

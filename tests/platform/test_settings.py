@@ -75,6 +75,7 @@ def test_right_values_are_taken_as_typed(settings_with):
     assert settings["ALLOWED_HOSTS"][3:] == ["photos.example.org", "a.example.org", "b.example.org"]
     assert settings["EMAIL_HOST_USER"] == "me@example.org"
     assert settings["CELERY_BROKER_USE_SSL"] == {"ssl_cert_reqs": "required"}
+    assert settings["CACHES"]["default"]["LOCATION"] == "rediss://:word@127.0.0.1:6380/0"
     assert settings["LOGGING"]["loggers"]["triselect"]["level"] == "INFO"
 
 
