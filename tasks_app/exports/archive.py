@@ -1,4 +1,4 @@
-"""The ZIP of untouched originals, streamed in constant memory."""
+"""The ZIP of untouched originals, streamed. It holds about 500 bytes a photo until it ends."""
 
 import io
 import logging
@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import groupby
-from operator import itemgetter
-from typing import Any, cast
+from operator import attrgetter
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from django.core.files.storage import default_storage
@@ -16,8 +16,8 @@ from django.utils import timezone
 
 from selection.imaging import UnreadablePhoto
 from tasks_app.exports import copies, names, odm, tables
-from tasks_app.exports.contents import COLUMNS, Export, Original, Row
-from tasks_app.exports.spool import Spool
+from tasks_app.exports.contents import COLUMNS, Export
+from tasks_app.exports.rows import Original, Row
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ class _Outflow(io.RawIOBase):
 
 def stream(export: Export) -> Iterator[bytes]:
     """The lists come last, so that they tell of a photo withdrawn during the download."""
-    outflow, now, directory = _Outflow(), timezone.now(), Spool[ZipInfo]()
+    outflow, now = _Outflow(), timezone.now()
     uncopied: list[str] = []
     with ZipFile(outflow, "w") as archive:
 
@@ -51,39 +51,35 @@ def stream(export: Export) -> Iterator[bytes]:
                 for chunk in chunks:
                     member.write(chunk)
                     yield outflow.drain()
-            # `zipfile` would hold each member's entry until the end, at 500 bytes apiece.
-            directory.append(archive.filelist.pop())
-            archive.NameToInfo.clear()
 
         for photo in _arrived(export):
             try:
-                original = default_storage.open(photo["stored_as"])
+                original = default_storage.open(photo.stored_as)
             except FileNotFoundError:
-                logger.warning("The original of photo %s is gone", photo["id"])
-                export.lost.add(photo["id"])
+                logger.warning("The original of photo %s is gone", photo.id)
+                export.lost.add(photo.id)
                 continue
             with original:
-                info = _info(photo["path"], now)
-                info.file_size = photo["size_bytes"] or 0
+                info = _info(str(photo.path), now)
+                info.file_size = photo.size_bytes or 0
                 yield from add(info, original.chunks(CHUNK_BYTES))
-                if photo["format"] in names.COPIED_FORMATS:
+                if photo.format in names.COPIED_FORMATS:
                     try:
                         copy = copies.jpeg_copy(original)
                     except UnreadablePhoto:
-                        uncopied.append(photo["path"])
+                        uncopied.append(info.filename)
                     else:
-                        path = names.image_path(photo["folder"], photo["name"])
+                        path = names.image_path(photo.folder, photo.name)
                         yield from add(_info(path, now), [copy])
         for name, chunks in _lists(export, now, uncopied):
             info = _info(name, now)
             info.compress_type = ZIP_DEFLATED
             yield from add(info, chunks)
-        archive.filelist = cast(list[ZipInfo], directory)
     yield outflow.drain()
 
 
 def _arrived(export: Export) -> Iterator[Row]:
-    return (photo for photo in export.rows() if photo["path"])
+    return (photo for photo in export.rows() if photo.original == Original.ARRIVED)
 
 
 def _info(name: str, moment: datetime) -> ZipInfo:
@@ -95,21 +91,18 @@ def _info(name: str, moment: datetime) -> ZipInfo:
 def _lists(
     export: Export, now: datetime, uncopied: list[str]
 ) -> Iterator[tuple[str, Iterable[bytes]]]:
-    originals = Counter(photo["original"] for photo in export.rows())
-    for folder, own in groupby(export.rows(), itemgetter("folder")):
+    originals = Counter(photo.original for photo in export.rows())
+    for folder, own in groupby(export.rows(), attrgetter("folder")):
         yield f"{folder}geo.txt", odm.geo_txt(own)
     head = _head(export, now, originals)
     yield "manifest.json", tables.json_with_list(head, "photos", export.public_rows())
-    yield "photos.csv", tables.as_csv(COLUMNS, export.rows())
+    yield "photos.csv", tables.as_csv(COLUMNS, export.public_rows())
     yield "photos.geojson", tables.as_geojson(export.public_rows())
-    yield (
-        "SHA256SUMS",
-        ("{sha256}  {path}\n".format_map(each).encode() for each in _arrived(export)),
-    )
+    yield "SHA256SUMS", (f"{each.sha256}  {each.path}\n".encode() for each in _arrived(export))
     yield "README.txt", [_readme(export, now, originals, uncopied).encode()]
 
 
-def _head(export: Export, now: datetime, originals: Counter[Original]) -> dict[str, Any]:
+def _head(export: Export, now: datetime, originals: Counter[Original]) -> tables.Record:
     scope = export.scope
     return {
         "kind": scope._meta.model_name,
@@ -135,7 +128,7 @@ def _head(export: Export, now: datetime, originals: Counter[Original]) -> dict[s
 def _readme(
     export: Export, now: datetime, originals: Counter[Original], uncopied: list[str]
 ) -> str:
-    credits = Counter((each["credit"] or "Anonymous", each["licence"]) for each in _arrived(export))
+    credits = Counter((each.credit or "Anonymous", each.licence) for each in _arrived(export))
     context = {
         "export": export,
         "now": now,

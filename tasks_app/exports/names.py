@@ -16,7 +16,7 @@ _DEVICE_NAME = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 # OpenDroneMap skips these, so `images/` holds a JPEG copy, and the original lies elsewhere.
 COPIED_FORMATS = ("heic", "avif", "webp")
 _COPY_SUFFIX = ".jpg"
-_SUFFIXES = {"jpeg": ".jpg", "tiff": ".tif"}
+_SUFFIXES: dict[str | None, str] = {"jpeg": ".jpg", "tiff": ".tif"}
 
 
 def safe_stem(text: str, fallback: str) -> str:
@@ -27,11 +27,11 @@ def safe_stem(text: str, fallback: str) -> str:
 
 
 def _mark_or_gap(match: re.Match[str]) -> str:
-    """Marks carry the vowels of many scripts."""
+    """Combining marks are kept, as many scripts write their vowels with them."""
     return match[0] if unicodedata.category(match[0])[0] == "M" else "_"
 
 
-def photo_name(uploaded_name: str, photo_format: str) -> tuple[str, str]:
+def photo_name(uploaded_name: str, photo_format: str | None) -> tuple[str, str]:
     """Its name in `images/`: a stem, and a suffix that says what the file really is."""
     stem, suffix = ntpath.splitext(uploaded_name.replace("\\", "/").rpartition("/")[2])
     if FORMAT_ALIASES.get(suffix[1:].lower(), suffix[1:].lower()) != photo_format or not suffix:
@@ -43,16 +43,16 @@ def image_path(folder: str, name: str) -> str:
     return f"{folder}images/{name}"
 
 
-def original_path(folder: str, name: str, photo_format: str) -> str:
+def original_path(folder: str, name: str, photo_format: str | None) -> str:
     if photo_format in COPIED_FORMATS:
         return f"{folder}originals/{name.removesuffix(_COPY_SUFFIX)}"
     return image_path(folder, name)
 
 
 def distinct(wanted: Iterable[Wanted]) -> Iterator[str]:
-    """Joins each stem and suffix. All who share a name get their id in it, whatever their order.
+    """Joins each stem and suffix. Where names clash, every one of them gets its id added.
 
-    So a name never stands for one photo in this export and for its namesake in the next.
+    If the first kept the plain name, that name could mean another photo in the next export.
     `wanted` is read more than once.
     """
     rounds: list[tuple[set[str], int]] = []

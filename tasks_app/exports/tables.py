@@ -12,12 +12,13 @@ from operator import itemgetter
 from django.utils import translation
 
 from selection.sectors import SectorState
-from tasks_app.exports.contents import Row
 from tasks_app.exports.spool import BATCH
 from tasks_app.models import Task
 from tasks_app.services.results import sides
 from tasks_app.services.results.progress import TaskProgress
 from tasks_app.spreadsheet_text import as_text
+
+Record = dict[str, object]  # A line of a CSV file, or an object in JSON.
 
 TASK_COLUMNS = (
     "id",
@@ -44,7 +45,7 @@ _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 @translation.override("en")  # Programs read these words.
-def task_row(each: TaskProgress) -> Row:
+def task_row(each: TaskProgress) -> Record:
     """`id` is the reference, as in an imported list."""
     task, coverage = each.task, each.coverage
     needed = [side for side in coverage.sides if side.state != SectorState.COVERED]
@@ -71,16 +72,16 @@ def task_row(each: TaskProgress) -> Row:
     return dict(zip(TASK_COLUMNS, values, strict=True))
 
 
-def as_csv(columns: Sequence[str], rows: Iterable[Row]) -> Iterator[bytes]:
+def as_csv(columns: Sequence[str], rows: Iterable[Record]) -> Iterator[bytes]:
     yield BOM_UTF8 + _csv_lines([columns])  # Without the mark, Excel does not read UTF-8.
     lines = (map(_cell, values) for values in map(itemgetter(*columns), rows))
     while block := _csv_lines(islice(lines, BATCH)):
         yield block
 
 
-def as_geojson(rows: Iterable[Row]) -> Iterator[bytes]:
+def as_geojson(rows: Iterable[Record]) -> Iterator[bytes]:
     """A photo with no position is a feature with no geometry, so that none is left out."""
-    features = (
+    features: Iterator[Record] = (
         {
             "type": "Feature",
             "geometry": None
@@ -93,7 +94,7 @@ def as_geojson(rows: Iterable[Row]) -> Iterator[bytes]:
     return json_with_list({"type": "FeatureCollection"}, "features", features)
 
 
-def json_with_list(head: Row, name: str, items: Iterable[Row]) -> Iterator[bytes]:
+def json_with_list(head: Record, name: str, items: Iterable[Record]) -> Iterator[bytes]:
     """`head`, with one long list that is written an item to a line and never held whole."""
     yield f'{json.dumps(head, ensure_ascii=False, indent=1)[:-2]},\n "{name}": ['.encode()
     for at, item in enumerate(items):

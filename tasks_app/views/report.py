@@ -1,8 +1,9 @@
 """The printable report of a task or a campaign."""
 
 from collections import defaultdict
-from datetime import datetime, tzinfo
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
@@ -14,23 +15,51 @@ from django.views.decorators.http import require_safe
 
 from selection.records import Source
 from selection.results import Outcome
-from selection.sectors import STEEP_PITCH_DEG
 from selection.wording import clock
 from tasks_app import access
 from tasks_app.access import Role, Scope
-from tasks_app.exports import plan
-from tasks_app.exports.contents import Export, Row, Which
+from tasks_app.exports.contents import Export, Which
+from tasks_app.exports.plan import Plan, campaign_plan, task_plan
+from tasks_app.exports.rows import Row
 from tasks_app.identity import actor_of
 from tasks_app.models import Campaign
 from tasks_app.models.joinable import Licence
 from tasks_app.models.photo import OUTCOME_LABELS
 from tasks_app.services.results import progress
+from tasks_app.services.results.progress import TaskProgress
 
-POSITION_NOTES = {Source.BROWSER: "from the browser", Source.TYPED: "typed"}
+POSITION_NOTES: dict[str | None, str] = {Source.BROWSER: "from the browser", Source.TYPED: "typed"}
 # Some browsers leave lazy pictures out of a print, so only a very long report has them.
 MAX_EAGER_PICTURES = 600
 # Past this, a campaign's report lists its tasks, and each task's own report has the pictures.
 MAX_PICTURES = 2000
+
+
+@dataclass(frozen=True)
+class Caption:
+    """A photo, with those of its facts that need putting into words."""
+
+    row: Row
+    side: str | None
+    period_start: str
+    taken: str | None
+    place_note: str | None
+    licence: str
+    outcome: str
+
+
+@dataclass(frozen=True)
+class Section:
+    """A task. With no `plan`, it is only a line in its campaign's table."""
+
+    number: int
+    progress: TaskProgress
+    plan: Plan | None = None
+    picks: Sequence[Caption] = ()
+    others: Sequence[Caption] = ()
+    outcomes: Sequence[tuple[str, int]] = ()
+    starts: str | None = None
+    ends: str | None = None
 
 
 @login_required
@@ -50,18 +79,18 @@ def _report(request: HttpRequest, scope: Scope) -> HttpResponse:
     is_campaign = isinstance(scope, Campaign)
     is_brief = is_campaign and export.photos().count() > MAX_PICTURES
     photos: dict[str | None, list[Row]] = defaultdict(list)
-    zones = {str(each.task.pk): each.task.zone for each in export.tasks}
     for photo in [] if is_brief else export.rows():
-        photos[photo["task_id"]].append(_in_words(photo, zones.get(photo["task_id"])))
-    outcomes, sections = {} if is_brief else _outcome_counts(scope), []
+        photos[photo.task_id].append(photo)
+    outcomes = {} if is_brief else _outcome_counts(scope)
     # By name, so that the plan's numbers run as the requester's own ids do.
     tasks = sorted(export.tasks, key=lambda each: progress.name_order(each.task))
-    for number, each in enumerate(tasks, 1):
-        section: dict[str, Any] = {"number": number, "progress": each}
-        if not is_campaign or (each.photos and not is_brief):
-            section |= _details(each, photos[str(each.task.pk)], outcomes[each.task.pk])
-        sections.append(section)
-    context: dict[str, Any] = {
+    sections = [
+        _in_detail(number, each, photos[str(each.task.pk)], outcomes[each.task.pk])
+        if not is_campaign or (each.photos and not is_brief)
+        else Section(number, each)
+        for number, each in enumerate(tasks, 1)
+    ]
+    context: dict[str, object] = {
         "scope": scope,
         "is_closed": scope.is_closed if is_campaign else tasks[0].is_closed,
         "sections": sections,
@@ -75,43 +104,48 @@ def _report(request: HttpRequest, scope: Scope) -> HttpResponse:
         return render(request, "report/task.html", context | {"section": sections[0]})
     context |= {
         "totals": progress.totals(scope, [each.standing() for each in tasks]),
-        "plan": tasks and plan.campaign_plan(tasks),
-        "unsorted": photos[None],
+        "plan": tasks and campaign_plan(tasks),
+        "unsorted": _captions(photos[None], None),
     }
     return render(request, "report/campaign.html", context)
 
 
-def _details(
-    each: progress.TaskProgress, photos: list[Row], outcomes: dict[str, int]
-) -> dict[str, Any]:
-    picks = [photo for photo in photos if photo["outcome"] == Outcome.SELECTED]
+def _in_detail(
+    number: int, each: TaskProgress, photos: list[Row], counts: dict[str, int]
+) -> Section:
+    picks = [photo for photo in photos if photo.outcome == Outcome.SELECTED]
     spec = each.coverage.spec
-    labels = {(side.band, side.sector): side.full_name for side in each.coverage.sides}
-    return {
-        "plan": plan.task_plan(each, picks),
-        "picks": [pick | {"side": labels.get((pick["band"], pick["sector"]))} for pick in picks],
-        "others": [photo for photo in photos if photo["outcome"] != Outcome.SELECTED],
-        "outcomes": [
-            (OUTCOME_LABELS[name], outcomes[name]) for name in Outcome if name in outcomes
-        ],
-        "starts": spec.starts_at and clock(spec.starts_at),
-        "ends": spec.ends_at and clock(spec.ends_at),
-    }
+    return Section(
+        number,
+        each,
+        plan=task_plan(each, picks),
+        picks=_captions(picks, each),
+        others=_captions([photo for photo in photos if photo.outcome != Outcome.SELECTED], each),
+        outcomes=[(OUTCOME_LABELS[name], counts[name]) for name in Outcome if name in counts],
+        starts=clock(spec.starts_at) if spec.starts_at else None,
+        ends=clock(spec.ends_at) if spec.ends_at else None,
+    )
 
 
-def _in_words(photo: Row, zone: tzinfo | None) -> Row:
-    """A photo in the tray has no place, and so no `zone`."""
-    taken = photo["taken_at"] and datetime.fromisoformat(photo["taken_at"])
-    period = photo["period"] or ""
-    return photo | {
-        "period_start": clock(datetime.fromisoformat(period)) if "T" in period else period,
-        "taken": taken and clock(taken.astimezone(zone or taken.tzinfo)),
-        "place": None if photo["lat"] is None else "{lat:.6f}, {lon:.6f}".format_map(photo),
-        "is_from_above": (photo["pitch_deg"] or 0) < -STEEP_PITCH_DEG,
-        "place_note": POSITION_NOTES.get(photo["position_source"]),
-        "licence": Licence(photo["licence"]).label,
-        "outcome_label": OUTCOME_LABELS[photo["outcome"]],
-    }
+def _captions(photos: list[Row], home: TaskProgress | None) -> list[Caption]:
+    """Photos in the tray have no `home`, so their times stay as their cameras gave them."""
+    zone, sides = (home.task.zone, home.coverage.sides) if home else (None, [])
+    side_names = {(side.band, side.sector): side.full_name for side in sides}
+
+    def caption(photo: Row) -> Caption:
+        taken = datetime.fromisoformat(photo.taken_at) if photo.taken_at else None
+        period = photo.period or ""
+        return Caption(
+            photo,
+            side=None if photo.sector is None else side_names.get((photo.band, photo.sector)),
+            period_start=clock(datetime.fromisoformat(period)) if "T" in period else period,
+            taken=clock(taken.astimezone(zone or taken.tzinfo)) if taken else None,
+            place_note=POSITION_NOTES.get(photo.position_source),
+            licence=str(Licence(photo.licence).label),
+            outcome=OUTCOME_LABELS[photo.outcome],
+        )
+
+    return [caption(photo) for photo in photos]
 
 
 def _outcome_counts(scope: Scope) -> dict[UUID | None, dict[str, int]]:
