@@ -4,8 +4,10 @@ import hashlib
 import threading
 from base64 import b64encode
 from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from typing import Any
 from uuid import uuid4
 
 import httpx
@@ -19,21 +21,21 @@ MOST_PHOTOS = 3000
 TUS = {"Tus-Resumable": "1.0.0"}
 
 
-def wait_to_recover(condition, pause=0.1):
+def wait_to_recover(condition: Callable[[], Any], pause: float = 0.1) -> Any:
     return wait_for(condition, RECOVERY_SECONDS, pause)
 
 
-def new_task(api, **values):
+def new_task(api: httpx.Client, **values: object) -> str:
     response = api.post("/api/v1/tasks/", json={"title": "Tower", "lat": 34, "lon": 108} | values)
     assert response.status_code == 201, response.text
     return f"/api/v1/tasks/{response.json()['id']}/"
 
 
-def photo(seed):
+def photo(seed: int) -> bytes:
     return photo_bytes(seed, (320, 240), lat=34.0003, lon=108 + (seed % 9 - 4) / 10_000)
 
 
-def rows_of(api, task):
+def rows_of(api: httpx.Client, task: str) -> list[Any]:
     rows, url = [], f"{task}photos/"
     while url:
         page = api.get(url).raise_for_status().json()
@@ -41,8 +43,8 @@ def rows_of(api, task):
     return rows
 
 
-def wait_until_current(api, task):
-    def is_current():
+def wait_until_current(api: httpx.Client, task: str) -> Any:
+    def is_current() -> Any:
         with suppress(httpx.TransportError):
             selection = api.get(f"{task}selection/").json()
             return selection.get("status") == "current" and selection
@@ -51,12 +53,12 @@ def wait_until_current(api, task):
 
 
 class Flow:
-    def __init__(self, api):
+    def __init__(self, api: httpx.Client) -> None:
         self.api, self.task = api, new_task(api)
         self.acknowledged, self.setbacks = [], Counter()
         self.ending, self.abandoned = threading.Event(), threading.Event()
 
-    def send(self, content, name="photo.jpg", resumable=False):
+    def send(self, content: bytes, name: str = "photo.jpg", resumable: bool = False) -> None:
         """Tries again after an outage, as the phone page does. Any other error fails the test."""
         photo_id = str(uuid4())
         while not self.abandoned.is_set():
@@ -72,28 +74,28 @@ class Flow:
                 return
             self.abandoned.wait(0.3)
 
-    def keep_sending(self, seeds):
+    def keep_sending(self, seeds: Iterable[int]) -> None:
         for seed in seeds:
             if self.ending.wait(0.4):
                 return
-            self.send(photo(seed), resumable=seed % 2)
+            self.send(photo(seed), resumable=seed % 2 == 1)
 
-    def wait_for_more(self, count=4):
+    def wait_for_more(self, count: int = 4) -> None:
         goal = len(self.acknowledged) + count
         wait_to_recover(lambda: len(self.acknowledged) >= goal)
 
-    def wait_until_selected_from(self):
+    def wait_until_selected_from(self) -> None:
         """Until the photos acknowledged so far have all been through a run."""
         sent = set(self.acknowledged)
 
-        def all_seen():
+        def all_seen() -> bool | None:
             with suppress(httpx.HTTPError):
                 rows = rows_of(self.api, self.task)
                 return sent <= {row["sha256"] for row in rows if row["outcome"] != "pending"}
 
         wait_to_recover(all_seen, 0.5)
 
-    def check(self, set_aside=()):
+    def check(self, set_aside: Iterable[str] = ()) -> None:
         assert wait_until_current(self.api, self.task)["selected"]
         rows = rows_of(self.api, self.task)
         assert sorted(row["sha256"] for row in rows) == sorted(self.acknowledged)
@@ -103,11 +105,11 @@ class Flow:
             original = self.api.get(f"/api/v1/photos/{row['id']}/original/").content
             assert hashlib.sha256(original).hexdigest() == row["sha256"]
 
-    def _whole(self, photo_id, name, content):
+    def _whole(self, photo_id: str, name: str, content: bytes) -> None:
         fields = {"data": {"id": photo_id}, "files": {"file": (name, content)}}
         self.api.post(f"{self.task}photos/", **fields).raise_for_status()
 
-    def _in_pieces(self, photo_id, name, content):
+    def _in_pieces(self, photo_id: str, name: str, content: bytes) -> None:
         pairs = {"id": photo_id, "filename": name}.items()
         metadata = ",".join(f"{key} {b64encode(value.encode()).decode()}" for key, value in pairs)
         headers = TUS | {"Upload-Length": str(len(content)), "Upload-Metadata": metadata}
@@ -126,7 +128,7 @@ class Flow:
 
 
 @contextmanager
-def uploads_flowing(api, set_aside=()):
+def uploads_flowing(api: httpx.Client, set_aside: Iterable[str] = ()) -> Iterator[Flow]:
     """Afterwards, every acknowledged photo must be there once, and the selection current."""
     flow = Flow(api)
     with ThreadPoolExecutor(2) as pool:

@@ -7,9 +7,11 @@ import shutil
 import subprocess
 import tempfile
 import threading
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import httpx
 import psutil
@@ -30,11 +32,11 @@ class Install:
     server: Server
     api: httpx.Client
     folder: Path
-    daemons: list = ()
+    daemons: Sequence[Daemon] = ()
     postgresql: PostgreSQL | None = None
     redis: Redis | None = None
 
-    def processes(self, role):
+    def processes(self, role: str) -> list[psutil.Process]:
         if self.daemons:
             return [
                 psutil.Process(each.process.pid) for each in self.daemons if role in each.command
@@ -42,22 +44,22 @@ class Install:
         children = psutil.Process(self.server.process.pid).children()
         return [each for each in children if f"triselect.commands.{role}" in each.cmdline()]
 
-    def kill(self, role):
-        def killed():
+    def kill(self, role: str) -> None:
+        def killed() -> object:
             with suppress(psutil.NoSuchProcess):
                 return [each.kill() for each in self.processes(role)]
 
         wait_for(killed)
 
     @contextmanager
-    def stopped(self, role):
+    def stopped(self, role: str) -> Iterator[None]:
         (daemon,) = (each for each in self.daemons if role in each.command)
         with daemon.left_alone:
             daemon.kill()
             yield
 
 
-def traps_in(folder):
+def traps_in(folder: Path) -> dict[str, str]:
     return {
         "DJANGO_SETTINGS_MODULE": "harness.trap_settings",
         "PYTHONPATH": str(ROOT),
@@ -66,13 +68,20 @@ def traps_in(folder):
 
 
 @contextmanager
-def embedded(folder, **options):
+def embedded(folder: Path, **options: Any) -> Iterator[Install]:
     with serving(folder, **options) as server, server.new_user("owner") as api:
         yield Install(server, api, folder)
 
 
 @contextmanager
-def deployed(folder, postgresql, redis, workers=2, program=TRISELECT, **env):
+def deployed(
+    folder: Path,
+    postgresql: PostgreSQL,
+    redis: Redis,
+    workers: int = 2,
+    program: str = TRISELECT,
+    **env: str,
+) -> Iterator[Install]:
     """Each role has a data folder of its own when the files are in S3, as on separate machines."""
     port, log = free_port(), folder / "server.log"
     url = f"http://127.0.0.1:{port}"
@@ -80,7 +89,7 @@ def deployed(folder, postgresql, redis, workers=2, program=TRISELECT, **env):
     env = clean_environment(TRISELECT_DATA=str(folder / "data"), LOG_FORMAT="json") | given | env
     local = {"0.0.0.0": "127.0.0.1", "8000": port}
 
-    def daemon(role, name):
+    def daemon(role: str, name: str) -> Daemon:
         own = {"TRISELECT_DATA": str(folder / name)} if "S3_BUCKET" in env else {}
         command = [program, *(local.get(each, each) for each in SERVICES[role]["command"])]
         return Daemon(command, log, env=env | own, cwd=folder)
@@ -99,11 +108,11 @@ def deployed(folder, postgresql, redis, workers=2, program=TRISELECT, **env):
 
 
 @contextmanager
-def restarting(daemons):
+def restarting(daemons: Sequence[Daemon]) -> Iterator[None]:
     """What `restart: unless-stopped` does."""
     done = threading.Event()
 
-    def watch():
+    def watch() -> None:
         while not done.wait(0.2):
             for each in daemons:
                 with each.left_alone:
@@ -119,7 +128,7 @@ def restarting(daemons):
         watcher.join()
 
 
-def status_of(url):
+def status_of(url: str) -> int | None:
     with suppress(httpx.TransportError):
         return httpx.get(url, timeout=30, verify=False).status_code
 
@@ -130,19 +139,19 @@ class SmallDisk:
 
     program: str
     path: Path
-    enter: list
+    enter: list[str]
 
-    def fill(self, leaving=0):
+    def fill(self, leaving: int = 0) -> None:
         with suppress(OSError), (self.path / "filler").open("ab", buffering=0) as filler:
             while psutil.disk_usage(str(self.path)).free > leaving:
                 filler.write(bytes(4096))
 
-    def clear(self):
+    def clear(self) -> None:
         (self.path / "filler").unlink()
 
 
 @contextmanager
-def small_disk(folder, megabytes=64):
+def small_disk(folder: Path, megabytes: int = 64) -> Iterator[SmallDisk]:
     """A file system in memory at folder/data, which only `program` sees."""
     unshare, nsenter = needs.program("unshare"), needs.program("nsenter")
     as_root = os.geteuid() == 0
@@ -162,7 +171,7 @@ def small_disk(folder, megabytes=64):
 
 
 @contextmanager
-def postgresql_on_a_small_disk():
+def postgresql_on_a_small_disk() -> Iterator[tuple[PostgreSQL, SmallDisk]]:
     """Its tables are on the small disk. Its write-ahead log is not: without that, it stops."""
     if os.geteuid() != 0:
         pytest.skip("needs root, to mount a disk for another user")

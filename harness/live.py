@@ -8,14 +8,19 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from random import SystemRandom
+from typing import TYPE_CHECKING, Any
 
 import httpx
 from PIL import Image, ImageDraw
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Page
 
 TRISELECT = str(Path(sys.executable).with_name("triselect"))
 # Below every system's range for outgoing connections, so that a port stays free through a restart.
@@ -34,7 +39,7 @@ print(Token.objects.create(user=user).key)
 """
 
 
-def free_port():
+def free_port() -> int:
     """This process holds the odd port above it, so that no other test process takes it too."""
     for port in _ports:
         with suppress(OSError):
@@ -44,7 +49,7 @@ def free_port():
     raise OSError("No port is free.")
 
 
-def wait_for(condition, seconds=180, pause=0.1):
+def wait_for(condition: Callable[[], Any], seconds: float = 180, pause: float = 0.1) -> Any:
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "Gave up waiting."
@@ -52,7 +57,7 @@ def wait_for(condition, seconds=180, pause=0.1):
     return value
 
 
-def clean_environment(**extra):
+def clean_environment(**extra: str) -> dict[str, str]:
     """This process's environment, without what would steer a child to the tests' own set-up."""
     steering = (
         "DJANGO_SETTINGS_",
@@ -75,45 +80,45 @@ class Server:
     url: str
     data: Path
     log: Path
-    env: dict
+    env: dict[str, str]
     process: subprocess.Popen
     program: str = TRISELECT
 
-    def run(self, *arguments, **env):
+    def run(self, *arguments: object, **env: str) -> subprocess.CompletedProcess[str]:
         """Runs a `triselect` command with this server's settings."""
         command = [self.program, *map(str, arguments)]
         return subprocess.run(command, env=self.env | env, capture_output=True, text=True)
 
-    def shell(self, code, **env):
+    def shell(self, code: str, **env: str) -> str:
         """Runs Python with this server's settings and returns what it printed."""
         done = self.run("manage", "shell", "--no-imports", "-c", code, **env)
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 
-    def new_user(self, name, admin=False):
+    def new_user(self, name: str, admin: bool = False) -> httpx.Client:
         """An API client for a new account, whose password is PASSWORD."""
         key = self.shell(MAKE_USER, NAME=name, PASSWORD=PASSWORD, ADMIN="yes" * admin)
         return httpx.Client(
             base_url=self.url, headers={"Authorization": f"Token {key}"}, timeout=60
         )
 
-    def is_healthy(self):
+    def is_healthy(self) -> bool | None:
         assert self.process.poll() is None, self.log.read_text()
         with suppress(httpx.TransportError):
             return httpx.get(f"{self.url}/healthz", verify=False).status_code == 200
 
 
-def settled(api, task_id, seconds=120):
+def settled(api: httpx.Client, task_id: str, seconds: float = 120) -> Any:
     """The task's selection, once it takes in every photo."""
 
-    def finished():
+    def finished() -> Any:
         selection = api.get(f"/api/v1/tasks/{task_id}/selection/").json()
         return selection["status"] != "updating" and selection
 
     return wait_for(finished, seconds)
 
 
-def sign_in(page, server, name):
+def sign_in(page: "Page", server: Server, name: str) -> None:
     page.goto(f"{server.url}/accounts/login/")
     page.fill("[name=login]", name)
     page.fill("[name=password]", PASSWORD)
@@ -122,7 +127,9 @@ def sign_in(page, server, name):
 
 
 @contextmanager
-def serving(folder, *options, program=TRISELECT, **env):
+def serving(
+    folder: Path | str, *options: str, program: str = TRISELECT, **env: str
+) -> Iterator[Server]:
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     port, data, log = free_port(), folder / "data", folder / "server.log"
@@ -147,7 +154,7 @@ def serving(folder, *options, program=TRISELECT, **env):
 
 
 @contextmanager
-def tile_stub():
+def tile_stub() -> Iterator[str]:
     """Serves one plain grid as every map tile, and yields the URL template."""
     image = Image.new("RGB", (256, 256), "#eef0ea")
     for offset in (0, 128):
@@ -157,14 +164,14 @@ def tile_stub():
     image.save(tile, "PNG")
 
     class Tiles(BaseHTTPRequestHandler):
-        def do_GET(self):
+        def do_GET(self) -> None:
             self.send_response(200)
             self.send_header("Content-Type", "image/png")
             self.end_headers()
             with suppress(ConnectionError):
                 self.wfile.write(tile.getvalue())
 
-        def log_message(self, *args):
+        def log_message(self, *args: Any) -> None:
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Tiles) as server:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 
-def program(*names):
+def program(*names: str) -> str:
     for name in names:
         if path := shutil.which(name) or shutil.which(name, path=Path(sys.executable).parent):
             return path

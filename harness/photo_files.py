@@ -4,6 +4,7 @@ import json
 from datetime import datetime
 from io import BytesIO
 from random import Random
+from typing import Any
 
 import pillow_heif
 from PIL import ExifTags, Image, ImageDraw
@@ -11,10 +12,12 @@ from PIL.ExifTags import GPS, Base
 
 pillow_heif.register_heif_opener()
 
+Tags = dict[int, object]
+
 DJI = {"drone-dji": "http://www.dji.com/drone-dji/1.0/"}
 
 
-def textured_image(seed=0, size=(640, 480)):
+def textured_image(seed: int = 0, size: tuple[int, int] = (640, 480)) -> Image.Image:
     """Sharp, full of corners, and unlike the image of any other seed."""
     random = Random(seed)
     image = Image.new("RGB", size, tuple(random.choices(range(60, 200), k=3)))
@@ -28,7 +31,9 @@ def textured_image(seed=0, size=(640, 480)):
     return image
 
 
-def exif_block(main=None, camera=None, gps=None):
+def exif_block(
+    main: Tags | None = None, camera: Tags | None = None, gps: Tags | None = None
+) -> bytes:
     """EXIF from the tags of its three directories."""
     exif = Image.Exif()
     exif.update(main or {})
@@ -38,8 +43,8 @@ def exif_block(main=None, camera=None, gps=None):
     return exif.tobytes()
 
 
-def gps_position(lat, lon):
-    def sexagesimal(degrees):
+def gps_position(lat: float, lon: float) -> Tags:
+    def sexagesimal(degrees: float) -> tuple[float, ...]:
         minutes, seconds = divmod(round(abs(degrees) * 3600, 5), 60)
         return (*divmod(minutes, 60), round(seconds, 5))
 
@@ -51,7 +56,9 @@ def gps_position(lat, lon):
     }
 
 
-def xmp_packet(namespaces, attributes=None, elements=""):
+def xmp_packet(
+    namespaces: dict[str, str], attributes: dict[str, str] | None = None, elements: str = ""
+) -> bytes:
     pairs = {f"xmlns:{prefix}": uri for prefix, uri in namespaces.items()} | (attributes or {})
     listed = " ".join(f'{name}="{value}"' for name, value in pairs.items())
     return (
@@ -63,7 +70,9 @@ def xmp_packet(namespaces, attributes=None, elements=""):
     ).encode()
 
 
-def encoded(image, format="jpeg", *, exif=b"", xmp=b"", **options):
+def encoded(
+    image: Image.Image, format: str = "jpeg", *, exif: bytes = b"", xmp: bytes = b"", **options: Any
+) -> bytes:
     """`image` as a file in one of the record's formats."""
     if format == "png" and xmp:
         from PIL.PngImagePlugin import PngInfo
@@ -86,18 +95,18 @@ def encoded(image, format="jpeg", *, exif=b"", xmp=b"", **options):
 
 
 def photo_bytes(
-    seed=0,
-    size=(640, 480),
-    format="jpeg",
-    lat=None,
-    lon=None,
-    taken_at=None,
-    heading_deg=None,
-    height_m=None,
-    accuracy_m=None,
-    pitch_deg=None,
-    image=None,
-):
+    seed: int = 0,
+    size: tuple[int, int] = (640, 480),
+    format: str = "jpeg",
+    lat: float | None = None,
+    lon: float | None = None,
+    taken_at: datetime | str | None = None,
+    heading_deg: float | None = None,
+    height_m: float | None = None,
+    accuracy_m: float | None = None,
+    pitch_deg: float | None = None,
+    image: Image.Image | None = None,
+) -> bytes:
     """A photo with these tags. `taken_at` is a datetime or ISO text, with or without an offset."""
     camera, gps, drone = {}, {}, {}
     if taken_at is not None:
@@ -124,8 +133,8 @@ def photo_bytes(
     )
 
 
-def xmp_sidecar(lat, lon, **exif_tags):
-    def minutes(degrees, sides):
+def xmp_sidecar(lat: float, lon: float, **exif_tags: str) -> bytes:
+    def minutes(degrees: float, sides: str) -> str:
         return f"{int(abs(degrees))},{abs(degrees) % 1 * 60:.6f}{sides[degrees < 0]}"
 
     tags = {"GPSLatitude": minutes(lat, "NS"), "GPSLongitude": minutes(lon, "EW"), **exif_tags}
@@ -133,13 +142,13 @@ def xmp_sidecar(lat, lon, **exif_tags):
     return xmp_packet(namespaces, {f"exif:{name}": value for name, value in tags.items()})
 
 
-def takeout_sidecar(lat, lon, taken_at):
+def takeout_sidecar(lat: float, lon: float, taken_at: str) -> bytes:
     timestamp = str(int(datetime.fromisoformat(taken_at).timestamp()))
     place = {"latitude": lat, "longitude": lon, "altitude": 0.0}
     return json.dumps({"photoTakenTime": {"timestamp": timestamp}, "geoData": place}).encode()
 
 
-def gpx_track(*fixes):
+def gpx_track(*fixes: tuple[str, float, float]) -> bytes:
     """Each fix is ISO text for its time, a latitude and a longitude."""
     points = "".join(
         f'<trkpt lat="{lat}" lon="{lon}"><time>{time}</time></trkpt>' for time, lat, lon in fixes

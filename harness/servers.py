@@ -8,8 +8,10 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, Self
 from uuid import uuid4
 
 import boto3
@@ -27,12 +29,12 @@ S3_KEYS = {"aws_access_key_id": "test", "aws_secret_access_key": "not-a-secret"}
 class Daemon:
     """A command in a process group of its own."""
 
-    def __init__(self, command, log, **options):
+    def __init__(self, command: Iterable[object], log: Path, **options: Any) -> None:
         self.command, self.log, self.options = [str(each) for each in command], log, options
         self.process = None
         self.left_alone = threading.Lock()  # While this is held, nothing restarts it.
 
-    def start(self):
+    def start(self) -> Self:
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 self.command, stdout=log, stderr=log, start_new_session=True, **self.options
@@ -40,35 +42,35 @@ class Daemon:
         wait_for(self._is_up)
         return self
 
-    def answers(self):
+    def answers(self) -> object:
         return True
 
-    def send(self, signal_number):
+    def send(self, signal_number: int) -> None:
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal_number)
 
-    def kill(self):
+    def kill(self) -> None:
         if self.process and self.process.returncode is None:
             self.send(signal.SIGKILL)
             self.process.wait()
 
-    def __enter__(self):
+    def __enter__(self) -> Self:
         try:
             return self.start()
         except BaseException:
             self.kill()
             raise
 
-    def __exit__(self, *error):
+    def __exit__(self, *error: object) -> None:
         self.kill()
 
-    def _is_up(self):
+    def _is_up(self) -> object:
         assert self.process.poll() is None, self.log.read_text()
         return self.answers()
 
 
 class PostgreSQL(Daemon):
-    def __init__(self, folder, fsync="off"):
+    def __init__(self, folder: Path, fsync: str = "off") -> None:
         debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin/initdb")), reverse=True)
         initdb = Path(needs.program("initdb", *debian))
         # It refuses to run as root.
@@ -82,24 +84,24 @@ class PostgreSQL(Daemon):
         command += ["-c", f"fsync={fsync}"]
         super().__init__([*command, "-h", "127.0.0.1"], folder / "log", **options)
 
-    def url(self, name="postgres"):
+    def url(self, name: str = "postgres") -> str:
         return f"postgres://triselect@127.0.0.1:{self.port}/{name}"
 
-    def run(self, statement):
+    def run(self, statement: str) -> Any:
         with psycopg.connect(self.url(), autocommit=True) as connection:
             cursor = connection.execute(statement)
             return cursor.description and cursor.fetchall()
 
-    def new_database(self):
+    def new_database(self) -> str:
         name = f"site_{uuid4().hex}"
         self.run(f"CREATE DATABASE {name}")
         return self.url(name)
 
-    def answers(self):
+    def answers(self) -> object:
         with suppress(psycopg.OperationalError):
             return self.run("SELECT 1")
 
-    def kill(self):
+    def kill(self) -> None:
         """Its immediate shutdown: a crash, to be recovered from, that leaves no child behind."""
         if self.process and self.process.poll() is None:
             self.process.send_signal(signal.SIGQUIT)
@@ -107,20 +109,20 @@ class PostgreSQL(Daemon):
 
 
 class Redis(Daemon):
-    def __init__(self, folder):
+    def __init__(self, folder: Path) -> None:
         port = free_port()
         self.url = f"redis://127.0.0.1:{port}/0"
         self.client = redis.Redis.from_url(self.url)
         command = [needs.program("redis-server"), "--bind", "127.0.0.1", "--port", port]
         super().__init__([*command, "--save", ""], folder / "redis.log", cwd=folder)
 
-    def answers(self):
+    def answers(self) -> object:
         with suppress(redis.ConnectionError):
             return self.client.ping()
 
 
 class SeaweedFS(Daemon):
-    def __init__(self, folder):
+    def __init__(self, folder: Path) -> None:
         key = {"accessKey": "test", "secretKey": S3_KEYS["aws_secret_access_key"]}
         identity = {"name": "test", "credentials": [key], "actions": ["Admin", "Read", "Write"]}
         (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
@@ -146,19 +148,19 @@ class SeaweedFS(Daemon):
         )
         super().__init__(command, folder / "weed.log", cwd=folder)
 
-    def answers(self):
+    def answers(self) -> object:
         with suppress(BotoCoreError, ClientError):
             if not self.client.list_buckets()["Buckets"]:
                 self.client.create_bucket(Bucket="photos")
             return self.client.put_object(Bucket="photos", Key="probe", Body=b"probe")
 
-    def kill(self):
+    def kill(self) -> None:
         super().kill()
         for port in self.ports:  # No option moves these sockets.
             for socket in Path("/tmp").glob(f"seaweedfs-*-grpc-{port}.sock"):
                 socket.unlink()
 
-    def environment(self):
+    def environment(self) -> dict[str, str]:
         """The settings of an install with a prefix of its own."""
         return {
             "S3_BUCKET": "photos",
@@ -171,7 +173,7 @@ class SeaweedFS(Daemon):
 
 
 @contextmanager
-def running(kind, **options):
+def running(kind: type[Daemon], **options: str) -> Iterator[Any]:
     """In a folder of its own, since PostgreSQL's user may not enter pytest's."""
     with tempfile.TemporaryDirectory() as folder, kind(Path(folder), **options) as server:
         yield server

@@ -4,10 +4,13 @@ import os
 import resource
 import signal
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from selection import pipeline
+from tasks_app.models import Photo
 from tasks_app.services.results import notifications
 from tasks_app.services.runs import preparation
 
@@ -20,8 +23,8 @@ STEPS = {
 }
 
 
-def trapped(step, function):
-    def call(*args, **kwargs):
+def trapped(step: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    def call(*args: Any, **kwargs: Any) -> Any:
         result = function(*args, **kwargs)
         with suppress(FileNotFoundError):
             Path(os.environ["TRAPS"], step).unlink()
@@ -31,7 +34,7 @@ def trapped(step, function):
     return call
 
 
-def decode(photo, decode=preparation._decode):
+def decode(photo: Photo, decode: Callable[[Photo], object] = preparation._decode) -> None:
     if photo.file == "crashes.jpg":
         time.sleep(0.3)  # So that other photos are in hand too.
         os.kill(os.getpid(), signal.SIGSEGV)

@@ -4,8 +4,10 @@ import socket
 import socketserver
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from typing import Any
 from urllib.parse import urlsplit
 
 
@@ -21,10 +23,10 @@ class Wire:
     _turn: threading.Lock = field(default_factory=threading.Lock)
 
     @property
-    def is_cut(self):
+    def is_cut(self) -> bool:
         return self.cut_at is not None and self.sent >= self.cut_at
 
-    def carry(self, source, sink, is_upward):
+    def carry(self, source: socket.socket, sink: socket.socket, is_upward: bool) -> None:
         with suppress(OSError):
             while (
                 block := source.recv(16_384 if self.bytes_per_second else 2**18)
@@ -42,11 +44,11 @@ class Wire:
 
 
 @contextmanager
-def wire_to(server_url, **settings):
+def wire_to(server_url: str, **settings: Any) -> Iterator[Wire]:
     wire, port = Wire(**settings), urlsplit(server_url).port
 
     class Connection(socketserver.BaseRequestHandler):
-        def handle(self):
+        def handle(self) -> None:
             with socket.create_connection(("127.0.0.1", port)) as far:
                 for end in (far, self.request):
                     end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
