@@ -9,12 +9,12 @@ from selection.folder import find_photos, printable_name
 from selection.metadata.refusals import UnreadableSidecar
 from selection.metadata.tracks import Track, is_track
 from triselect.commands.terminal import explained, plain
-from triselect.commands.uploading.client import JOIN_URL, Stopped, Uploader
-from triselect.commands.uploading.folder import Fate, send_folder
+from triselect.commands.uploading.client import JOIN_URL, Fate, Stopped, Uploader
+from triselect.commands.uploading.folder import send_folder
 
 
 def _check_track(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-    """Before any photo travels."""
+    """A bad track is refused before any photo is sent."""
     if path is None:
         return None
     if not is_track(path.name):

@@ -6,6 +6,8 @@ import re
 import time
 from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from ssl import SSLContext
@@ -35,6 +37,32 @@ class _TryAgain(Exception):
     pass
 
 
+class Fate(StrEnum):
+    SENT = "sent"
+    ALREADY_THERE = "already there"
+    REFUSED = "refused"
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    """`photo_id` is None for a photo that is not this volunteer's on the server."""
+
+    fate: Fate
+    photo_id: str | None = None
+    remark: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Joined:
+    """The task or campaign that a link leads to, and who we are there."""
+
+    id: str
+    title: str
+    licence: str
+    api_url: str
+    volunteer: str
+
+
 class Uploader:
     def __init__(
         self, site: str, token: str, nickname: str | None, trust: SSLContext | None = None
@@ -53,37 +81,43 @@ class Uploader:
     def ids_sent(self) -> dict[str, str]:
         """The ids of this volunteer's photos, by their hashes."""
         ids: dict[str, str] = {}
-        url = f"{self.joined['api_url']}photos/?mine=true&page_size=1000"
+        url = f"{self.joined.api_url}photos/?mine=true&page_size=1000"
         while url:
             page = self._patiently(self._call, "GET", url).json()
             ids |= {row["sha256"]: row["id"] for row in page["results"]}
             url = page["next"]
         return ids
 
-    def send(self, path: Path, name: str, sha256: str) -> dict[str, Any]:
-        """The server's receipt."""
+    def send(self, path: Path, name: str, sha256: str) -> Delivery:
         # The same id at every try, so that the server finds the upload that is under way.
-        photo_id = uuid5(UUID(self.joined["volunteer"]), self.joined["id"] + sha256)
+        photo_id = uuid5(UUID(self.joined.volunteer), self.joined.id + sha256)
         fields = {"id": str(photo_id), "name": name}
-        return dict(self._patiently(self._send_once, path, fields).json())
+        receipt = self._patiently(self._send_once, path, fields).json()
+        if receipt["duplicate"]:
+            return Delivery(Fate.ALREADY_THERE, receipt.get("id"))
+        return Delivery(Fate.SENT, receipt["id"], _remark(receipt))
 
-    def send_sidecars(self, files: Mapping[str, bytes], photo_ids: Sequence[str]) -> dict[str, Any]:
-        """The `photos` that got values from these sidecars or tracks, and the `unused` files."""
+    def send_sidecars(
+        self, files: Mapping[str, bytes], photo_ids: Sequence[str]
+    ) -> tuple[dict[str, str | None], dict[str, str]]:
+        """The new remark on each photo that got values, and the cause for each unused file."""
         fields = {"name": list(files), "photos": json.dumps(photo_ids)}
         parts = [("file", ("sidecar", content)) for content in files.values()]
-        url = f"{self.joined['api_url']}sidecars/"
+        url = f"{self.joined.api_url}sidecars/"
         post = partial(self._call, "POST", url, data=fields, files=parts)
-        return dict(self._patiently(post).json())
+        answer = self._patiently(post).json()
+        remarks = {row["id"]: _remark(row) for row in answer["photos"]}
+        return remarks, {each["name"]: each["cause"] for each in answer["unused"]}
 
     def _send_once(self, path: Path, fields: dict[str, str]) -> httpx.Response:
         with path.open("rb") as file:
             length = file.seek(0, 2)
             if length <= PIECE_BYTES:
-                url = f"{self.joined['api_url']}photos/"
+                url = f"{self.joined.api_url}photos/"
                 return self._call("POST", url, data=fields, files={"file": ("photo", file)})
             pairs = (f"{key} {b64encode(value.encode()).decode()}" for key, value in fields.items())
             headers = TUS | {"Upload-Length": str(length), "Upload-Metadata": ",".join(pairs)}
-            answer = self._call("POST", f"{self.joined['api_url']}uploads/", headers=headers)
+            answer = self._call("POST", f"{self.joined.api_url}uploads/", headers=headers)
             url = httpx.URL(answer.headers["Location"]).path
             while (offset := int(answer.headers["Upload-Offset"])) < length:
                 file.seek(offset)
@@ -94,18 +128,20 @@ class Uploader:
                 answer = self._call("PATCH", url, headers=headers, content=file.read(PIECE_BYTES))
             return self._call("GET", url)
 
-    def _join(self, body: dict[str, Any], key_file: Path) -> dict[str, Any]:
+    def _join(self, body: Mapping[str, object], key_file: Path) -> Joined:
         if key_file.exists():
             self._http.headers["Authorization"] = f"Volunteer {key_file.read_text()}"
             if self._http.post("/api/v1/join/", json=body).status_code == 401:
                 del self._http.headers["Authorization"]  # The server has forgotten this key.
-        joined = dict(self._call("POST", "/api/v1/join/", json=body).json())
+        joined = self._call("POST", "/api/v1/join/", json=body).json()
         if joined["key"]:
             key_file.parent.mkdir(parents=True, exist_ok=True)
             key_file.touch(mode=0o600)
             key_file.write_text(joined["key"])
             self._http.headers["Authorization"] = f"Volunteer {joined['key']}"
-        return joined
+        return Joined(
+            joined["id"], joined["title"], joined["licence"], joined["api_url"], joined["volunteer"]
+        )
 
     def _call(self, method: str, url: str, **options: Any) -> httpx.Response:
         response = self._http.request(method, url, **options)
@@ -132,6 +168,11 @@ class Uploader:
                     advice = "Run the same command again to carry on."
                     raise Stopped(f"The server is not taking photos ({error}). {advice}") from error
                 time.sleep(pauses.pop(0))
+
+
+def _remark(photo: Any) -> str | None:
+    verdict = photo["verdict"]
+    return None if verdict["status"] == "passed" else verdict["message"]
 
 
 def _key_file(site: str) -> Path:

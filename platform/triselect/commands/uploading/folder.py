@@ -2,44 +2,26 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import replace
 from functools import partial
 from multiprocessing.pool import ThreadPool
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 import click
 
 from selection.file_hashes import hash_file
 from selection.folder import find_sidecars, printable_name, read_path
 from triselect.commands.terminal import counted, plain, progress_bar
-from triselect.commands.uploading.client import Refused, Uploader
+from triselect.commands.uploading.client import Delivery, Fate, Refused, Uploader
 
 PHOTOS_AT_ONCE = 3
 DESCRIBED_AT_ONCE = 40  # Each may have two sidecars, and a request holds 100 files.
 PLACED_AT_ONCE = 10_000
 
 
-class Fate(StrEnum):
-    SENT = "sent"
-    ALREADY_THERE = "already there"
-    REFUSED = "refused"
-
-
-@dataclass(frozen=True, slots=True)
-class Delivery:
-    """`photo_id` is None for a photo that is not this volunteer's on the server."""
-
-    fate: Fate
-    photo_id: str | None = None
-    remark: str | None = None
-
-
 def send_folder(uploader: Uploader, files: Mapping[str, Path], track: Path | None) -> Counter[Fate]:
-    title, licence = uploader.joined["title"], uploader.joined["licence"]
-    amount = counted(len(files), "file")
-    click.echo(plain(f"Sending {amount} to {title}, under the licence {licence}."))
+    amount, joined = counted(len(files), "file"), uploader.joined
+    click.echo(plain(f"Sending {amount} to {joined.title}, under the licence {joined.licence}."))
     send = partial(_send, uploader, uploader.ids_sent())
     deliveries: dict[str, Delivery] = {}
     try:
@@ -63,17 +45,9 @@ def _send(uploader: Uploader, ids_sent: Mapping[str, str], file: tuple[str, Path
     try:
         if (sha256 := hash_file(path)) in ids_sent:
             return Delivery(Fate.ALREADY_THERE, ids_sent[sha256])
-        receipt = uploader.send(path, name, sha256)
+        return uploader.send(path, name, sha256)
     except (Refused, OSError) as refusal:
         return Delivery(Fate.REFUSED, remark=str(refusal))
-    if receipt["duplicate"]:
-        return Delivery(Fate.ALREADY_THERE, receipt.get("id"))
-    return Delivery(Fate.SENT, receipt["id"], _remark(receipt))
-
-
-def _remark(row: Mapping[str, Any]) -> str | None:
-    verdict = row["verdict"]
-    return None if verdict["status"] == "passed" else verdict["message"]
 
 
 def _send_sidecars(
@@ -93,14 +67,14 @@ def _send_sidecars(
             except OSError as error:
                 click.echo(plain(f"{name} was not used: {error.strerror}"))
         try:
-            answer = uploader.send_sidecars(contents, photo_ids)
+            remarks, unused = uploader.send_sidecars(contents, photo_ids)
         except Refused as refusal:
-            answer = {"photos": [], "unused": [{"name": n, "cause": refusal} for n in contents]}
-        for unused in answer["unused"]:
-            click.echo(plain("{name} was not used: {cause}".format_map(unused)))
-        for row in answer["photos"]:
-            name = names[row["id"]]
-            deliveries[name] = replace(deliveries[name], remark=_remark(row))
+            remarks, unused = {}, dict.fromkeys(contents, str(refusal))
+        for name, cause in unused.items():
+            click.echo(plain(f"{name} was not used: {cause}"))
+        for photo_id, remark in remarks.items():
+            name = names[photo_id]
+            deliveries[name] = replace(deliveries[name], remark=remark)
             described.add(name)
     if described:
         click.echo(f"{counted(len(described), 'photo')} got values from sidecars or the track.")
