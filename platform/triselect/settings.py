@@ -110,7 +110,7 @@ if _url := env.service_url("DATABASE_URL", "postgres(ql)?", "postgres://user:pas
         "min_size": 1,
         "max_size": env.count("DATABASE_POOL_SIZE", WORKER_THREADS + 10),
         "timeout": 10,
-        "reconnect_timeout": 4,  # Its pauses double, so after an outage it must start afresh.
+        "reconnect_timeout": 4,  # Short, or the pool's doubling pauses would outlast an outage.
     }
     _database["OPTIONS"] = {"pool": _pool, "connect_timeout": 5, **_database.get("OPTIONS", {})}
     # A response that streams gives its connection back between blocks.

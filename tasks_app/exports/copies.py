@@ -28,7 +28,7 @@ def jpeg_copy(file: IO[bytes]) -> bytes:
 
 
 def _exif(file: IO[bytes], format: str) -> bytes:
-    """Without the turn, which the pixels now have, and the maker's note, which may not fit."""
+    """Without the orientation, which is applied now, or the maker's note, which may not fit."""
     file.seek(0)
     with suppress(Exception):  # Pillow raises many kinds of error on broken tags.
         exif = open_image(file, format).getexif()

@@ -71,7 +71,7 @@ _warm_lock = threading.Lock()
 
 
 def warm(task_id: UUID) -> WarmTask:
-    """The tasks that were used longest ago make way, so memory stays near WORKER_CACHE_MB."""
+    """Drops the least recently used tasks, so that memory stays near WORKER_CACHE_MB."""
     # OpenCV loads only in a process that needs it.
     from selection.visual import VisualIndex
 
@@ -129,7 +129,7 @@ def open_stored(name: str) -> IO[bytes]:
     try:
         return default_storage.open(name)
     except FileNotFoundError:
-        # An unmounted folder, or a worker given the wrong one, must not condemn every photo.
+        # An unmounted folder, or a worker given the wrong one, must not mark photos unreadable.
         if not any(files.listed(name.partition("/")[0])):
             raise OSError(errno.EIO, "This process's storage holds no photos at all") from None
         raise

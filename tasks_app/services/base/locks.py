@@ -1,7 +1,7 @@
 """Writers to one campaign, or to one task outside any, take its lock before they touch a row.
 
 So they cannot deadlock on its photos and tasks, and none writes to what has been deleted.
-SQLite's transactions already take turns, so there only the second is checked.
+SQLite's transactions already take turns, so there it only checks for deletion.
 """
 
 from collections.abc import Iterable, Iterator

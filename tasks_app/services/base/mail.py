@@ -18,7 +18,7 @@ from tasks_app.models import Notice
 
 logger = logging.getLogger(__name__)
 
-# Also the claim on a notice, so it outlasts a slow delivery. It doubles with each attempt.
+# No other sender takes a notice for this long, so it must outlast a slow delivery. It then doubles.
 FIRST_RETRY = timedelta(minutes=4)
 MAX_ATTEMPTS = 10
 

@@ -13,7 +13,7 @@ from tasks_app.services.base.jobs import queue
 
 Status = Literal["current", "updating", "failed"]
 
-# While photos still wait to be decoded, runs come this far apart, and leave most of the time free.
+# While photos wait to be decoded, runs are spaced out, so that decoding gets most of the time.
 BURST_PAUSE = timedelta(seconds=1.5)
 BURST_PAUSE_PER_RUN_SECOND = 4
 LONGEST_BURST_PAUSE = timedelta(seconds=30)
@@ -47,7 +47,7 @@ def outdated_tasks() -> QuerySet[Task]:
 
 
 def start_due_runs() -> None:
-    """Those that were put off. A few at a time, as runs go ahead of photos in the queue."""
+    """Starts runs that were put off. A few at a time, as runs go ahead of photos in the queue."""
     due = [task.pk for task in _timed(outdated_tasks()) if not _is_put_off(task)]
     for task_id in due[:RUNS_STARTED_AT_ONCE]:
         start_run_if_due(task_id)
@@ -55,7 +55,7 @@ def start_due_runs() -> None:
 
 @transaction.atomic(savepoint=False)
 def start_run_if_due(task_id: UUID) -> None:
-    Task.objects.filter(pk=task_id).update(revision=F("revision"))
+    Task.objects.filter(pk=task_id).update(revision=F("revision"))  # Only to lock the row.
     _start_run_if_due(task_id)
 
 

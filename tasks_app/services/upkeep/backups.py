@@ -105,7 +105,7 @@ def _restore_files(archive: ZipFile, progress: Progress) -> None:
 
 
 def _drop_withdrawn(names: list[str]) -> None:
-    """Catches up with files that were deleted between the snapshot and their turn to be copied."""
+    """These files were deleted while the backup ran, so the saved rows still name them."""
     for start in range(0, len(names), 500):
         batch = names[start : start + 500]
         removal.remove_photos(Photo.objects.filter(original__in=batch))

@@ -51,7 +51,7 @@ def remove_in(shard: str) -> None:
 def unaccounted() -> list[str]:
     """The originals and previews that are left for a person to judge."""
     stored = {name for folder in ("originals", "previews") for name in files.walk(folder)}
-    # In the order in which a name passes from row to row, so that none is missed in passing.
+    # A name moves from PendingFile to Photo to an erase job. Reading in that order misses none.
     stored -= set(PendingFile.objects.values_list("name", flat=True))
     for names in Photo.objects.values_list("original", "preview").iterator():
         stored.difference_update(names)
@@ -67,7 +67,7 @@ def _remove_photo_files(shard: str, ids: tuple[UUID, UUID]) -> None:
     photos = Photo.objects.filter(pk__range=ids)
     photos = photos.only(*files.FIELDS)
     named = {name for photo in photos for name in files.stored_names(photo)}
-    # Two tries at one file differ only after the photo's id.
+    # Every stored copy of one photo has the same name up to the hyphen.
     kept = {name.partition("-")[0] for name in named & stored}
     _remove(
         name

@@ -11,7 +11,7 @@ WAIT_FOR_READERS_MS = 200
 
 
 def empty_log() -> None:
-    """For a thread of its own, as it leaves the connection impatient."""
+    """Call it in a thread of its own, as it shortens the connection's busy timeout."""
     _on_sqlite(f"PRAGMA busy_timeout={WAIT_FOR_READERS_MS}", "PRAGMA wal_checkpoint(TRUNCATE)")
 
 

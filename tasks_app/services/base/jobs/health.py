@@ -33,7 +33,7 @@ def roles_at_work() -> dict[str, bool]:
 
 
 def check_storage() -> None:
-    """Raises OSError. It writes only at first and after an outage, as a bucket may keep each."""
+    """Raises OSError. Writes only at first and after an outage: a bucket may keep every version."""
     if caches["local"].get(TAKES_WRITES):
         default_storage.exists(PROBE)
         return

@@ -27,7 +27,7 @@ LEASE = timedelta(seconds=7)
 RETRY_PAUSE = timedelta(seconds=2)
 MAX_ATTEMPTS = 3
 CRASHED = "The worker stopped each time it tried this."
-# Workers all reach for the head of the queue; the losers go on to the jobs behind it.
+# Every worker tries the first job in the queue; those that lose it try the next few.
 CANDIDATES = 4
 
 
@@ -45,7 +45,7 @@ class Handler:
 
 
 class _Turnstile:
-    """Jobs run side by side, but a retried one runs alone: a crash then names its culprit."""
+    """Jobs run side by side, but a retried one runs alone, so a second crash is its own."""
 
     def __init__(self) -> None:
         self._entry = threading.Lock()
@@ -111,7 +111,7 @@ def finishing(job: Job) -> Iterator[None]:
         key = Coalesce("task__campaign", "task", "photo__campaign")
         locks.take(held_with(job).values_list(key, flat=True), shared=True)
         if connection.vendor == "postgresql":
-            # Gives way before a deadlock is detected, so that no person's request is the victim.
+            # Times out before PostgreSQL looks for deadlocks, so the job fails and not a request.
             cursor.execute("SET LOCAL lock_timeout = '900ms'")
         if not held_with(job).delete()[0]:
             raise LeaseLost
@@ -163,7 +163,7 @@ def _attempt(job: Job, handler: Handler) -> bool:
 
 
 def _put_back(job: Job, attempts: int, error: str) -> None:
-    """Waits for the database if need be: a lease that just ran out would count as a crash."""
+    """Waits out a database outage, since a lease left to expire would count as a crash."""
     while not stopping.is_set():
         try:
             free_at = timezone.now() + RETRY_PAUSE

@@ -1,4 +1,4 @@
-"""Tells a fault of the surroundings, which passes by itself, from a fault of the work in hand."""
+"""Tells an outage of the database or storage, which passes, from a bug or a bad photo."""
 
 import errno
 
