@@ -4,7 +4,7 @@ import csv
 import io
 import json
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
@@ -20,59 +20,40 @@ from tasks_app.spreadsheet_text import as_text
 
 Record = dict[str, object]  # A line of a CSV file, or an object in JSON.
 
-TASK_COLUMNS = (
-    "id",
-    "title",
-    "lat",
-    "lon",
-    "priority",
-    "progress",
-    "sides",
-    "sides_covered",
-    "sides_needed",
-    "sides_period",
-    "photos",
-    "selected",
-    "to_review",
-    "closed",
-    "task_id",
-    "summary",
-    "sides_missing",
-    "sides_weak",
-)
+TASK_COLUMNS: dict[str, Callable[[TaskProgress], object]] = {
+    "id": lambda each: each.task.reference or None,  # As in an imported list.
+    "title": lambda each: each.task.title,
+    "lat": lambda each: each.task.lat,
+    "lon": lambda each: each.task.lon,
+    "priority": lambda each: Task.Priority(each.task.priority).label.lower(),
+    "progress": lambda each: each.stage.value,
+    "sides": lambda each: len(each.coverage.sides),
+    "sides_covered": lambda each: each.coverage.sides_covered,
+    "sides_needed": lambda each: _sides_in(each, SectorState.MISSING, SectorState.WEAK),
+    "sides_period": lambda each: each.coverage.period,
+    "photos": lambda each: each.photos,
+    "selected": lambda each: each.selected,
+    "to_review": lambda each: each.to_review,
+    "closed": lambda each: each.is_closed,
+    "task_id": lambda each: str(each.task.pk),
+    "summary": lambda each: each.coverage.headline,
+    "sides_missing": lambda each: _sides_in(each, SectorState.MISSING),
+    "sides_weak": lambda each: _sides_in(each, SectorState.WEAK),
+}
 
 _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 @translation.override("en")  # Programs read these words.
 def task_row(each: TaskProgress) -> Record:
-    """`id` is the reference, as in an imported list."""
-    task, coverage = each.task, each.coverage
-    needed = [side for side in coverage.sides if side.state != SectorState.COVERED]
-    values = (
-        task.reference or None,
-        task.title,
-        task.lat,
-        task.lon,
-        Task.Priority(task.priority).label.lower(),
-        each.stage.value,
-        len(coverage.sides),
-        coverage.sides_covered,
-        sides.listed(needed) or None,
-        coverage.period,
-        each.photos,
-        each.selected,
-        each.to_review,
-        each.is_closed,
-        str(task.pk),
-        coverage.headline,
-        sides.listed(coverage.missing) or None,
-        sides.listed(coverage.weak) or None,
-    )
-    return dict(zip(TASK_COLUMNS, values, strict=True))
+    return {name: value_of(each) for name, value_of in TASK_COLUMNS.items()}
 
 
-def as_csv(columns: Sequence[str], rows: Iterable[Record]) -> Iterator[bytes]:
+def _sides_in(each: TaskProgress, *states: SectorState) -> str | None:
+    return sides.listed([side for side in each.coverage.sides if side.state in states]) or None
+
+
+def as_csv(columns: Collection[str], rows: Iterable[Record]) -> Iterator[bytes]:
     yield BOM_UTF8 + _csv_lines([columns])  # Without the mark, Excel does not read UTF-8.
     lines = (map(_cell, values) for values in map(itemgetter(*columns), rows))
     while block := _csv_lines(islice(lines, BATCH)):

@@ -1,8 +1,7 @@
 """Checks that the stored originals and previews are still the bytes that were uploaded."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from multiprocessing.pool import ThreadPool
 from typing import NamedTuple
 from uuid import UUID
 
@@ -40,13 +39,11 @@ def stored_files() -> list[StoredFile]:
 
 
 def faults(stored: list[StoredFile], progress: Progress) -> Iterator[tuple[StoredFile, str]]:
-    remaining, done = iter(stored), 0
-    with ThreadPoolExecutor(READS_AT_ONCE) as pool:
-        while batch := list(islice(remaining, 100)):
-            for each, fault in zip(batch, pool.map(_fault_of, batch), strict=True):
-                if fault and each.is_wanted():
-                    yield each, fault
-            done += len(batch)
+    with ThreadPool(READS_AT_ONCE) as pool:
+        checked = zip(stored, pool.imap(_fault_of, stored), strict=True)
+        for done, (each, fault) in enumerate(checked, 1):
+            if fault and each.is_wanted():
+                yield each, fault
             progress("Checking", done, len(stored))
 
 
