@@ -1,4 +1,4 @@
-"""The ZIP of untouched originals, streamed. It holds about 500 bytes a photo until it ends."""
+"""The ZIP of untouched originals, streamed. It takes about 1 kB of memory for each photo."""
 
 import io
 import logging
