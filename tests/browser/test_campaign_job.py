@@ -210,7 +210,7 @@ def test_nothing_is_lost_before_the_scripts_arrive(server, new_page):
     campaign = api.post("/api/v1/campaigns/", json={"title": "Weak signal"}).json()["id"]
     page, held = new_page(), []
     sign_in(page, server, "latecomer")
-    page.route("**/js/campaigns/shared.js", lambda route: held.append(route))
+    page.route("**/js/campaigns/campaign.js", lambda route: held.append(route))
 
     @contextmanager
     def without_script(path):

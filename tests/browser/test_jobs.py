@@ -112,4 +112,4 @@ def test_a_fixed_site_week_after_week(server, new_page):
     visitor.wait_for_function("() => document.querySelector('#compare img')?.naturalWidth > 0")
 
     page.click("#share-revoke")
-    expect(visitor.locator("#workspace")).to_have_count(0)
+    expect(visitor.locator("#results")).to_have_count(0)

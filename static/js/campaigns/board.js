@@ -1,8 +1,8 @@
 // The live board: totals, a list of tasks and their map. Its filters are kept in the URL.
-import { api } from "../api.js";
-import { el } from "../dom.js";
-import { ring } from "./ring.js";
-import { attempt, byId, campaign, counted, describeError, say, taskName } from "./shared.js";
+import { api } from "../shared/api.js";
+import { el } from "../shared/dom.js";
+import { ring } from "../shared/ring.js";
+import { attempt, byId, campaign, counted, describeError, say, taskName } from "./campaign.js";
 import { taskMap } from "./task-map.js";
 
 const PAGE = 100;

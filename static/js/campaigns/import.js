@@ -1,7 +1,7 @@
 // Previews a list of places, and imports it once it has no errors.
-import { api } from "../api.js";
-import { el } from "../dom.js";
-import { byId, campaign, counted, describeError, say, taskName } from "./shared.js";
+import { api } from "../shared/api.js";
+import { el } from "../shared/dom.js";
+import { byId, campaign, counted, describeError, say, taskName } from "./campaign.js";
 import { taskMap } from "./task-map.js";
 
 const MAX_LISTED = 200;

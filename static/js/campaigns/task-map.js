@@ -1,8 +1,8 @@
 // Tasks on a map: rings while few are in view, and dots on a canvas when there are many.
-import { el } from "../dom.js";
-import { createMap, positionNear } from "../map.js";
-import { ring } from "./ring.js";
-import { byId, taskName } from "./shared.js";
+import { el } from "../shared/dom.js";
+import { createMap, positionNear } from "../shared/map.js";
+import { ring } from "../shared/ring.js";
+import { byId, taskName } from "./campaign.js";
 
 const MAX_RINGS = 150;
 const PIN_PX = matchMedia("(max-width: 56rem)").matches ? 24 : 36;

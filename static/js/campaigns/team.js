@@ -1,8 +1,8 @@
 // The campaign's teammates and invitation links.
-import { api } from "../api.js";
-import { el } from "../dom.js";
-import { onSubmit } from "../forms.js";
-import { attempt, byId, campaign } from "./shared.js";
+import { api } from "../shared/api.js";
+import { el } from "../shared/dom.js";
+import { onSubmit } from "../shared/forms.js";
+import { attempt, byId, campaign } from "./campaign.js";
 
 const roleName = Object.fromEntries(campaign.roles);
 const roleOptions = (chosen) => campaign.roles.map(([value, label]) => el("option", { value, selected: value === chosen }, label));

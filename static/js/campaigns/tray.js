@@ -1,8 +1,8 @@
 // The photos that wait for a task, or those sorted into one, and moving them by hand.
-import { api } from "../api.js";
-import { el } from "../dom.js";
-import { describeReport } from "../reports.js";
-import { attempt, byId, campaign, counted, say, taskName } from "./shared.js";
+import { api } from "../shared/api.js";
+import { el } from "../shared/dom.js";
+import { describeReport } from "../shared/reports.js";
+import { attempt, byId, campaign, counted, say, taskName } from "./campaign.js";
 import { taskMap } from "./task-map.js";
 
 const NEAR_M = 2000;

@@ -1,9 +1,9 @@
 // What an onlooker or a volunteer sees of a task: which sides still need photos.
-import { api } from "../api.js";
-import { pageData } from "../dom.js";
-import { createMap } from "../map.js";
-import { coverageView } from "./coverage.js";
-import { showStatus } from "./status.js";
+import { api } from "../shared/api.js";
+import { pageData } from "../shared/dom.js";
+import { createMap } from "../shared/map.js";
+import { coverageView } from "./map/coverage.js";
+import { showStatus } from "./state/status.js";
 
 const PAUSE_MS = 2500;
 const page = pageData("page");

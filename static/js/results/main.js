@@ -1,14 +1,14 @@
 // The results page. Each part draws itself from the store and the URL when either changes.
-import { revealControls } from "../dom.js";
-import { refresh } from "./store.js";
-import "./view.js";
-import "./overview.js";
-import "./filters.js";
-import "./photo-map.js";
-import "./grid.js";
-import "./budget.js";
-import "./charts.js";
-import "./viewer.js";
+import { revealControls } from "../shared/dom.js";
+import { refresh } from "./state/store.js";
+import "./state/view.js";
+import "./selection/overview.js";
+import "./photos/filters.js";
+import "./map/photo-map.js";
+import "./photos/grid.js";
+import "./selection/budget.js";
+import "./charts/charts.js";
+import "./viewer/viewer.js";
 
 revealControls();
 refresh();

@@ -1,11 +1,11 @@
 // The task's volunteers: whose photos are whose, and blocking.
-import { api } from "../api.js";
-import { el } from "../dom.js";
-import { emit, on, page, store } from "./store.js";
-import { reconcile } from "./tiles.js";
+import { api } from "../shared/api.js";
+import { el } from "../shared/dom.js";
+import { emit, on, page, store } from "./state/store.js";
+import { reconcile } from "./photos/tiles.js";
 import { attempt, toast } from "./toast.js";
-import { inTurn, remember } from "./undo.js";
-import { clearFilters, view } from "./view.js";
+import { inTurn, remember } from "./deciding/undo.js";
+import { clearFilters, view } from "./state/view.js";
 import { counted } from "./words.js";
 
 const panel = document.getElementById("people-panel");

@@ -1,5 +1,5 @@
 // One short message at a time, over whatever is open.
-import { el } from "../dom.js";
+import { el } from "../shared/dom.js";
 
 const SHOWN_MS = 8000;
 const element = document.getElementById("toast");

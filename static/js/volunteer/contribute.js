@@ -1,5 +1,5 @@
 // The volunteer's page: ties guidance, the camera, picking and the queue together.
-import { revealControls } from "../dom.js";
+import { revealControls } from "../shared/dom.js";
 import { prepareCamera } from "./adding/camera.js";
 import { addFiles, chosenIn, droppedIn } from "./adding/picking.js";
 import { byId } from "./elements.js";
@@ -17,7 +17,7 @@ import { startSending } from "./sending/sender.js";
 import { introduce, page, recall, remember } from "./session.js";
 import { openSheet } from "./sheets.js";
 import { fill, ngettext } from "./text.js";
-import { toast } from "./toast.js";
+import { toast } from "../shared/toast.js";
 
 const app = byId("app");
 

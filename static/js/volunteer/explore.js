@@ -1,7 +1,7 @@
 // Public tasks on a map and in a list, nearest to the reader or to the dot that they tap.
-import { api } from "../api.js";
-import { el, pageData, revealControls } from "../dom.js";
-import { createMap } from "../map.js";
+import { api } from "../shared/api.js";
+import { el, pageData, revealControls } from "../shared/dom.js";
+import { createMap } from "../shared/map.js";
 import { byId } from "./elements.js";
 import { wayTo } from "./guidance/way.js";
 import { prepareLanguageSwitch } from "./language.js";

@@ -1,5 +1,5 @@
 // Switches the language without leaving the page for a request that may fail.
-import { ApiError } from "../api.js";
+import { ApiError } from "../shared/api.js";
 import { deadline, problemText } from "./sending/link.js";
 
 export function prepareLanguageSwitch(showProblem) {

@@ -1,5 +1,5 @@
 // On pages that have no queue: the photos that this device still holds, whose task may have gone.
-import { el } from "../dom.js";
+import { el } from "../shared/dom.js";
 import { byId } from "./elements.js";
 import { pictureUrl } from "./my-photos/thumbnails.js";
 import { allPhotos, fileOf, loadQueue, remove } from "./photos.js";

@@ -1,5 +1,5 @@
 // Keeps the photos' rows in step with the server.
-import { api } from "../api.js";
+import { api } from "../shared/api.js";
 import { pause } from "./clock.js";
 import { allPhotos, changed, onChange, photos, remove, takeRow, update } from "./photos.js";
 import { answeredIn, deadline, isRefusal, isSlow, link, noteFailure } from "./sending/link.js";

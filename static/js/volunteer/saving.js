@@ -1,5 +1,5 @@
 // Gives the volunteer a copy of a photo that may exist nowhere else.
-import { el } from "../dom.js";
+import { el } from "../shared/dom.js";
 import { IS_DESK } from "./sending/link.js";
 import { openSheet } from "./sheets.js";
 import { gettext } from "./text.js";

@@ -1,6 +1,6 @@
 // The task or campaign that this page is for: what the device remembers of it, and joining it.
-import { api } from "../api.js";
-import { pageData } from "../dom.js";
+import { api } from "../shared/api.js";
+import { pageData } from "../shared/dom.js";
 import { deadline, isRefusal } from "./sending/link.js";
 
 export const page = pageData("volunteer-page");

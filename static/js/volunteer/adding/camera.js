@@ -6,7 +6,7 @@ import { pictureUrl } from "../my-photos/thumbnails.js";
 import { jpegOf, thumbnailOf } from "../pictures.js";
 import { openSheet } from "../sheets.js";
 import { gettext } from "../text.js";
-import { toast } from "../toast.js";
+import { toast } from "../../shared/toast.js";
 import { addShot, askForPin } from "./shots.js";
 
 // iOS streams 640 × 480 unless it is asked for more, and its canvases hold 4096 × 4096 at most.

@@ -5,7 +5,7 @@ import { lacksPosition, statusOf } from "../my-photos/status.js";
 import { add, keep, newId, onChange, photos } from "../photos.js";
 import { link } from "../sending/link.js";
 import { askToLast } from "../store.js";
-import { toast } from "../toast.js";
+import { toast } from "../../shared/toast.js";
 import { destination } from "./picking.js";
 
 const lastSaid = new Map(); // For each shot that has had no outcome yet.

@@ -1,5 +1,5 @@
 // The live ring: the sectors on a map, with the volunteer and the spot that they are sent to.
-import { createMap, positionNear, sectorLayer } from "../../map.js";
+import { createMap, positionNear, sectorLayer } from "../../shared/map.js";
 import { gettext } from "../text.js";
 import { headingIcon, wayTo } from "./way.js";
 

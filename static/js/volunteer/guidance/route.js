@@ -1,5 +1,5 @@
 // Asks the server where to stand, and keeps its route up to date, with signal or without.
-import { api } from "../../api.js";
+import { api } from "../../shared/api.js";
 import { pause } from "../clock.js";
 import { photos } from "../photos.js";
 import { deadline, isRefusal, isSlow, refusalText } from "../sending/link.js";

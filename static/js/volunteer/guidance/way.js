@@ -1,5 +1,5 @@
 // The way from one place to another, and the marker that shows a direction.
-import { el } from "../../dom.js";
+import { el } from "../../shared/dom.js";
 
 const EARTH_RADIUS_M = 6_371_000;
 export const RADIANS = Math.PI / 180;

@@ -1,5 +1,5 @@
 // Correcting and withdrawing photos, whether or not the server has them yet.
-import { api } from "../../api.js";
+import { api } from "../../shared/api.js";
 import { bodyOf, combined } from "../corrections.js";
 import { update } from "../photos.js";
 import { refreshSoon } from "../rows.js";

@@ -1,5 +1,5 @@
 // One photo in the list.
-import { el } from "../../dom.js";
+import { el } from "../../shared/dom.js";
 import { setPicture } from "../elements.js";
 import { update } from "../photos.js";
 import { fill, gettext, shortened } from "../text.js";

@@ -1,6 +1,6 @@
 // The form that sets the position, direction, height or time of one photo or many.
-import { el } from "../../dom.js";
-import { createMap, positionNear, sectorLayer } from "../../map.js";
+import { el } from "../../shared/dom.js";
+import { createMap, positionNear, sectorLayer } from "../../shared/map.js";
 import { byId } from "../elements.js";
 import { currentFix } from "../guidance/sensors.js";
 import { targetsNear } from "../guidance/targets.js";

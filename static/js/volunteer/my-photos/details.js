@@ -1,5 +1,5 @@
 // One photo: its verdict, each value with its source, and what can be done with it.
-import { el } from "../../dom.js";
+import { el } from "../../shared/dom.js";
 import { byId, setPicture } from "../elements.js";
 import { fileOf, onChange, photos } from "../photos.js";
 import { atThePlace } from "../rows.js";

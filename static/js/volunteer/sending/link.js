@@ -1,5 +1,5 @@
 // What is known of the link to the server: whether it is up, and how fast it has been.
-import { ApiError } from "../../api.js";
+import { ApiError } from "../../shared/api.js";
 import { gettext } from "../text.js";
 
 const SMALLEST_PIECE = 64_000;

@@ -1,5 +1,5 @@
 // Sends one part of one photo: its record, a correction, its preview or its original.
-import { api } from "../../api.js";
+import { api } from "../../shared/api.js";
 import { bodyOf } from "../corrections.js";
 import { changed, fileOf, photos, setAside, takeRow, update } from "../photos.js";
 import { headsOf, previewOf } from "../pictures.js";

@@ -2,7 +2,7 @@
 import { changed, onChange, photos, renew, setAside, update } from "../photos.js";
 import { lose } from "../rows.js";
 import { join, page } from "../session.js";
-import { toast } from "../toast.js";
+import { toast } from "../../shared/toast.js";
 import { deleteOnServer, deleteWhenPossible, isWithdrawn } from "../withdrawals.js";
 import { isRefusal, link, noteFailure, refusalText, secondsFor, wasCut } from "./link.js";
 import { sendCorrection, sendOriginal, sendPicture, sendRecord } from "./parts.js";

@@ -1,5 +1,5 @@
 // Sends an original in pieces by tus 1.0, from wherever the server has got to.
-import { api, ApiError, csrfToken } from "../../api.js";
+import { api, ApiError, csrfToken } from "../../shared/api.js";
 import { answeredIn, deadline, measured, pieceBytes } from "./link.js";
 
 /** Returns the answer's headers. */

@@ -1,0 +1,82 @@
+// The requester's word on one photo or many, and taking it back.
+import { api } from "../../shared/api.js";
+import { el } from "../../shared/dom.js";
+import { openCorrection } from "./corrections.js";
+import { on, page } from "../state/store.js";
+import { tickedPhotos, untickAll } from "../photos/ticks.js";
+import { reconcile } from "../photos/tiles.js";
+import { attempt } from "../toast.js";
+import { announce, inTurn } from "./undo.js";
+import { counted } from "../words.js";
+
+const toggles = (field, isOn = (photo) => photo[field]) => ({ on: { [field]: true }, off: { [field]: false }, isOn });
+
+export const USE_ANYWAY = {
+  key: "a", label: "Use anyway", title: "Overrule the reason that holds it back", said: ["Let in", "Went back to the checks for"],
+  on: { decision: "overrule" }, off: { waivers: {}, is_confirmed: false },
+  isOn: (photo) => photo.is_overruled,
+  suits: (photo) => photo.is_overruled || photo.is_held,
+};
+export const OK_TO_SHARE = {
+  key: "s", label: "OK to share", title: "Let shared and public pages show it", said: ["Shared pages may show", "Shared pages no longer show"],
+  ...toggles("is_approved"),
+};
+const CORRECT = { key: "c", label: "Correct", title: "Set the position, direction, height or time" };
+
+/** Each but CORRECT toggles: it sends `off` when it is on for all the photos that it suits. */
+const ACTIONS = [
+  { key: "p", label: "Pin", title: "Always select it", said: ["Pinned", "Unpinned"], ...toggles("is_pinned", (photo) => photo.decision === "pin") },
+  { key: "x", label: "Exclude", title: "Never select it", said: ["Excluded", "Stopped excluding"], ...toggles("is_excluded", (photo) => photo.decision === "exclude") },
+  CORRECT,
+  OK_TO_SHARE,
+  { key: "h", label: "Hide", title: "Keep it from viewers, exports and shared pages", said: ["Hid", "Stopped hiding"], ...toggles("is_hidden") },
+  { key: "r", label: "Reference", title: "Let it define the subject", said: ["The subject is now defined by", "The subject is no longer defined by"], ...toggles("is_reference"), single: true },
+  USE_ANYWAY,
+];
+
+const suited = ({ suits }, photos) => (suits ? photos.filter(suits) : photos);
+const isOn = (action, photos) => suited(action, photos).every(action.isOn);
+const send = (body) => api(`${page.api}decisions/`, { method: "POST", body });
+
+export const actionsFor = (photos) => ACTIONS.filter((action) => (!action.single || photos.length === 1) && suited(action, photos).length);
+
+/** Resolves to true once a change is saved and on screen. */
+export function decide(action, photos) {
+  if (action === CORRECT) return openCorrection(photos);
+  return isOn(action, photos) ? setFacts(action.said[1], suited(action, photos), action.off) : setFacts(action.said[0], photos, action.on);
+}
+
+export function setFacts(verb, photos, facts) {
+  const change = async () => {
+    const report = await send({ ids: photos.map(({ id }) => id), ...facts });
+    await announce(verb, report, photos.length, send);
+    return report.count > 0;
+  };
+  return attempt(() => inTurn(change));
+}
+
+export function drawActions(parent, photos, run, { withKeys }) {
+  const actions = actionsFor(photos);
+  const button = (action) => {
+    const hint = withKeys && el("kbd", { "aria-hidden": "true" }, action.key.toUpperCase());
+    // The second half of a double click would lift what the first has set.
+    const onclick = ({ detail }) => detail > 1 || run(action);
+    return el("button", { class: "compact", title: action.title, "aria-keyshortcuts": withKeys && action.key, onclick }, action.label, hint);
+  };
+  const buttons = reconcile(parent, actions, (action) => action.key, button);
+  actions.forEach((action, index) => (buttons[index].ariaPressed = action === CORRECT ? null : `${isOn(action, photos)}`));
+}
+
+function drawBulk() {
+  const count = tickedPhotos().length;
+  document.getElementById("bulk").hidden = !count;
+  if (!count) return;
+  document.getElementById("bulk-count").textContent = `${counted(count, "photo")} ticked`;
+  const run = async (action) => (await decide(action, tickedPhotos())) && untickAll();
+  drawActions(document.getElementById("bulk-actions"), tickedPhotos(), run, { withKeys: false });
+}
+
+if (page.canEdit) {
+  on("ticks", drawBulk);
+  document.getElementById("bulk-clear").addEventListener("click", untickAll);
+}

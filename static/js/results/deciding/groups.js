@@ -1,0 +1,32 @@
+// Photos that are in doubt together, and settling them with one decision.
+import { el } from "../../shared/dom.js";
+import { setFacts } from "./decisions.js";
+import { emit, store } from "../state/store.js";
+import { clearFilters, groupsOf } from "../state/view.js";
+import { counted } from "../words.js";
+
+const CHOICES = [
+  { label: "They show the subject", verb: "Confirmed", facts: { is_confirmed: true } },
+  { label: "Something else", verb: "Excluded", facts: { is_excluded: true } },
+];
+
+/** `photos` gives the group as it is on show at the moment of the click. */
+export function groupChoices(photos) {
+  const button = ({ label, verb, facts }) => {
+    // The second half of a double click would settle the next group, which has moved up.
+    const onclick = ({ detail }) => detail > 1 || setFacts(verb, photos(), facts);
+    return el("button", { class: "compact", onclick }, label);
+  };
+  return el("div", { class: "group-choices" }, CHOICES.map(button));
+}
+
+/** For the viewer: the way to the whole group, so that nobody decides on photos unseen. */
+export function groupLink(photo) {
+  const group = photo.group && groupsOf([...store.photos.values()]).find((each) => each.photos.includes(photo));
+  if (!group) return null;
+  const onclick = () => {
+    clearFilters({ tab: "review", photo: "" });
+    emit("group", group.key);
+  };
+  return el("button", { class: "compact", onclick }, `Review its group of ${counted(group.photos.length, "photo")}`);
+}

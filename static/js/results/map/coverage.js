@@ -1,0 +1,97 @@
+// A task's sectors: shaded on the map, as a small ring, and in words.
+import { el } from "../../shared/dom.js";
+import { sectorLayer } from "../../shared/map.js";
+import { svg } from "../svg.js";
+import { capital, counted, sideKey } from "../words.js";
+
+const STATES = { covered: "covered", weak: "needs a better photo", missing: "missing" };
+const MOST_LABELS = 16;
+const LABELLED_RING_PX = 220;
+const [RING_HOLE, RING_EDGE] = [20, 47];
+
+/** Returns a function that draws a coverage and gives the bounds of its sectors. */
+export function coverageView(map, { onChoose } = {}) {
+  const outlines = L.layerGroup().addTo(map);
+  const renderer = L.svg();
+  let drawn, bounds, describe;
+  const layer = sectorLayer(map, { describe: (sector) => describe(sector), onClick: onChoose });
+  // On a small ring the labels would cover each other and the photos.
+  const fitLabels = () => {
+    if (!bounds) return;
+    const width = map.project(bounds.getNorthEast()).x - map.project(bounds.getSouthWest()).x;
+    map.getContainer().classList.toggle("small-ring", width < LABELLED_RING_PX);
+  };
+  map.on("zoomend", fitLabels);
+
+  return (coverage, { unreachable = [], chosen } = {}) => {
+    const state = JSON.stringify([coverage, unreachable, chosen]);
+    if (state === drawn) return bounds;
+    drawn = state;
+    const { sectors } = coverage;
+    const blocked = new Map(unreachable.map((each) => [each.sector, each.volunteers]));
+    describe = (sector) =>
+      [
+        `${capital(sector.full_name)}: ${STATES[sector.state]}`,
+        sector.photos && counted(sector.photos, "photo"),
+        blocked.has(sector.sector) && `${counted(blocked.get(sector.sector), "volunteer")} could not get there`,
+      ].filter(Boolean).join(", ");
+    bounds = layer.draw(coverage);
+    fitLabels();
+
+    outlines.clearLayers();
+    const open = sectors.filter((sector) => sector.state !== "covered");
+    for (const sector of sectors.length <= MOST_LABELS && sectors.some(({ state }) => state !== sectors[0].state) ? open : []) {
+      const text = blocked.has(sector.sector) ? "No access" : capital(sector.state);
+      const icon = L.divIcon({ className: `side-label ${sector.state}`, html: el("span", {}, text), iconSize: [0, 0] });
+      L.marker(middle(sector.outline), { icon, interactive: false, keyboard: false, zIndexOffset: -1000 }).addTo(outlines);
+    }
+    for (const sector of sectors.filter((each) => sideKey(each) === chosen)) {
+      L.polygon(sector.outline, { renderer, className: "chosen-side", interactive: false }).addTo(outlines);
+    }
+    drawRing(coverage, { describe, chosen, onChoose });
+    document.getElementById("summary").textContent = coverage.headline;
+    for (const drawing of [map.getContainer(), document.getElementById("ring")]) drawing.classList.toggle("sideless", coverage.sideless);
+    document.getElementById("gaps").textContent = [coverage.gaps, noAccess(sectors, blocked)].filter(Boolean).join(". ");
+    return bounds;
+  };
+}
+
+/** An outline runs along its outer arc and back along its inner one. */
+function middle(outline) {
+  const at = Math.floor(outline.length / 4);
+  return L.latLngBounds(outline[at], outline.at(-1 - at)).getCenter();
+}
+
+function noAccess(sectors, blocked) {
+  const shut = sectors.filter((sector) => sector.state !== "covered" && blocked.has(sector.sector));
+  return shut.length ? `No access from the ${[...new Set(shut.map((sector) => sector.name))].join(", ")}` : "";
+}
+
+function drawRing({ lat, lon, sectors }, { describe, chosen, onChoose }) {
+  const flat = (point) => L.CRS.EPSG3857.project(L.latLng(point));
+  const centre = flat([lat, lon]);
+  const [inner, outer] = [sectors[0].outline.at(-1), sectors.at(-1).outline[0]].map((point) => flat(point).distanceTo(centre));
+  const onRing = (point) => {
+    const reach = flat(point).distanceTo(centre);
+    const radius = RING_HOLE + ((RING_EDGE - RING_HOLE) * (reach - inner)) / (outer - inner);
+    return flat(point).subtract(centre).multiplyBy(radius / reach);
+  };
+  const ring = document.getElementById("ring");
+  const focused = [...ring.children].indexOf(document.activeElement);
+  const slices = sectors.map((sector) => {
+    const points = sector.outline.map(onRing);
+    const slice = svg(
+      "polygon",
+      { class: sector.state, points: points.map(({ x, y }) => `${x.toFixed(1)},${-y.toFixed(1)}`).join(" ") },
+      svg("title", {}, describe(sector)),
+    );
+    if (onChoose) {
+      Object.assign(slice, { role: "button", tabIndex: 0, ariaPressed: `${sideKey(sector) === chosen}` });
+      slice.addEventListener("click", () => onChoose(sector));
+      slice.addEventListener("keydown", ({ key }) => ["Enter", " "].includes(key) && onChoose(sector));
+    }
+    return slice;
+  });
+  ring.replaceChildren(...slices);
+  slices[focused]?.focus();
+}

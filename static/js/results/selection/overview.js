@@ -1,0 +1,108 @@
+// What each stage kept, the clusters' legend, and the strip of picks.
+import { el } from "../../shared/dom.js";
+import { on, page, store } from "../state/store.js";
+import { linkTiles, reconcile, tile, tileState } from "../photos/tiles.js";
+import { currentPicks, setView, shown, toggleFilter, view } from "../state/view.js";
+import { clusterLetter, counted, isUsable, number, periodStart, sideOf, standingOf, tint } from "../words.js";
+
+const MOST_IN_STRIP = 40;
+const strip = document.getElementById("strip");
+const photosWhere = (test) => [...store.photos.values()].filter((photo) => !photo.is_hidden && test(photo));
+
+export function clusterSizes() {
+  const sizes = new Map();
+  for (const { cluster, is_hidden: hidden } of store.photos.values()) {
+    if (cluster != null && !hidden) sizes.set(cluster, (sizes.get(cluster) ?? 0) + 1);
+  }
+  return [...sizes].sort(([a], [b]) => a - b);
+}
+
+function drawStages() {
+  const [prefilter, viewpoints, visual] = store.selection.stages;
+  const sizes = clusterSizes();
+  const inClusters = sizes.reduce((sum, [, size]) => sum + size, 0);
+  const knowsAll = page.isTeam || store.photos.size >= prefilter?.in;
+  const inDoubt = photosWhere((photo) => photo.outcome === "needs_review" && !photo.unverified).length > 0;
+  const some = inClusters < viewpoints?.out ? `kept, ${number(inClusters)} ` : "";
+  const clustered = inClusters ? `${some}in ${counted(sizes.length, "cluster")}` : "kept, none clustered";
+  const stages = visual && prefilter.in ? [
+    [prefilter.in, "received", "Photos that the last run saw"],
+    [prefilter.out, inDoubt ? "may meet the terms" : "meet the terms", "Stage I: format, time, distance, height and resolution"],
+    [viewpoints.out, knowsAll ? clustered : "clustered", "Stage II: spectral clustering of viewpoints"],
+    [visual.out, "selected", "Stage III: an independent set of the match graph"],
+  ] : [];
+  const rows = stages.map(([count, label, title]) => {
+    const row = el("li", { title }, el("b", {}, number(count)), " ", el("span", {}, label));
+    row.style.setProperty("--share", count / prefilter.in);
+    return row;
+  });
+  document.getElementById("stages").replaceChildren(...rows);
+  const { failure } = store.selection;
+  Object.assign(document.getElementById("failure"), { hidden: !failure, textContent: failure });
+}
+
+/** Otherwise good photos would seem to leave the sides missing for no reason. */
+function drawSidelessNote() {
+  const overhead = photosWhere((photo) => photo.looks === "down").length;
+  const unplaced = photosWhere((photo) => photo.lat == null && photo.sector == null && isUsable(photo)).length;
+  const showNoSide = (count, which) => count && `${counted(count, "photo")} ${which}, which show${count === 1 ? "s" : ""} no side.`;
+  const textContent = [showNoSide(overhead, "from straight above"), showNoSide(unplaced, "with no position")].filter(Boolean).join(" ");
+  const hasGaps = store.coverage.sectors.some((sector) => sector.state === "missing");
+  Object.assign(document.getElementById("sideless"), { hidden: !(textContent && hasGaps), textContent });
+}
+
+function drawLegend() {
+  const legend = document.getElementById("legend");
+  const clusters = clusterSizes();
+  const chip = ([cluster, size]) => {
+    const label = `Cluster ${clusterLetter(cluster)}, ${counted(size, "photo")}`;
+    const onclick = () => toggleFilter("cluster", `${cluster}`);
+    return el("button", { class: `chip ${tint(cluster)}`, title: label, "aria-label": label, onclick }, clusterLetter(cluster));
+  };
+  const key = () => el("span", { class: "key" }, "not usable");
+  const chips = reconcile(legend, [...clusters, null], String, (each) => (each ? chip(each) : key()));
+  clusters.forEach(([cluster], index) => (chips[index].ariaPressed = `${view.cluster === `${cluster}`}`));
+  legend.hidden = !clusters.length;
+}
+
+function pickItem(pick) {
+  const period = page.period && pick.period && el("span", { class: "caption" }, periodStart(pick.period, page.period));
+  return el("li", {}, tile(pick), el("span", { class: "caption" }, sideOf(pick, store.coverage)), period || null);
+}
+
+function emptyStrip() {
+  if (!page.isTeam) return "No selected photo has been shared yet.";
+  if (!store.photos.size) return "No photos yet. Invite volunteers or add your own, and the best ones appear here.";
+  const has = (standing) => photosWhere((photo) => standingOf(photo) === standing).length;
+  if (has("pending")) return "The photos are being checked.";
+  if (has("unsent")) return "The pictures are still on the device that they were added from. They are sent when its page is opened again.";
+  return "Nothing is selected yet. Open a photo to see why it was left out.";
+}
+
+function drawStrip() {
+  const picks = currentPicks();
+  const first = picks.slice(0, MOST_IN_STRIP);
+  document.getElementById("picks-title").textContent = picks.length ? `${number(picks.length)} selected` : "Selected";
+  if (!picks.length) return strip.replaceChildren(el("li", { class: "note muted" }, emptyStrip()));
+  const onclick = () => setView({ outcome: "selected", tab: "photos" });
+  const more = () => el("li", { class: "note" }, el("button", { onclick }, "See all"));
+  const items = reconcile(
+    strip,
+    picks.length > first.length ? [...first, null] : first,
+    (pick) => (pick ? tileState(pick) : "more"),
+    (pick) => (pick ? pickItem(pick) : more()),
+  );
+  first.forEach((pick, index) => items[index].classList.toggle("faded", view.tab !== "review" && !shown.set.has(pick)));
+}
+
+linkTiles(strip);
+on("data", drawStages);
+on("data", drawSidelessNote);
+on("data view", () => {
+  if (!store.selection) return;
+  drawLegend();
+  drawStrip();
+});
+on("focus", (photo) => {
+  if (photo?.rank && !strip.matches(":hover")) strip.querySelector(".lit")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+});
