@@ -1,5 +1,10 @@
-"""Names a page's ES modules in its head, so that they load side by side instead of in a chain."""
+"""Names a page's ES modules in its head, so that they load side by side instead of in a chain.
 
+The volunteer's page also keeps every module named there, to open with no signal.
+"""
+
+import posixpath
+import re
 from functools import cache
 from pathlib import Path
 
@@ -8,17 +13,20 @@ from django.contrib.staticfiles import finders
 from django.templatetags.static import static
 from django.utils.html import format_html_join
 
-SHARED = ("js/api.js", "js/dom.js", "js/map.js")
+IMPORT = re.compile(r'^import [^"]*"([^"]+)";', re.MULTILINE)
 
 register = template.Library()
 
 
 @register.simple_tag
 @cache
-def preload_modules(folder: str, but: str) -> str:
-    """Those in `folder`, but for the one that starts another page."""
-    root = Path(str(finders.find(folder)))
-    own = sorted(each.relative_to(root).as_posix() for each in root.rglob("*.js"))
-    names = [*SHARED, *(f"{folder}/{name}" for name in own if name != but)]
+def preload_modules(*entries: str) -> str:
+    """The `entries`, and all that they import."""
+    names = list(entries)
+    for name in names:  # The list grows as it is read.
+        for relative in IMPORT.findall(Path(str(finders.find(name))).read_text("utf-8")):
+            imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))
+            if imported not in names:
+                names.append(imported)
     links = ([static(name)] for name in names)
     return format_html_join("\n", '<link rel="modulepreload" href="{}">', links)
