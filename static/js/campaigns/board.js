@@ -1,8 +1,9 @@
 // The live board: totals, a list of tasks and their map. Its filters are kept in the URL.
-import { api } from "../shared/api.js";
-import { el } from "../shared/dom.js";
+import { api, isShutOut } from "../shared/api.js";
+import { byId, el, menuOptions, reconcile, say, urlOf } from "../shared/dom.js";
 import { ring } from "../shared/ring.js";
-import { attempt, byId, campaign, counted, describeError, say, taskName } from "./campaign.js";
+import { counted, number } from "../shared/words.js";
+import { attempt, campaign, describeError, taskName } from "./campaign.js";
 import { taskMap } from "./task-map.js";
 
 const PAGE = 100;
@@ -19,8 +20,8 @@ const FILTERS = {
 
 const filters = byId("filters");
 const places = taskMap({ onClick: (task) => location.assign(`/tasks/${task.id}/`) });
+const rowUpdates = new WeakMap(); // For each row, the function that redraws it.
 let tasks = [];
-let rows = new Map();
 let limit = PAGE;
 
 async function refresh() {
@@ -29,7 +30,7 @@ async function refresh() {
     progress = await api(`${campaign.api}progress/`);
   } catch (error) {
     // The page's own address leads to the sign-in form, or says that the campaign is gone.
-    if ([401, 403, 404].includes(error.status)) location.reload();
+    if (isShutOut(error)) location.reload();
     else say("stale", `${describeError(error)} The board may be out of date, and keeps trying.`);
     return;
   }
@@ -60,7 +61,7 @@ function showTotals(totals) {
     "to review": totals.to_review,
     [totals.volunteers === 1 ? "volunteer" : "volunteers"]: totals.volunteers,
   };
-  const figure = ([label, value]) => el("div", {}, el("dt", {}, label), el("dd", {}, value.toLocaleString("en")));
+  const figure = ([label, value]) => el("div", {}, el("dt", {}, label), el("dd", {}, number(value)));
   byId("figures").replaceChildren(...Object.entries(figures).map(figure));
   say("waiting", totals.waiting && `${counted(totals.waiting, "photo")} waiting for a task`);
   byId("no-tasks").hidden = totals.tasks > 0;
@@ -76,25 +77,18 @@ function showTasks() {
   places.show(shown);
   showRows(shown.slice(0, limit));
   byId("no-match").hidden = shown.length > 0 || tasks.length === 0;
-  say("more", shown.length > limit && `Show more (${(shown.length - limit).toLocaleString("en")} left)`);
+  say("more", shown.length > limit && `Show more (${number(shown.length - limit)} left)`);
 }
 
 // A row stays in place, and only its text is drawn again, so that its menu keeps the focus.
 function showRows(shown) {
-  const list = byId("tasks");
-  const earlier = rows;
-  rows = new Map(shown.map((task) => [task.id, earlier.get(task.id) ?? newRow(task)]));
-  for (const [id, { element }] of earlier) if (!rows.has(id)) element.remove();
-  shown.forEach((task, at) => {
-    const { element, update } = rows.get(task.id);
-    update(task);
-    if (list.children[at] !== element) list.insertBefore(element, list.children[at] ?? null);
-  });
+  const rows = reconcile(byId("tasks"), shown, (task) => task.id, newRow);
+  rows.forEach((row, at) => rowUpdates.get(row)(shown[at]));
 }
 
 function newRow(task) {
   const facts = el("div", { class: "facts" });
-  const options = campaign.priorities.map((label, value) => el("option", { value }, label));
+  const options = menuOptions([...campaign.priorities.entries()]);
   const priority = campaign.canEdit
     ? el("select", { "aria-label": `Priority of ${taskName(task)}`, onchange: setPriority }, options)
     : el("span", { class: "badge" });
@@ -121,12 +115,14 @@ function newRow(task) {
   }
 
   const hover = { onmouseenter: () => places.highlight(task), onmouseleave: () => places.highlight(null) };
-  return { element: el("li", hover, facts, priority), update };
+  const row = el("li", hover, facts, priority);
+  rowUpdates.set(row, update);
+  return row;
 }
 
 function describe(task) {
   const badge = (shown, text, tone = "") => shown && [" ", el("span", { class: `badge ${tone}` }, text)];
-  const counts = el("span", { class: "counts" }, `${task.selected} of ${task.photos.toLocaleString("en")} selected`);
+  const counts = el("span", { class: "counts" }, `${task.selected} of ${number(task.photos)} selected`);
   const reference = task.reference && task.reference !== task.title && el("span", { class: "reference" }, `${task.reference} `);
   return el(
     "div",
@@ -135,7 +131,7 @@ function describe(task) {
     badge(task.closed, "Closed"),
     badge(task.updating, "Updating"),
     badge(task.failed, "Selection failed", "bad"),
-    task.to_review > 0 && [" ", el("a", { class: "badge warn", href: `/tasks/${task.id}/?tab=review` }, `${task.to_review.toLocaleString("en")} to review`)],
+    task.to_review > 0 && [" ", el("a", { class: "badge warn", href: `/tasks/${task.id}/?tab=review` }, `${number(task.to_review)} to review`)],
     el("p", { class: "muted small" }, task.photos ? [`${task.summary} · `, counts] : "No photos yet"),
   );
 }
@@ -145,8 +141,7 @@ for (const [name, value] of new URLSearchParams(location.search)) {
 }
 filters.addEventListener("submit", (event) => event.preventDefault());
 filters.addEventListener("input", () => {
-  const query = String(new URLSearchParams([...new FormData(filters)].filter(([, value]) => value)));
-  history.replaceState(null, "", query ? `?${query}` : location.pathname);
+  history.replaceState(null, "", urlOf(Object.fromEntries(new FormData(filters))));
   limit = PAGE;
   showTasks();
   places.fit();

@@ -1,32 +1,20 @@
 // What the campaign's pages have in common.
-import { el, pageData } from "../shared/dom.js";
+import { isShutOut } from "../shared/api.js";
+import { byId, el, pageData, say } from "../shared/dom.js";
 
 export const campaign = pageData("campaign");
-export const byId = (id) => document.getElementById(id);
-
-export function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 export function taskName(task) {
   return task.reference && task.reference !== task.title ? `${task.reference} ${task.title}` : task.title;
-}
-
-/** Shows `text` in the element, which is hidden when there is none. */
-export function say(id, text) {
-  const element = byId(id);
-  element.hidden = !text;
-  // Written again, the same words would be announced again.
-  if (element.textContent !== (text || "")) element.textContent = text || "";
 }
 
 export function describeError(error) {
   return error.status ? error.message : "The server cannot be reached.";
 }
 
-/** An outsider is only ever told "Not found", so the campaign's own page must say who is one. */
+/** The API tells an outsider only "Not found". The campaign's page shows whether the reader has become one. */
 async function explain(error) {
-  if (![401, 403, 404].includes(error.status)) return [describeError(error)];
+  if (!isShutOut(error)) return [describeError(error)];
   const page = await fetch(campaign.page, { method: "HEAD", redirect: "manual" }).catch(() => null);
   // In another tab, so that what was typed or ticked here is kept.
   const signIn = el("a", { href: campaign.page, target: "_blank" }, "Sign in");

@@ -1,7 +1,8 @@
 // Previews a list of places, and imports it once it has no errors.
 import { api } from "../shared/api.js";
-import { el } from "../shared/dom.js";
-import { byId, campaign, counted, describeError, say, taskName } from "./campaign.js";
+import { byId, el, menuOptions, say } from "../shared/dom.js";
+import { coordinates, counted, number } from "../shared/words.js";
+import { campaign, describeError, taskName } from "./campaign.js";
 import { taskMap } from "./task-map.js";
 
 const MAX_LISTED = 200;
@@ -45,17 +46,16 @@ async function preview() {
 }
 
 function offerChoices({ sheet, sheets = [], encoding, encodings }) {
-  const options = (pairs, current) => pairs.map(([value, label]) => new Option(label, value, false, value === current));
-  byId("sheet").replaceChildren(...options(sheets.map((name) => [name, name]), sheet));
+  byId("sheet").replaceChildren(...menuOptions(sheets.map((name) => [name, name]), sheet));
   byId("sheet-choice").hidden = sheets.length < 2;
   const known = Object.entries(encodings ?? {});
-  byId("encoding").replaceChildren(...options(encodings?.[encoding] ? known : [["", encoding], ...known], encoding));
+  byId("encoding").replaceChildren(...menuOptions(encodings?.[encoding] ? known : [["", encoding], ...known], encoding));
   byId("encoding-choice").hidden = !encoding;
 }
 
 function offer(plan) {
   const parts = [[plan.created, "new"], [plan.updated, "to update"], [plan.unchanged, "unchanged"]];
-  const summary = parts.filter(([count]) => count).map(([count, what]) => `${count.toLocaleString("en")} ${what}`);
+  const summary = parts.filter(([count]) => count).map(([count, what]) => `${number(count)} ${what}`);
   offerChoices(plan);
   show(plan, `${chosen.name}: ${summary.join(", ")}`);
   const changes = plan.created + plan.updated;
@@ -87,7 +87,7 @@ function show({ rows = [], errors = [], ignored_columns: ignored = [], skipped_r
   byId("rows").hidden = lines.length === 0;
   byId("rows").tBodies[0].replaceChildren(...lines);
   const unlisted = rows.length + errors.length - lines.length;
-  say("rest", unlisted && `And ${unlisted.toLocaleString("en")} more.`);
+  say("rest", unlisted && `And ${number(unlisted)} more.`);
   places.show(rows);
   places.fit();
 }
@@ -109,7 +109,7 @@ function line(row) {
     { onmouseenter: () => places.highlight(row), onmouseleave: () => places.highlight(null) },
     el("td", {}, row.row),
     el("td", {}, taskName(row)),
-    el("td", {}, `${row.lat.toFixed(5)}, ${row.lon.toFixed(5)}`),
+    el("td", {}, coordinates(row)),
     el("td", {}, el("span", { class: `badge ${tone}` }, label), el("div", { class: "muted" }, changes.filter(Boolean).join(", "))),
   );
 }

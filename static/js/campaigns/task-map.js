@@ -1,17 +1,18 @@
 // Tasks on a map: rings while few are in view, and dots on a canvas when there are many.
-import { el } from "../shared/dom.js";
+import { byId, el } from "../shared/dom.js";
 import { createMap, positionNear } from "../shared/map.js";
+import { palette } from "../shared/paint.js";
 import { ring } from "../shared/ring.js";
-import { byId, taskName } from "./campaign.js";
+import { taskName } from "./campaign.js";
 
 const MAX_RINGS = 150;
 const PIN_PX = matchMedia("(max-width: 56rem)").matches ? 24 : 36;
-const DOT_COLOURS = { covered: "--covered", started: "--weak", empty: "--missing" };
+const DOT_COLOURS = { covered: "covered", started: "weak", empty: "missing" };
 
 export function taskMap({ onClick } = {}) {
   const map = createMap(byId("map"), { preferCanvas: true });
   const highlight = L.circleMarker([0, 0], { renderer: L.svg(), radius: 22, className: "highlight", interactive: false });
-  const colours = getComputedStyle(document.documentElement);
+  const colour = palette();
   let markers = new Map();
   let tasks = [];
   const position = (place) => positionNear(place.lat, place.lon, tasks[0]?.lon ?? place.lon);
@@ -23,7 +24,7 @@ export function taskMap({ onClick } = {}) {
   }
 
   function dot(task) {
-    const color = colours.getPropertyValue(DOT_COLOURS[task.progress] ?? "--accent");
+    const color = colour(DOT_COLOURS[task.progress] ?? "accent");
     const fillOpacity = { empty: 0, started: 0.4 }[task.progress] ?? 0.9;
     return L.circleMarker(position(task), { radius: 5, weight: 2, color, fillOpacity });
   }

@@ -1,12 +1,10 @@
 // The campaign's teammates and invitation links.
 import { api } from "../shared/api.js";
-import { el } from "../shared/dom.js";
+import { byId, el, menuOptions } from "../shared/dom.js";
 import { onSubmit } from "../shared/forms.js";
-import { attempt, byId, campaign } from "./campaign.js";
+import { attempt, campaign } from "./campaign.js";
 
 const roleName = Object.fromEntries(campaign.roles);
-const roleOptions = (chosen) => campaign.roles.map(([value, label]) => el("option", { value, selected: value === chosen }, label));
-
 let latest;
 
 async function refresh() {
@@ -44,7 +42,7 @@ function teammate({ user, username, role }) {
     {},
     el("span", {}, `${username} `, isMe && el("span", { class: "muted" }, "(you)")),
     campaign.isOwner && !isFounder
-      ? el("select", { "aria-label": `Role of ${username}`, onchange: setRole }, roleOptions(role))
+      ? el("select", { "aria-label": `Role of ${username}`, onchange: setRole }, menuOptions(campaign.roles, role))
       : el("span", { class: "badge" }, roleName[role]),
     !isFounder && (campaign.isOwner || isMe) && el("button", { class: "quiet danger", onclick: remove }, isMe ? "Leave" : "Remove"),
   );

@@ -1,8 +1,8 @@
 // The photos that wait for a task, or those sorted into one, and moving them by hand.
 import { api } from "../shared/api.js";
-import { el } from "../shared/dom.js";
-import { describeReport } from "../shared/reports.js";
-import { attempt, byId, campaign, counted, say, taskName } from "./campaign.js";
+import { byId, el, menuOptions, say, urlOf } from "../shared/dom.js";
+import { counted, describeReport } from "../shared/words.js";
+import { attempt, campaign, taskName } from "./campaign.js";
 import { taskMap } from "./task-map.js";
 
 const NEAR_M = 2000;
@@ -25,7 +25,7 @@ const isPlacing = () => byId("place")?.getAttribute("aria-pressed") === "true";
 async function start() {
   ({ tasks } = await api(`${campaign.api}progress/`));
   tasks.sort((first, second) => taskName(first).localeCompare(taskName(second), undefined, { numeric: true }));
-  const options = (label) => el("optgroup", { label }, tasks.map((task) => el("option", { value: task.id }, taskName(task))));
+  const options = (label) => el("optgroup", { label }, menuOptions(tasks.map((task) => [task.id, taskName(task)])));
   source.append(options("Sorted into"));
   destination?.append(options("Tasks"));
   source.value = new URLSearchParams(location.search).get("task") ?? "";
@@ -143,7 +143,7 @@ async function change(verb, send) {
   isChanging = false;
 }
 
-/** One request for each, so a failure partway must still say how many went. */
+/** Each photo takes a request of its own, so a failure partway still reports how many were deleted. */
 async function deleteEach(ids) {
   const gone = { text: "Already deleted, or no longer yours to delete", ids: [] };
   const report = { count: 0, notes: [] };
@@ -184,7 +184,7 @@ function listenToEditor() {
 }
 
 source.addEventListener("change", () => {
-  history.replaceState(null, "", source.value ? `?task=${source.value}` : location.pathname);
+  history.replaceState(null, "", urlOf({ task: source.value }));
   say("done", "");
   attempt(() => reload().then(fit));
 });

@@ -1,13 +1,13 @@
 // What an onlooker or a volunteer sees of a task: which sides still need photos.
-import { api } from "../shared/api.js";
-import { pageData } from "../shared/dom.js";
+import { api, isShutOut } from "../shared/api.js";
+import { byId, pageData } from "../shared/dom.js";
 import { createMap } from "../shared/map.js";
 import { coverageView } from "./map/coverage.js";
 import { showStatus } from "./state/status.js";
 
 const PAUSE_MS = 2500;
 const page = pageData("page");
-const map = createMap(document.getElementById("map"), { zoomSnap: 0.1 }).setView(page.target, 18);
+const map = createMap(byId("map"), { zoomSnap: 0.1 }).setView(page.target, 18);
 const draw = coverageView(map);
 let isFitted = false;
 map.zoomControl.setPosition("topright");
@@ -20,7 +20,7 @@ async function poll() {
     isFitted = true;
     showStatus("current");
   } catch (error) {
-    if ([401, 403, 404].includes(error.status) && isFitted) location.reload();
+    if (isShutOut(error) && isFitted) location.reload();
     showStatus("offline");
   } finally {
     setTimeout(poll, PAUSE_MS);

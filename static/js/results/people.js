@@ -1,14 +1,13 @@
 // The task's volunteers: whose photos are whose, and blocking.
 import { api } from "../shared/api.js";
-import { el } from "../shared/dom.js";
-import { emit, on, page, store } from "./state/store.js";
-import { reconcile } from "./photos/tiles.js";
-import { attempt, toast } from "./toast.js";
-import { inTurn, remember } from "./deciding/undo.js";
+import { byId, el, reconcile } from "../shared/dom.js";
+import { toast } from "../shared/toast.js";
+import { counted } from "../shared/words.js";
+import { allPhotos, emit, on, page } from "./state/store.js";
+import { inTurn, remember, showFailure } from "./deciding/undo.js";
 import { clearFilters, view } from "./state/view.js";
-import { counted } from "./words.js";
 
-const panel = document.getElementById("people-panel");
+const panel = byId("people-panel");
 const note = (text) => panel.replaceChildren(el("p", { class: "empty" }, text));
 
 export const volunteerNames = new Map();
@@ -29,11 +28,11 @@ function row({ id, name, photos, selected, is_blocked: blocked }) {
     await api(`${page.api}volunteers/${id}/`, { method: "PUT", body: { is_blocked: value } });
     await load();
   };
-  const block = () => attempt(() => inTurn(async () => {
+  const block = () => inTurn(async () => {
     await setBlocked(!blocked);
     remember(`${verb}ed ${name}`, [() => setBlocked(blocked)]);
-    toast(blocked ? `${name} can send photos again.` : `${name} can send no more photos. Those already here stay until you hide them.`);
-  }));
+    toast({ text: blocked ? `${name} can send photos again.` : `${name} can send no more photos. Those already here stay until you hide them.` });
+  }).catch(showFailure);
   const showPhotos = () => clearFilters({ volunteer: id, tab: "photos" });
   return el(
     "div",
@@ -50,7 +49,7 @@ function row({ id, name, photos, selected, is_blocked: blocked }) {
 }
 
 function hasNameless() {
-  return [...store.photos.values()].some(({ volunteer, credit }) => volunteer && !credit && !volunteerNames.has(volunteer));
+  return allPhotos().some(({ volunteer, credit }) => volunteer && !credit && !volunteerNames.has(volunteer));
 }
 
 if (page.isTeam) on("data view", () => (view.tab === "people" || hasNameless()) && load());

@@ -31,12 +31,9 @@ export const MARKS = {
 };
 
 const CLUSTER_COLOURS = 12;
-const NUMBERS = new Intl.NumberFormat("en");
 const DAY = { day: "numeric", month: "short", year: "numeric" };
 const HOUR = { hour: "2-digit", minute: "2-digit" };
 
-export const number = (value) => NUMBERS.format(value);
-export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const isUsable = (photo) => !OUTCOMES[photo.outcome].leftOut && photo.outcome !== "pending";
 export const marksOf = (photo) => Object.values(MARKS).filter((mark) => mark.test(photo));

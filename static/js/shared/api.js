@@ -29,3 +29,13 @@ export async function api(url, { method = "GET", body, signal, submission } = {}
   if (!response.ok) throw new ApiError(response.status, answer);
   return answer;
 }
+
+/** The reader is signed out or has lost access, or what they asked for has gone. */
+export const isShutOut = (error) => [401, 403, 404].includes(error.status);
+
+/** A request on a dead link may never fail by itself. `AbortSignal.timeout` needs iOS 16. */
+export function abortAfter(ms) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), ms);
+  return controller.signal;
+}

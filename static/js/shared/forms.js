@@ -1,4 +1,4 @@
-// Forms that a script sends. The server acts once on each submission, however often it arrives.
+// Forms that a script fills in or sends. The server acts once on each submission, however often it arrives.
 
 // A click this soon after a success, with nothing typed between, is the same click again.
 const REPEAT_MS = 1000;
@@ -18,4 +18,10 @@ export function onSubmit(form, send) {
     form.reset();
     setTimeout(() => sent === submission && renew(), REPEAT_MS);
   });
+}
+
+/** Puts a point of a Leaflet map in the form's `lat` and `lon` fields. */
+export function writePlace(form, latlng) {
+  form.lat.value = latlng.lat.toFixed(6);
+  form.lon.value = latlng.wrap().lng.toFixed(6);
 }

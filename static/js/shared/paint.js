@@ -17,3 +17,8 @@ export function palette() {
   const known = {};
   return (name) => (known[name] ??= style.getPropertyValue(`--${name}`));
 }
+
+export function circle(context, x, y, radius) {
+  context.beginPath();
+  context.arc(x, y, radius, 0, 2 * Math.PI);
+}

@@ -1,5 +1,5 @@
 // A task's sides as a small ring with north up: solid when covered, an outline when missing.
-import { svg } from "../results/svg.js";
+import { svg } from "./dom.js";
 
 const OUTER = 44;
 const WIDTH = 26;

@@ -1,12 +1,20 @@
-// One short message at a time, over the page or the camera.
+// One short message at a time. It goes in every `.toast`: a modal dialog covers the page's, so it has its own.
 import { el } from "./dom.js";
 
-const SHOWN_MS = 7000;
+const SHOWN_MS = 8000;
+const places = () => document.querySelectorAll(".toast");
 let timer;
 
-export function toast({ tone, text }) {
-  const places = document.querySelectorAll(".toast");
-  for (const place of places) place.replaceChildren(el("p", { class: `notice ${tone}` }, text));
+export function clearToast() {
+  for (const place of places()) place.replaceChildren();
+}
+
+/** `action` is a button's `{ label, run }`. A message with one has no time limit. */
+export function toast({ text, tone = "", action }) {
+  for (const place of places()) {
+    place.replaceChildren(el("p", { class: `notice ${tone}` }, text));
+    if (action) place.append(el("button", { class: "compact", onclick: action.run }, action.label));
+  }
   clearTimeout(timer);
-  timer = setTimeout(() => places.forEach((place) => place.replaceChildren()), SHOWN_MS);
+  if (!action) timer = setTimeout(clearToast, SHOWN_MS);
 }

@@ -1,22 +1,23 @@
 // Draws the task's radius and sectors while the requester types or clicks.
 import { api } from "../shared/api.js";
-import { pageData, revealControls } from "../shared/dom.js";
+import { byId, pageData, revealControls } from "../shared/dom.js";
+import { writePlace } from "../shared/forms.js";
 import { createMap, sectorLayer } from "../shared/map.js";
 
 const SHAPING_FIELDS = [
   "lat", "lon", "radius_m", "min_distance_m", "standoff_m",
   "angle_interval_deg", "min_height_m", "max_height_m", "height_bands",
 ];
-const form = document.getElementById("task-form");
-const note = document.getElementById("place-note");
-const map = createMap(document.getElementById("map"));
+const form = byId("task-form");
+const note = byId("place-note");
+const map = createMap(byId("map"));
 const sectors = sectorLayer(map);
 let request;
 
 /** `tidy` puts the place that the server read, perhaps from a link, back in the two boxes. */
 async function redraw({ fit, tidy }) {
   request?.abort();
-  document.getElementById("id_lat_error")?.remove();
+  byId("id_lat_error")?.remove();
   if (!form.lat.value && !form.lon.value) return;
   request = new AbortController();
   const given = SHAPING_FIELDS.map((name) => [name, form[name].value]).filter(([, value]) => value);
@@ -27,7 +28,7 @@ async function redraw({ fit, tidy }) {
     const whole = layout.radius_m ? L.latLng(layout.lat, layout.lon).toBounds(2 * layout.radius_m) : ring;
     if (fit) map.fitBounds(fit === "radius" ? whole : ring.pad(0.6), { animate: false });
     note.textContent = `${layout.sectors.filter((each) => each.band === 0).length} sides to cover.`;
-    document.getElementById("zone").textContent = layout.timezone;
+    byId("zone").textContent = layout.timezone;
   } catch (error) {
     if (error.name === "AbortError") return;
     const [name] = Object.keys(error.body ?? {});
@@ -36,14 +37,13 @@ async function redraw({ fit, tidy }) {
   }
 }
 
-function place({ lat, lng }, fit) {
-  form.lat.value = lat.toFixed(6);
-  form.lon.value = lng.toFixed(6);
+function place(latlng, fit) {
+  writePlace(form, latlng);
   redraw({ fit });
 }
 
 map.on("click", (event) => {
-  place(event.latlng.wrap(), false);
+  place(event.latlng, false);
   // Far out, a click says "somewhere here", so move in for a better one.
   map.setView(event.latlng.wrap(), map.getZoom() < 15 ? map.getZoom() + 4 : map.getZoom());
 });
@@ -54,7 +54,7 @@ form.addEventListener("input", ({ target, inputType }) => {
 });
 
 for (const box of [form.lat, form.lon]) box.addEventListener("paste", () => box.select());
-document.getElementById("locate").addEventListener("click", () => map.locate({ enableHighAccuracy: true }));
+byId("locate").addEventListener("click", () => map.locate({ enableHighAccuracy: true }));
 map.on("locationfound", (event) => place(event.latlng, "ring"));
 map.on("locationerror", () => (note.textContent = "Your position is not available. Click the map instead."));
 

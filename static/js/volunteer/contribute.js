@@ -1,8 +1,8 @@
 // The volunteer's page: ties guidance, the camera, picking and the queue together.
-import { revealControls } from "../shared/dom.js";
+import { byId, revealControls } from "../shared/dom.js";
+import { toast } from "../shared/toast.js";
 import { prepareCamera } from "./adding/camera.js";
 import { addFiles, chosenIn, droppedIn } from "./adding/picking.js";
-import { byId } from "./elements.js";
 import { askToErase } from "./erasing.js";
 import { startGuide } from "./guidance/guide.js";
 import { startSensors } from "./guidance/sensors.js";
@@ -17,7 +17,6 @@ import { startSending } from "./sending/sender.js";
 import { introduce, page, recall, remember } from "./session.js";
 import { openSheet } from "./sheets.js";
 import { fill, ngettext } from "./text.js";
-import { toast } from "../shared/toast.js";
 
 const app = byId("app");
 
@@ -42,7 +41,7 @@ async function pick(named) {
   showNewest();
   const count = await addFiles(named);
   const text = ngettext("%(count)s photo had been added before", "%(count)s photos had been added before", count);
-  if (count) toast({ tone: "", text: fill(text, { count }) });
+  if (count) toast({ text: fill(text, { count }) });
 }
 
 function takeChosenFiles() {

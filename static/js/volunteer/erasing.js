@@ -1,10 +1,10 @@
 // Delete all my data: on the server, on the device, and in every tab that is open.
 import { api } from "../shared/api.js";
+import { toast } from "../shared/toast.js";
 import { forgetPages } from "./offline.js";
 import { removeAll } from "./photos.js";
 import { deadline, problemText } from "./sending/link.js";
 import { gettext } from "./text.js";
-import { toast } from "../shared/toast.js";
 
 const otherTabs = new BroadcastChannel("erasing");
 

@@ -1,12 +1,13 @@
 // Public tasks on a map and in a list, nearest to the reader or to the dot that they tap.
 import { api } from "../shared/api.js";
-import { el, pageData, revealControls } from "../shared/dom.js";
+import { byId, el, pageData, revealControls } from "../shared/dom.js";
 import { createMap } from "../shared/map.js";
-import { byId } from "./elements.js";
+import { palette } from "../shared/paint.js";
+import { number } from "../shared/words.js";
 import { wayTo } from "./guidance/way.js";
 import { prepareLanguageSwitch } from "./language.js";
 import { problemText } from "./sending/link.js";
-import { distance, fill, gettext, ngettext, number } from "./text.js";
+import { distance, fill, gettext, ngettext } from "./text.js";
 
 const TYPING_MS = 250;
 const map = createMap(byId("map"), { preferCanvas: true, worldCopyJump: true });
@@ -102,13 +103,13 @@ async function chooseDot({ target }) {
 }
 
 function drawDots(places) {
-  const colours = getComputedStyle(document.body);
+  const colour = palette();
   const style = {
     renderer: L.canvas({ tolerance: 8 }),
     radius: 7,
     weight: 2,
-    color: colours.getPropertyValue("--surface"),
-    fillColor: colours.getPropertyValue("--accent"),
+    color: colour("surface"),
+    fillColor: colour("accent"),
     fillOpacity: 1,
   };
   for (const place of places) L.circleMarker(place, style).on("click", chooseDot).addTo(map);

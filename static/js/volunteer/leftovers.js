@@ -1,6 +1,5 @@
 // On pages that have no queue: the photos that this device still holds, whose task may have gone.
-import { el } from "../shared/dom.js";
-import { byId } from "./elements.js";
+import { byId, el } from "../shared/dom.js";
 import { pictureUrl } from "./my-photos/thumbnails.js";
 import { allPhotos, fileOf, loadQueue, remove } from "./photos.js";
 import { saveCopy } from "./saving.js";

@@ -1,5 +1,5 @@
 // Keeps a copy of this page for the service worker to open. Everything else works without one.
-import { byId } from "./elements.js";
+import { byId } from "../shared/dom.js";
 import { page } from "./session.js";
 
 export async function keepForOffline() {

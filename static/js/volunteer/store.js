@@ -24,7 +24,7 @@ function open() {
   });
 }
 
-async function attempt(mode, work, options) {
+async function transactOnce(mode, work, options) {
   connection ??= open();
   const transaction = (await connection).transaction(TABLES, mode, options);
   const request = work({ photos: transaction.objectStore("photos"), bytes: transaction.objectStore("bytes") });
@@ -36,9 +36,9 @@ async function attempt(mode, work, options) {
 
 /** Safari closes the connection of a page in the background, so a failure gets a new one. */
 function transact(mode, work, options) {
-  return attempt(mode, work, options).catch(() => {
+  return transactOnce(mode, work, options).catch(() => {
     connection = null;
-    return attempt(mode, work, options);
+    return transactOnce(mode, work, options);
   });
 }
 

@@ -1,7 +1,7 @@
 // Sentences in the reader's language, from Django's JavaScript catalogue.
+import { number } from "../shared/words.js";
 
 export const { gettext, ngettext } = window;
-const LANGUAGE = document.documentElement.lang;
 const LONGEST_TITLE = 28;
 
 /** Puts `values` into a sentence with %(name)s places. */
@@ -13,10 +13,6 @@ export function fill(sentence, values) {
 export function shortened(title) {
   const letters = [...title];
   return letters.length > LONGEST_TITLE ? `${letters.slice(0, LONGEST_TITLE - 1).join("").trimEnd()}…` : title;
-}
-
-export function number(value, digits = 0) {
-  return value.toLocaleString(LANGUAGE, { maximumFractionDigits: digits });
 }
 
 export function distance(metres) {

@@ -1,9 +1,9 @@
 // Withdrawing a photo, wherever its parts have got to. It leaves the device at once, and the server when it can.
 import { api } from "../shared/api.js";
+import { toast } from "../shared/toast.js";
 import { changed, photos, remove } from "./photos.js";
 import { deadline, isRefusal, noteFailure } from "./sending/link.js";
 import { recall, remember } from "./session.js";
-import { toast } from "../shared/toast.js";
 
 const owed = () => recall().withdrawals ?? [];
 const withdrawn = new Set(owed());

@@ -1,20 +1,20 @@
 // The Charts tab: why the selection came out as it did.
-import { el } from "../../shared/dom.js";
+import { byId, el } from "../../shared/dom.js";
+import { darkMode } from "../../shared/paint.js";
+import { counted, number, percent } from "../../shared/words.js";
 import { budgetRange } from "../selection/budget.js";
 import { graphDrawing } from "./graph.js";
 import { perRun, timeline } from "../state/history.js";
 import { lineChart } from "./line-chart.js";
-import { darkMode } from "../../shared/paint.js";
 import { drawEdges } from "../map/photo-map.js";
 import { on, page, store } from "../state/store.js";
 import { view } from "../state/view.js";
-import { clock, counted, number, periodName, wallClock } from "../words.js";
+import { clock, periodName, wallClock } from "../words.js";
 
 const WAITING = { loading: "Loading…", failed: "This could not be loaded." };
-const onMap = document.getElementById("graph-on-map");
+const onMap = byId("graph-on-map");
 const graph = { edges: [], total: 0, state: "loading" };
 
-const percent = (share) => `${Math.round(share * 100)}%`;
 const empty = (text) => el("p", { class: "empty small" }, text);
 
 function budgetChart() {
@@ -27,7 +27,7 @@ function budgetChart() {
 
 function historyChart() {
   if (timeline.state !== "ready") return empty(WAITING[timeline.state]);
-  const shared = { top: store.coverage.sectors.length, yText: number };
+  const shared = { top: store.coverage.sectors.length, yText: (sides) => number(sides, 1) };
   if (page.period && timeline.periods.length) {
     const names = new Map(timeline.periods.map(({ period }) => [wallClock(period), periodName(period, page.period)]));
     const points = timeline.periods.map(({ period, states }) => [wallClock(period), states.filter((state) => state === "covered").length]);
@@ -65,7 +65,7 @@ function draw() {
   drawEdges(onMap.checked ? knownEdges() : []);
   if (view.tab !== "charts") return;
   const charts = { budget: budgetChart, history: historyChart, graph: graphChart, silhouette: silhouetteChart };
-  for (const [name, build] of Object.entries(charts)) document.getElementById(`${name}-chart`).replaceChildren(build());
+  for (const [name, build] of Object.entries(charts)) byId(`${name}-chart`).replaceChildren(build());
 }
 
 const loadGraph = perRun("graph", (answer) => {

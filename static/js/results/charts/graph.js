@@ -1,6 +1,6 @@
 // The match graph as a wheel: photos in order of their side, with a chord for each match.
 import { el } from "../../shared/dom.js";
-import { freshContext, palette } from "../../shared/paint.js";
+import { circle, freshContext, palette } from "../../shared/paint.js";
 import { tint } from "../words.js";
 
 const SIZE = 380;
@@ -30,8 +30,7 @@ export function graphDrawing(edges, label) {
   Object.assign(context, { globalAlpha: 1, font: "650 11px Inter, system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
   for (const photo of photos) {
     context.fillStyle = colour(tint(photo.cluster));
-    context.beginPath();
-    context.arc(...at(photo), photo.rank ? 6 : 3, 0, 2 * Math.PI);
+    circle(context, ...at(photo), photo.rank ? 6 : 3);
     context.fill();
     context.fillStyle = colour("ink");
     if (photo.rank && photo.rank <= MOST_NUMBERED) context.fillText(photo.rank, ...at(photo, RADIUS + 15));

@@ -1,4 +1,4 @@
-import { svg } from "../svg.js";
+import { svg } from "../../shared/dom.js";
 
 const [WIDTH, HEIGHT] = [380, 150];
 const PLOT = { left: 40, right: WIDTH - 10, top: 18, bottom: HEIGHT - 22 };

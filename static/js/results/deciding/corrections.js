@@ -1,28 +1,28 @@
 // Setting the position, direction, height or time of one photo or many.
 import { api } from "../../shared/api.js";
+import { byId, say } from "../../shared/dom.js";
+import { writePlace } from "../../shared/forms.js";
 import { createMap, positionNear, sectorLayer } from "../../shared/map.js";
+import { counted } from "../../shared/words.js";
 import { page, store } from "../state/store.js";
-import { failureOf } from "../toast.js";
-import { announce, inTurn } from "./undo.js";
-import { counted } from "../words.js";
+import { announce, failureOf, inTurn } from "./undo.js";
 
 const VALUES = ["lat", "lon", "heading_deg", "height_m", "taken_at"];
-const dialog = document.getElementById("correct");
+const dialog = byId("correct");
 const form = dialog?.querySelector("form");
-const problem = document.getElementById("correct-error");
 let map, sectors, camera, ids, before, isSaving;
 
 export function openCorrection(photos) {
   ids = photos.map(({ id }) => id);
   form.reset();
-  problem.hidden = true;
-  document.getElementById("correct-title").textContent = `Correct ${photos.length === 1 ? photos[0].file : counted(photos.length, "photo")}`;
+  say("correct-error", "");
+  byId("correct-title").textContent = `Correct ${photos.length === 1 ? photos[0].file : counted(photos.length, "photo")}`;
   if (photos.length === 1) {
     const [photo] = photos;
     for (const name of VALUES.slice(0, -1)) form[name].value = photo[name] == null ? "" : Number(photo[name].toFixed(6));
     form.taken_at.value = photo.taken_at?.slice(0, 19) ?? "";
   }
-  document.getElementById("correct-unplace").hidden = photos.every((photo) => photo.lat == null);
+  byId("correct-unplace").hidden = photos.every((photo) => photo.lat == null);
   before = Object.fromEntries(VALUES.map((name) => [name, form[name].value]));
   dialog.showModal();
   if (!map) setUp();
@@ -32,12 +32,11 @@ export function openCorrection(photos) {
 }
 
 function setUp() {
-  map = createMap(document.getElementById("correct-map"));
+  map = createMap(byId("correct-map"));
   sectors = sectorLayer(map);
   camera = L.marker([0, 0], { icon: L.divIcon({ className: "halo", iconSize: [20, 20] }), interactive: false, keyboard: false });
   map.on("click", ({ latlng }) => {
-    form.lat.value = latlng.lat.toFixed(6);
-    form.lon.value = latlng.wrap().lng.toFixed(6);
+    writePlace(form, latlng);
     showCamera();
   });
   form.addEventListener("input", showCamera);
@@ -48,9 +47,9 @@ function setUp() {
     event.preventDefault();
     save(changes(), "Corrected");
   });
-  document.getElementById("correct-cancel").addEventListener("click", () => dialog.close());
-  document.getElementById("correct-unplace").addEventListener("click", () => save({ unknown: ["lat", "lon"] }, "Removed the position of"));
-  document.getElementById("correct-reset").addEventListener("click", () => {
+  byId("correct-cancel").addEventListener("click", () => dialog.close());
+  byId("correct-unplace").addEventListener("click", () => save({ unknown: ["lat", "lon"] }, "Removed the position of"));
+  byId("correct-reset").addEventListener("click", () => {
     save({ ...Object.fromEntries(VALUES.map((name) => [name, null])), clock_shift_seconds: 0 }, "Removed the corrections of");
   });
 }
@@ -99,9 +98,8 @@ async function save(values, verb) {
       await announce(verb, report, body.ids.length, sendUndo);
     });
   } catch (error) {
-    problem.textContent = failureOf(error);
-    problem.hidden = false;
-    problem.scrollIntoView({ block: "nearest" });
+    say("correct-error", failureOf(error));
+    byId("correct-error").scrollIntoView({ block: "nearest" });
   } finally {
     isSaving = false;
   }

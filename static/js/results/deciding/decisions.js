@@ -1,13 +1,11 @@
-// The requester's word on one photo or many, and taking it back.
+// The requester's decisions on one photo or many: pin, exclude, hide and the rest.
 import { api } from "../../shared/api.js";
-import { el } from "../../shared/dom.js";
+import { byId, el, reconcile } from "../../shared/dom.js";
+import { counted } from "../../shared/words.js";
 import { openCorrection } from "./corrections.js";
 import { on, page } from "../state/store.js";
 import { tickedPhotos, untickAll } from "../photos/ticks.js";
-import { reconcile } from "../photos/tiles.js";
-import { attempt } from "../toast.js";
-import { announce, inTurn } from "./undo.js";
-import { counted } from "../words.js";
+import { announce, inTurn, showFailure } from "./undo.js";
 
 const toggles = (field, isOn = (photo) => photo[field]) => ({ on: { [field]: true }, off: { [field]: false }, isOn });
 
@@ -52,7 +50,7 @@ export function setFacts(verb, photos, facts) {
     await announce(verb, report, photos.length, send);
     return report.count > 0;
   };
-  return attempt(() => inTurn(change));
+  return inTurn(change).catch(showFailure);
 }
 
 export function drawActions(parent, photos, run, { withKeys }) {
@@ -69,14 +67,14 @@ export function drawActions(parent, photos, run, { withKeys }) {
 
 function drawBulk() {
   const count = tickedPhotos().length;
-  document.getElementById("bulk").hidden = !count;
+  byId("bulk").hidden = !count;
   if (!count) return;
-  document.getElementById("bulk-count").textContent = `${counted(count, "photo")} ticked`;
+  byId("bulk-count").textContent = `${counted(count, "photo")} ticked`;
   const run = async (action) => (await decide(action, tickedPhotos())) && untickAll();
-  drawActions(document.getElementById("bulk-actions"), tickedPhotos(), run, { withKeys: false });
+  drawActions(byId("bulk-actions"), tickedPhotos(), run, { withKeys: false });
 }
 
 if (page.canEdit) {
   on("ticks", drawBulk);
-  document.getElementById("bulk-clear").addEventListener("click", untickAll);
+  byId("bulk-clear").addEventListener("click", untickAll);
 }

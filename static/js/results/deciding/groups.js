@@ -1,9 +1,9 @@
 // Photos that are in doubt together, and settling them with one decision.
 import { el } from "../../shared/dom.js";
+import { counted } from "../../shared/words.js";
 import { setFacts } from "./decisions.js";
-import { emit, store } from "../state/store.js";
+import { allPhotos, emit } from "../state/store.js";
 import { clearFilters, groupsOf } from "../state/view.js";
-import { counted } from "../words.js";
 
 const CHOICES = [
   { label: "They show the subject", verb: "Confirmed", facts: { is_confirmed: true } },
@@ -22,7 +22,7 @@ export function groupChoices(photos) {
 
 /** For the viewer: the way to the whole group, so that nobody decides on photos unseen. */
 export function groupLink(photo) {
-  const group = photo.group && groupsOf([...store.photos.values()]).find((each) => each.photos.includes(photo));
+  const group = photo.group && groupsOf(allPhotos()).find((each) => each.photos.includes(photo));
   if (!group) return null;
   const onclick = () => {
     clearFilters({ tab: "review", photo: "" });

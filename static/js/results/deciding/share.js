@@ -1,29 +1,30 @@
 // The read-only link, and approving the photos that it shows.
 import { api } from "../../shared/api.js";
+import { byId } from "../../shared/dom.js";
+import { toast } from "../../shared/toast.js";
+import { counted } from "../../shared/words.js";
 import { OK_TO_SHARE, decide } from "./decisions.js";
-import { on, page, store } from "../state/store.js";
-import { attempt, toast } from "../toast.js";
-import { counted } from "../words.js";
+import { allPhotos, on, page, store } from "../state/store.js";
+import { showFailure } from "./undo.js";
 
-const dialog = document.getElementById("share");
-const approve = document.getElementById("approve-picks");
-const part = (name) => document.getElementById(`share-${name}`);
+const dialog = byId("share");
+const approve = byId("approve-picks");
+const part = (name) => byId(`share-${name}`);
 const unapprovedPicks = () => store.picks.filter((pick) => !pick.is_approved);
+const link = (method) => requestLink(method).catch(showFailure);
 
-function link(method) {
-  return attempt(async () => {
-    const answer = await api(`${page.api}share/`, { method });
-    part("url").value = answer?.url ?? "";
-    part("copy").textContent = "Copy";
-    part("link").hidden = !answer?.url;
-    part("create").hidden = Boolean(answer?.url);
-    if (method === "DELETE") toast("That link no longer works.");
-  });
+async function requestLink(method) {
+  const answer = await api(`${page.api}share/`, { method });
+  part("url").value = answer?.url ?? "";
+  part("copy").textContent = "Copy";
+  part("link").hidden = !answer?.url;
+  part("create").hidden = Boolean(answer?.url);
+  if (method === "DELETE") toast({ text: "That link no longer works." });
 }
 
 function drawApprovals() {
-  const approved = [...store.photos.values()].filter((photo) => photo.is_approved && !photo.is_hidden);
-  document.getElementById("approved-count").textContent = `The link shows ${counted(approved.length, "photo")}`;
+  const approved = allPhotos().filter((photo) => photo.is_approved && !photo.is_hidden);
+  byId("approved-count").textContent = `The link shows ${counted(approved.length, "photo")}`;
   approve.hidden = !unapprovedPicks().length;
   approve.textContent = `Add ${counted(unapprovedPicks().length, "selected photo")}`;
 }

@@ -1,7 +1,7 @@
 // Every change made on this page, in order, and taking the last one back.
-import { describeReport } from "../../shared/reports.js";
+import { clearToast, toast } from "../../shared/toast.js";
+import { describeReport } from "../../shared/words.js";
 import { page, refresh } from "../state/store.js";
-import { attempt, toast } from "../toast.js";
 
 const undoable = [];
 let queue = Promise.resolve();
@@ -13,6 +13,11 @@ export function inTurn(change) {
   return done;
 }
 
+/** With no answer, the request may still have got through. */
+export const failureOf = (error) => (error.status ? error.message : "There is no connection, so this may not have been saved.");
+
+export const showFailure = (error) => toast({ text: failureOf(error) });
+
 /** Each of `steps` is a function that sends one request of the undo. */
 export function remember(said, steps) {
   undoable.push({ said, steps });
@@ -23,16 +28,16 @@ export async function announce(verb, report, asked, sendUndo) {
   const { said, text } = describeReport(verb, report, asked);
   if (report.undo.length) remember(said, report.undo.map((body) => () => sendUndo(body)));
   await refresh({ eager: true });
-  toast(text, report.undo.length && { label: "Undo", run: undo });
+  toast({ text, action: report.undo.length && { label: "Undo", run: undo } });
 }
 
 function undo() {
-  return attempt(() => inTurn(undoLast));
+  return inTurn(undoLast).catch(showFailure);
 }
 
 async function undoLast() {
   const last = undoable.at(-1);
-  if (!last) return toast("There is nothing to undo.");
+  if (!last) return toast({ text: "There is nothing to undo." });
   const notes = new Set();
   try {
     while (last.steps.length) {
@@ -47,9 +52,10 @@ async function undoLast() {
   undoable.pop();
   await refresh({ eager: true });
   const said = last.said.charAt(0).toLowerCase() + last.said.slice(1);
-  toast([`Undone: ${said}.`, ...notes].join(" "), undoable.length && { label: "Undo more", run: undo });
+  toast({ text: [`Undone: ${said}.`, ...notes].join(" "), action: undoable.length && { label: "Undo more", run: undo } });
 }
 
+document.addEventListener("pointerdown", ({ target }) => target.closest(".toast") || clearToast());
 document.addEventListener("keydown", (event) => {
   const isUndo = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key === "z";
   const isTyping = event.target.matches("input:not([type=checkbox], [type=range]), #correct *");

@@ -1,16 +1,18 @@
 // When most photos wait for a value that the task checks, one press lets them all in.
+import { byId } from "../../shared/dom.js";
+import { counted } from "../../shared/words.js";
 import { USE_ANYWAY, decide } from "./decisions.js";
-import { on, store } from "../state/store.js";
+import { allPhotos, on } from "../state/store.js";
 import { clearFilters } from "../state/view.js";
-import { counted, isUsable } from "../words.js";
+import { isUsable } from "../words.js";
 
-const part = (name) => document.getElementById(`waiting-${name}`);
-const waiting = () => [...store.photos.values()].filter((photo) => photo.outcome === "needs_review" && photo.awaits_review && !photo.unverified);
+const part = (name) => byId(`waiting-${name}`);
+const waiting = () => allPhotos().filter((photo) => photo.outcome === "needs_review" && photo.awaits_review && !photo.unverified);
 
 function draw() {
   const photos = waiting();
   const lack = photos.every((photo) => photo.lat == null) ? "no position" : "an unknown place, time or height";
-  part("bar").hidden = !photos.length || photos.length < [...store.photos.values()].filter(isUsable).length;
+  part("bar").hidden = !photos.length || photos.length < allPhotos().filter(isUsable).length;
   part("count").textContent = `${counted(photos.length, "photo")} ${photos.length === 1 ? "has" : "have"} ${lack}.`;
 }
 

@@ -1,8 +1,8 @@
 // A task's sectors: shaded on the map, as a small ring, and in words.
-import { el } from "../../shared/dom.js";
+import { byId, el, svg } from "../../shared/dom.js";
 import { sectorLayer } from "../../shared/map.js";
-import { svg } from "../svg.js";
-import { capital, counted, sideKey } from "../words.js";
+import { counted } from "../../shared/words.js";
+import { capital, sideKey } from "../words.js";
 
 const STATES = { covered: "covered", weak: "needs a better photo", missing: "missing" };
 const MOST_LABELS = 16;
@@ -49,9 +49,9 @@ export function coverageView(map, { onChoose } = {}) {
       L.polygon(sector.outline, { renderer, className: "chosen-side", interactive: false }).addTo(outlines);
     }
     drawRing(coverage, { describe, chosen, onChoose });
-    document.getElementById("summary").textContent = coverage.headline;
-    for (const drawing of [map.getContainer(), document.getElementById("ring")]) drawing.classList.toggle("sideless", coverage.sideless);
-    document.getElementById("gaps").textContent = [coverage.gaps, noAccess(sectors, blocked)].filter(Boolean).join(". ");
+    byId("summary").textContent = coverage.headline;
+    for (const drawing of [map.getContainer(), byId("ring")]) drawing.classList.toggle("sideless", coverage.sideless);
+    byId("gaps").textContent = [coverage.gaps, noAccess(sectors, blocked)].filter(Boolean).join(". ");
     return bounds;
   };
 }
@@ -76,7 +76,7 @@ function drawRing({ lat, lon, sectors }, { describe, chosen, onChoose }) {
     const radius = RING_HOLE + ((RING_EDGE - RING_HOLE) * (reach - inner)) / (outer - inner);
     return flat(point).subtract(centre).multiplyBy(radius / reach);
   };
-  const ring = document.getElementById("ring");
+  const ring = byId("ring");
   const focused = [...ring.children].indexOf(document.activeElement);
   const slices = sectors.map((sector) => {
     const points = sector.outline.map(onRing);

@@ -1,6 +1,6 @@
 // Every photo's position and viewing direction on one canvas, which stays quick with 20,000.
 import { positionNear } from "../../shared/map.js";
-import { freshContext, palette } from "../../shared/paint.js";
+import { circle, freshContext, palette } from "../../shared/paint.js";
 import { OUTCOMES, clusterLetter, tint } from "../words.js";
 
 const CONE_HALF_ANGLE = 0.42;
@@ -99,11 +99,6 @@ export const Dots = L.Layer.extend({
 function thinned(spots, cell) {
   const key = ({ x, y }) => Math.round(x / cell) * 100_000 + Math.round(y / cell);
   return [...new Map(spots.map((spot) => [key(spot), spot])).values()];
-}
-
-function circle(context, x, y, radius) {
-  context.beginPath();
-  context.arc(x, y, radius, 0, 2 * Math.PI);
 }
 
 /** A wedge the way that the camera looked; a disc for a 360° photo, a square for one from above. */

@@ -1,20 +1,19 @@
 // The map: sectors, every photo, and a pin on each pick. It follows the filters and the pointer.
-import { el } from "../../shared/dom.js";
+import { byId, el, svg } from "../../shared/dom.js";
 import { createMap, positionNear } from "../../shared/map.js";
+import { darkMode } from "../../shared/paint.js";
 import { coverageView } from "./coverage.js";
 import { Dots } from "./dots.js";
 import { coverageOnShow } from "../state/history.js";
 import { showCard } from "./hover-card.js";
-import { darkMode } from "../../shared/paint.js";
 import { pinLayer } from "./pins.js";
-import { svg } from "../svg.js";
-import { emit, on, page, store } from "../state/store.js";
+import { allPhotos, emit, on, page, store } from "../state/store.js";
 import { currentPicks, setView, shown, toggleFilter, view } from "../state/view.js";
 import { isUsable, sideKey } from "../words.js";
 
 const MARGIN_PX = 16;
 
-const container = document.getElementById("map");
+const container = byId("map");
 const map = createMap(container, { zoomSnap: 0.1 }).setView(page.target, 18);
 const dots = new Dots().addTo(map);
 const halo = L.marker([0, 0], { icon: L.divIcon({ className: "halo", iconSize: [26, 26] }), interactive: false, keyboard: false });
@@ -43,7 +42,7 @@ function chooseSide(sector) {
 function draw() {
   if (!store.coverage) return;
   ring = drawCoverage(coverageOnShow(), { unreachable: store.unreachable, chosen: view.sector });
-  const photos = [...store.photos.values()].filter((photo) => photo.lat != null);
+  const photos = allPhotos().filter((photo) => photo.lat != null);
   dots.update({ photos, shown: shown.set, picks: store.picks, nearLon: store.coverage.lon });
   pins.draw(currentPicks().filter((pick) => pick.lat != null && shown.set.has(pick)), [store.coverage.lat, store.coverage.lon]);
 }

@@ -1,13 +1,14 @@
-// The tabs and the filter form, as faces of the URL.
-import { el } from "../../shared/dom.js";
+// The tabs and the filter form. Both show, and change, the view that the URL holds.
+import { byId, menuOptions } from "../../shared/dom.js";
+import { counted, number } from "../../shared/words.js";
 import { clusterSizes } from "../selection/overview.js";
 import { volunteerNames } from "../people.js";
-import { on, page, store } from "../state/store.js";
+import { allPhotos, on, page, store } from "../state/store.js";
 import { activeFilters, clearFilters, setView, shown, view, volunteerKey } from "../state/view.js";
-import { MARKS, STANDINGS, clusterLetter, counted, number, sideChoices } from "../words.js";
+import { MARKS, STANDINGS, clusterLetter, sideChoices } from "../words.js";
 
 const PANELS = { map: "photos", photos: "photos", review: "photos", charts: "charts", people: "people" };
-const form = document.getElementById("filters");
+const form = byId("filters");
 const tabs = [...document.querySelectorAll("[data-tab]")];
 const narrow = matchMedia("(max-width: 50rem)");
 
@@ -16,19 +17,19 @@ export function fillSelect(select, options) {
   const state = JSON.stringify(options);
   if (select.dataset.options === state) return;
   select.dataset.options = state;
-  select.replaceChildren(...options.map(([value, label]) => el("option", { value }, label)));
+  select.replaceChildren(...menuOptions(options));
 }
 
 function drawTabs() {
   const wanted = tabs.find((each) => each.dataset.tab === view.tab)?.dataset.tab ?? "map";
   const current = wanted === "map" && !narrow.matches ? "photos" : wanted;
-  document.getElementById("results").dataset.showing = current;
+  byId("results").dataset.showing = current;
   for (const tab of tabs) tab.ariaCurrent = `${tab.dataset.tab === current}`;
-  for (const panel of new Set(Object.values(PANELS))) document.getElementById(`${panel}-panel`).hidden = panel !== PANELS[current];
+  for (const panel of new Set(Object.values(PANELS))) byId(`${panel}-panel`).hidden = panel !== PANELS[current];
 }
 
 function drawChoices() {
-  const photos = [...store.photos.values()];
+  const photos = allPhotos();
   const labelled = (table) => Object.entries(table).map(([value, { label }]) => [value, label]);
   const credits = new Map(photos.map((photo) => [volunteerKey(photo), photo.credit]));
   const people = [...credits].filter(([key]) => key).map(([key, credit]) => [key, credit || volunteerNames.get(key) || "No credit"]);
@@ -36,27 +37,27 @@ function drawChoices() {
   fillSelect(form.sector, [["", "All sides"], ...sideChoices(store.coverage)]);
   fillSelect(form.cluster, [["", "Any"], ...clusterSizes().map(([cluster]) => [`${cluster}`, clusterLetter(cluster)])]);
   fillSelect(form.volunteer, [["", "Anyone"], ...people.sort((a, b) => a[1].localeCompare(b[1]))]);
-  document.getElementById("photo-count").textContent = number(photos.length);
+  byId("photo-count").textContent = number(photos.length);
   if (!page.isTeam) return;
   fillSelect(form.mark, [["", "Anything"], ...labelled(MARKS)]);
   const waiting = photos.filter((photo) => photo.awaits_review).length;
-  document.getElementById("review-count").textContent = waiting ? number(waiting) : "";
+  byId("review-count").textContent = waiting ? number(waiting) : "";
 }
 
 function drawValues() {
   for (const control of form.querySelectorAll("[name]")) {
     if (control.value !== (view[control.name] ?? "")) control.value = view[control.name] ?? "";
   }
-  document.getElementById("filter-note").hidden = !activeFilters().length;
-  document.getElementById("filter-count").textContent = `${number(shown.list.length)} of ${counted(store.photos.size, "photo")}`;
+  byId("filter-note").hidden = !activeFilters().length;
+  byId("filter-count").textContent = `${number(shown.list.length)} of ${counted(store.photos.size, "photo")}`;
 }
 
 for (const tab of tabs) tab.addEventListener("click", () => setView({ tab: tab.dataset.tab }));
 form.addEventListener("input", ({ target }) => setView({ [target.name]: target.value }));
 form.addEventListener("submit", (event) => event.preventDefault());
-document.getElementById("clear-filters").addEventListener("click", () => clearFilters());
-document.getElementById("more-filters").addEventListener("click", ({ currentTarget: button }) => {
-  const others = document.getElementById("other-filters");
+byId("clear-filters").addEventListener("click", () => clearFilters());
+byId("more-filters").addEventListener("click", ({ currentTarget: button }) => {
+  const others = byId("other-filters");
   others.hidden = !others.hidden;
   button.ariaExpanded = `${!others.hidden}`;
 });

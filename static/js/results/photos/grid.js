@@ -1,11 +1,12 @@
 // The photos by outcome. Only the rows near the window are in the page.
-import { el } from "../../shared/dom.js";
+import { byId, el, reconcile } from "../../shared/dom.js";
+import { counted, number } from "../../shared/words.js";
 import { groupChoices } from "../deciding/groups.js";
 import { on, page, store } from "../state/store.js";
 import { tick, ticked } from "./ticks.js";
-import { linkTiles, reconcile, tile, tileState } from "./tiles.js";
+import { linkTiles, tile, tileState } from "./tiles.js";
 import { shown, view } from "../state/view.js";
-import { STANDINGS, counted, number, photoName } from "../words.js";
+import { STANDINGS, photoName } from "../words.js";
 
 const LEAST_TILE_PX = 104;
 const GAP_PX = 4;
@@ -13,9 +14,9 @@ const HEADING_PX = 44;
 const GROUP_HEADING_PX = 92;
 const BEYOND_PX = 200;
 
-const scroller = document.getElementById("grid");
-const sheet = document.getElementById("grid-rows");
-const note = document.getElementById("grid-note");
+const scroller = byId("grid");
+const sheet = byId("grid-rows");
+const note = byId("grid-note");
 let boxes = [];
 let lastTicked;
 
@@ -92,7 +93,7 @@ on("data view", () => {
   if (!store.selection) return;
   note.hidden = shown.list.length > 0;
   note.textContent = emptyNote();
-  if (page.canEdit) document.getElementById("review-help").hidden = view.tab !== "review" || !shown.list.length;
+  if (page.canEdit) byId("review-help").hidden = view.tab !== "review" || !shown.list.length;
   layOut();
 });
 on("ticks", draw);

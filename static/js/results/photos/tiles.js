@@ -28,23 +28,6 @@ export function tileState(photo) {
   return [photo.id, photo.outcome, photo.is_unsent, photo.rank, photo.cluster, photo.sector, photo.band, photo.period, photo.has_picture, ...marksOf(photo).map((mark) => mark.label)].join();
 }
 
-/** Puts `items` in `parent`, reusing each child whose key is the same, so focus and pictures stay. */
-export function reconcile(parent, items, keyOf, build) {
-  const existing = new Map([...parent.children].map((child) => [child.dataset.key, child]));
-  const wanted = items.map((item) => {
-    const key = keyOf(item);
-    const child = existing.get(key) ?? build(item);
-    existing.delete(key);
-    child.dataset.key = key;
-    return child;
-  });
-  for (const child of existing.values()) child.remove();
-  wanted.forEach((child, index) => {
-    if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
-  });
-  return wanted;
-}
-
 /** Links the tiles in `container` to the map and the viewer. */
 export function linkTiles(container) {
   const photoOf = ({ target }) => store.photos.get(target.closest(".tile")?.dataset.photo);

@@ -1,12 +1,12 @@
 // The budget slider, which stands on its own curve of coverage against budget.
 import { api } from "../../shared/api.js";
+import { byId, svg } from "../../shared/dom.js";
+import { percent } from "../../shared/words.js";
 import { on, page, refresh, store } from "../state/store.js";
-import { svg } from "../svg.js";
-import { attempt } from "../toast.js";
-import { inTurn, remember } from "../deciding/undo.js";
+import { inTurn, remember, showFailure } from "../deciding/undo.js";
 
 const LEAST_RANGE = 24;
-const slider = document.getElementById("budget");
+const slider = byId("budget");
 let isHeld = false;
 let moves = 0;
 
@@ -27,7 +27,7 @@ export function budgetRange() {
 
 function showShare(picks) {
   const share = page.period ? null : shareSeen(picks);
-  document.getElementById("seen").textContent = share ? `${Math.round(share * 100)}% of what the crowd saw` : "";
+  byId("seen").textContent = share ? `${percent(share)} of what the crowd saw` : "";
 }
 
 function draw() {
@@ -35,14 +35,14 @@ function draw() {
   const { budget, budget_curve: curve, stages } = store.selection;
   showShare(store.picks.length === stages[2]?.out ? store.picks.length : 0);
   if (!slider) return;
-  document.getElementById("budget-control").hidden = !store.picks.length;
+  byId("budget-control").hidden = !store.picks.length;
   slider.max = budgetRange();
   slider.value = presentBudget();
-  document.getElementById("budget-value").textContent = slider.value;
-  document.getElementById("budget-auto").ariaPressed = `${budget == null}`;
+  byId("budget-value").textContent = slider.value;
+  byId("budget-auto").ariaPressed = `${budget == null}`;
   const points = curve.slice(0, slider.max).map((share, index) => `${(100 * index) / (slider.max - 1)},${20 - 20 * share}`);
   const area = points.length ? `0,20 ${points.join(" ")} 100,${20 - 20 * shareSeen(slider.max)} 100,20` : "";
-  document.getElementById("budget-spark").replaceChildren(svg("polygon", { points: area }));
+  byId("budget-spark").replaceChildren(svg("polygon", { points: area }));
 }
 
 const send = (budget) => api(page.api, { method: "PATCH", body: { budget } });
@@ -53,7 +53,7 @@ function save(budget) {
   inTurn(async () => {
     if (move !== moves) return;
     const before = store.selection.budget;
-    const isSaved = await attempt(() => send(budget));
+    const isSaved = await send(budget).catch(showFailure);
     if (isSaved && budget !== before) remember("Changed the budget", [() => send(before)]);
     await refresh({ eager: true });
     isHeld = move !== moves;
@@ -63,11 +63,11 @@ function save(budget) {
 
 slider?.addEventListener("input", () => {
   isHeld = true;
-  document.getElementById("budget-value").textContent = slider.value;
+  byId("budget-value").textContent = slider.value;
   showShare(slider.valueAsNumber);
 });
 slider?.addEventListener("change", () => save(slider.valueAsNumber));
-document.getElementById("budget-auto")?.addEventListener("click", () => save(store.selection.budget ? null : slider.valueAsNumber));
+byId("budget-auto")?.addEventListener("click", () => save(store.selection.budget ? null : slider.valueAsNumber));
 // Dragging back to where it began fires no change.
 slider?.addEventListener("pointerup", () => slider.valueAsNumber === presentBudget() && (isHeld = false));
 on("data", draw);

@@ -1,13 +1,14 @@
 // What each stage kept, the clusters' legend, and the strip of picks.
-import { el } from "../../shared/dom.js";
-import { on, page, store } from "../state/store.js";
-import { linkTiles, reconcile, tile, tileState } from "../photos/tiles.js";
+import { byId, el, reconcile, say } from "../../shared/dom.js";
+import { counted, number } from "../../shared/words.js";
+import { allPhotos, on, page, store } from "../state/store.js";
+import { linkTiles, tile, tileState } from "../photos/tiles.js";
 import { currentPicks, setView, shown, toggleFilter, view } from "../state/view.js";
-import { clusterLetter, counted, isUsable, number, periodStart, sideOf, standingOf, tint } from "../words.js";
+import { clusterLetter, isUsable, periodStart, sideOf, standingOf, tint } from "../words.js";
 
 const MOST_IN_STRIP = 40;
-const strip = document.getElementById("strip");
-const photosWhere = (test) => [...store.photos.values()].filter((photo) => !photo.is_hidden && test(photo));
+const strip = byId("strip");
+const photosWhere = (test) => allPhotos().filter((photo) => !photo.is_hidden && test(photo));
 
 export function clusterSizes() {
   const sizes = new Map();
@@ -36,23 +37,22 @@ function drawStages() {
     row.style.setProperty("--share", count / prefilter.in);
     return row;
   });
-  document.getElementById("stages").replaceChildren(...rows);
-  const { failure } = store.selection;
-  Object.assign(document.getElementById("failure"), { hidden: !failure, textContent: failure });
+  byId("stages").replaceChildren(...rows);
+  say("failure", store.selection.failure);
 }
 
-/** Otherwise good photos would seem to leave the sides missing for no reason. */
+/** Says why sides are still missing although there are good photos. */
 function drawSidelessNote() {
   const overhead = photosWhere((photo) => photo.looks === "down").length;
   const unplaced = photosWhere((photo) => photo.lat == null && photo.sector == null && isUsable(photo)).length;
   const showNoSide = (count, which) => count && `${counted(count, "photo")} ${which}, which show${count === 1 ? "s" : ""} no side.`;
-  const textContent = [showNoSide(overhead, "from straight above"), showNoSide(unplaced, "with no position")].filter(Boolean).join(" ");
+  const note = [showNoSide(overhead, "from straight above"), showNoSide(unplaced, "with no position")].filter(Boolean).join(" ");
   const hasGaps = store.coverage.sectors.some((sector) => sector.state === "missing");
-  Object.assign(document.getElementById("sideless"), { hidden: !(textContent && hasGaps), textContent });
+  say("sideless", hasGaps && note);
 }
 
 function drawLegend() {
-  const legend = document.getElementById("legend");
+  const legend = byId("legend");
   const clusters = clusterSizes();
   const chip = ([cluster, size]) => {
     const label = `Cluster ${clusterLetter(cluster)}, ${counted(size, "photo")}`;
@@ -82,7 +82,7 @@ function emptyStrip() {
 function drawStrip() {
   const picks = currentPicks();
   const first = picks.slice(0, MOST_IN_STRIP);
-  document.getElementById("picks-title").textContent = picks.length ? `${number(picks.length)} selected` : "Selected";
+  byId("picks-title").textContent = picks.length ? `${number(picks.length)} selected` : "Selected";
   if (!picks.length) return strip.replaceChildren(el("li", { class: "note muted" }, emptyStrip()));
   const onclick = () => setView({ outcome: "selected", tab: "photos" });
   const more = () => el("li", { class: "note" }, el("button", { onclick }, "See all"));

@@ -1,15 +1,15 @@
 // A time series: the slider through its periods, and one side before and after.
-import { el } from "../../shared/dom.js";
+import { byId, el } from "../../shared/dom.js";
 import { fillSelect } from "../photos/filters.js";
 import { timeline } from "../state/history.js";
 import { on, page, pictureUrl, store } from "../state/store.js";
 import { setView, view } from "../state/view.js";
 import { periodName, periodStart, sideChoices, sideKey } from "../words.js";
 
-const slider = document.getElementById("period");
-const dialog = document.getElementById("compare");
+const slider = byId("period");
+const dialog = byId("compare");
 const form = dialog.querySelector("form");
-const pictures = document.getElementById("compare-pictures");
+const pictures = byId("compare-pictures");
 
 const nameOf = (period) => periodName(period, page.period);
 
@@ -17,11 +17,11 @@ const nameOf = (period) => periodName(period, page.period);
 function drawSlider() {
   const { periods } = timeline;
   const at = periods.findIndex((each) => each.period === view.period);
-  document.getElementById("periods").hidden = !periods.length;
+  byId("periods").hidden = !periods.length;
   slider.max = periods.length;
   slider.value = at < 0 ? periods.length : at;
   slider.ariaValueText = at < 0 ? `All ${page.period}s` : nameOf(view.period);
-  document.getElementById("period-name").textContent = slider.ariaValueText;
+  byId("period-name").textContent = slider.ariaValueText;
 }
 
 /** A side's best pick in each period, oldest first. */
@@ -57,7 +57,7 @@ function drawComparison() {
 }
 
 slider.addEventListener("input", () => setView({ period: timeline.periods[slider.valueAsNumber]?.period ?? "" }));
-document.getElementById("open-compare").addEventListener("click", openComparison);
+byId("open-compare").addEventListener("click", openComparison);
 form.side.addEventListener("change", chooseSide);
 for (const select of [form.before, form.after, form.layout]) select.addEventListener("change", drawComparison);
 form.wipe.addEventListener("input", () => pictures.style.setProperty("--wipe", `${form.wipe.value}%`));

@@ -1,3 +1,5 @@
+import { byId } from "../../shared/dom.js";
+
 const LABELS = {
   current: "Up to date",
   updating: "Updating",
@@ -6,7 +8,7 @@ const LABELS = {
 };
 
 export function showStatus(status) {
-  const element = document.getElementById("status");
+  const element = byId("status");
   if (element.dataset.status === status) return;
   element.dataset.status = status;
   element.textContent = element.title = LABELS[status];

@@ -1,5 +1,5 @@
 // The task's photos and selection, kept in step with the server's feed.
-import { api } from "../../shared/api.js";
+import { abortAfter, api, isShutOut } from "../../shared/api.js";
 import { pageData } from "../../shared/dom.js";
 import { showStatus } from "./status.js";
 
@@ -22,9 +22,13 @@ export const store = {
 const listeners = new Map();
 let cursor, timer, reading;
 let eagerUntil = 0;
-let headStart = readFeed().catch(() => null);
+let headStart = readFeed().catch(() => null); // Asked for while the other modules load.
 
-/** Events: "data" from the server, "view" from the URL, "focus" on a photo, "ticks", "history". */
+/**
+ * `names` are events, with spaces between. These say that something has changed: "data" (the store),
+ * "view" (the tab or a filter), "photo" (the open one), "ticks", "history" and "people".
+ * "focus" gives the photo under the pointer, "group" one to scroll to, and "failure" is a failed read.
+ */
 export function on(names, listener) {
   for (const name of names.split(" ")) listeners.set(name, [...(listeners.get(name) ?? []), listener]);
 }
@@ -32,6 +36,8 @@ export function on(names, listener) {
 export function emit(name, value) {
   for (const listener of listeners.get(name) ?? []) listener(value);
 }
+
+export const allPhotos = () => [...store.photos.values()];
 
 export function pictureUrl(photo, size = "thumbnail") {
   return `${page.pictures}${photo.id}/${size}/`;
@@ -54,8 +60,7 @@ async function poll() {
   try {
     feed = await read();
   } catch (error) {
-    const isGone = [401, 403, 404].includes(error.status);
-    if (isGone && cursor) location.reload();
+    if (isShutOut(error) && cursor) location.reload();
     showStatus("offline");
     emit("failure");
     timer = setTimeout(refresh, RETRY_MS);
@@ -68,10 +73,7 @@ async function poll() {
 }
 
 function readFeed(since) {
-  const url = `${page.api}results/${since ? `?since=${since}` : ""}`;
-  const overdue = new AbortController();
-  const limit = setTimeout(() => overdue.abort(), LONGEST_READ_MS);
-  return api(url, { signal: overdue.signal }).finally(() => clearTimeout(limit));
+  return api(`${page.api}results/${since ? `?since=${since}` : ""}`, { signal: abortAfter(LONGEST_READ_MS) });
 }
 
 async function read() {

@@ -1,5 +1,6 @@
 // What is on show: the tab, the filters and the open photo. The URL holds all of it.
-import { emit, on, page, store } from "./store.js";
+import { urlOf } from "../../shared/dom.js";
+import { allPhotos, emit, on, page, store } from "./store.js";
 import { MARKS, STANDINGS, sideKey, standingOf } from "../words.js";
 
 const FILTERS = {
@@ -38,11 +39,6 @@ export function setView(changes) {
   writeUrl();
 }
 
-function urlOf(values) {
-  const query = new URLSearchParams(Object.entries(values).filter(([, value]) => value)).toString();
-  return query ? `?${query}` : location.pathname;
-}
-
 /** The open viewer is one step in the history, so that Back closes it and stays on the task. */
 function writeUrl() {
   if (isSteppingBack) return;
@@ -70,7 +66,7 @@ function sift() {
   const filters = activeFilters();
   const isReview = view.tab === "review";
   const passes = (photo) => filters.every((name) => FILTERS[name](photo, view[name])) && (!isReview || photo.awaits_review);
-  const photos = [...store.photos.values()].filter(passes).sort(gridOrder);
+  const photos = allPhotos().filter(passes).sort(gridOrder);
   const groups = isReview ? groupsOf(photos) : [];
   const grouped = new Set(groups.flatMap((group) => group.photos));
   const byStanding = new Map(Object.keys(STANDINGS).map((key) => [key, []]));

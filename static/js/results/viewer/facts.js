@@ -1,5 +1,6 @@
 // A photo's values in the viewer, each with where it came from.
 import { el } from "../../shared/dom.js";
+import { coordinates } from "../../shared/words.js";
 import { volunteerNames } from "../people.js";
 import { page, store } from "../state/store.js";
 import { capital, clock, periodName, sideOf, wallClock } from "../words.js";
@@ -24,7 +25,7 @@ function shift(seconds) {
 
 export function facts(photo, detail, showOnMap) {
   const accuracy = detail.accuracy_m ? ` ± ${Math.round(detail.accuracy_m)} m` : "";
-  const position = detail.lat != null && `${detail.lat.toFixed(5)}, ${detail.lon.toFixed(5)}${accuracy}`;
+  const position = detail.lat != null && `${coordinates(detail)}${accuracy}`;
   const standIn = detail.placed_by && `Near ${store.photos.get(detail.placed_by)?.file ?? "another photo"}`;
   const sources = { ...(standIn && { lat: "matched" }), ...detail.sources };
   const overruled = [...Object.keys(detail.waivers ?? {}), ...(detail.is_confirmed ? ["the checks of the picture"] : [])];

@@ -1,9 +1,8 @@
 // A redundant photo beside the one that replaced it, with lines between their matching points.
 import { api } from "../../shared/api.js";
-import { el } from "../../shared/dom.js";
+import { el, svg } from "../../shared/dom.js";
+import { counted } from "../../shared/words.js";
 import { page, photoDetail, pictureUrl } from "../state/store.js";
-import { svg } from "../svg.js";
-import { counted } from "../words.js";
 
 const MOST_LINES = 40;
 const SIDE = 1000;

@@ -1,18 +1,19 @@
 // One photo at a time, with its reason, driven by the keyboard or by swipes.
-import { el } from "../../shared/dom.js";
+import { byId, el, reconcile } from "../../shared/dom.js";
+import { number } from "../../shared/words.js";
 import { actionsFor, decide, drawActions } from "../deciding/decisions.js";
 import { facts } from "./facts.js";
 import { groupLink } from "../deciding/groups.js";
 import { matchedPair } from "./matches.js";
 import { showOnMap } from "../map/photo-map.js";
 import { on, page, photoDetail, pictureUrl, store } from "../state/store.js";
-import { reconcile, thumbnail } from "../photos/tiles.js";
+import { thumbnail } from "../photos/tiles.js";
 import { currentPicks, setView, shown, view } from "../state/view.js";
-import { STANDINGS, clusterLetter, marksOf, number, photoName, standingOf, tint } from "../words.js";
+import { STANDINGS, clusterLetter, marksOf, photoName, standingOf, tint } from "../words.js";
 
 const SWIPE_PX = 60;
-const dialog = document.getElementById("viewer");
-const part = (name) => document.getElementById(`viewer-${name}`);
+const dialog = byId("viewer");
+const part = (name) => byId(`viewer-${name}`);
 // The order is fixed on opening, so that a decision does not change which photo comes next.
 let order = [];
 let request, pictured, described, swipeStart;
@@ -88,7 +89,7 @@ async function describe(photo) {
 }
 
 function toMap(photo) {
-  setView({ photo: "", ...(document.getElementById("map").clientWidth ? {} : { tab: "map" }) });
+  setView({ photo: "", ...(byId("map").clientWidth ? {} : { tab: "map" }) });
   showOnMap(photo);
 }
 

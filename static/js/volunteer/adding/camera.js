@@ -1,12 +1,12 @@
 // Taking a photo in the page, or with the phone's camera app when the page cannot.
+import { byId } from "../../shared/dom.js";
+import { toast } from "../../shared/toast.js";
 import { localTime, pause } from "../clock.js";
-import { byId, setPicture } from "../elements.js";
 import { readingNow, startSensors } from "../guidance/sensors.js";
-import { pictureUrl } from "../my-photos/thumbnails.js";
+import { pictureUrl, setPicture } from "../my-photos/thumbnails.js";
 import { jpegOf, thumbnailOf } from "../pictures.js";
 import { openSheet } from "../sheets.js";
 import { gettext } from "../text.js";
-import { toast } from "../../shared/toast.js";
 import { addShot, askForPin } from "./shots.js";
 
 // iOS streams 640 × 480 unless it is asked for more, and its canvases hold 4096 × 4096 at most.

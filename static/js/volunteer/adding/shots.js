@@ -1,11 +1,11 @@
 // Queues a photo that was just taken, and tells the volunteer what became of it.
+import { toast } from "../../shared/toast.js";
 import { notePhoto } from "../guidance/route.js";
 import { openCorrection } from "../my-photos/correction-form.js";
 import { lacksPosition, statusOf } from "../my-photos/status.js";
 import { add, keep, newId, onChange, photos } from "../photos.js";
 import { link } from "../sending/link.js";
 import { askToLast } from "../store.js";
-import { toast } from "../../shared/toast.js";
 import { destination } from "./picking.js";
 
 const lastSaid = new Map(); // For each shot that has had no outcome yet.

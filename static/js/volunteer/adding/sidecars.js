@@ -1,11 +1,11 @@
 // Sidecars and GPX tracks that are picked with photos, or after them. The server reads and pairs them.
 import { api } from "../../shared/api.js";
+import { toast } from "../../shared/toast.js";
 import { pause } from "../clock.js";
 import { allPhotos, changed, photos, takeRow } from "../photos.js";
 import { deadline, isRefusal } from "../sending/link.js";
 import { join, page } from "../session.js";
 import { fill, gettext, ngettext } from "../text.js";
-import { toast } from "../../shared/toast.js";
 
 const FILES_AT_ONCE = 50;
 const BYTES_AT_ONCE = 500_000;

@@ -1,5 +1,5 @@
 // Shows the route: the target, the instruction and the ring.
-import { byId, setText } from "../elements.js";
+import { byId, say, setText } from "../../shared/dom.js";
 import { onChange } from "../photos.js";
 import { page } from "../session.js";
 import { distance, fill, gettext } from "../text.js";
@@ -78,8 +78,7 @@ function draw() {
   setText(byId("guide-note"), note);
   setText(byId("camera-sensors"), note);
   drawTarget(spot, fix);
-  const summary = !spot || spot.task === guidance.task ? coverage?.summary : "";
-  Object.assign(byId("coverage-summary"), { hidden: !summary, textContent: summary });
+  say("coverage-summary", (!spot || spot.task === guidance.task) && coverage?.summary);
   byId("app").classList.toggle("refused", Boolean(refusal));
   byId("locate").hidden = sensors.position !== "off";
   byId("unreachable").hidden = !spot;

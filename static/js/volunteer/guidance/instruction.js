@@ -1,5 +1,5 @@
 // Puts the way to a spot into one sentence and a sign: "go" with a turn, or "there".
-import { setText } from "../elements.js";
+import { setText } from "../../shared/dom.js";
 import { distance, fill, gettext, shortened } from "../text.js";
 import { shortestTurn, wayTo } from "./way.js";
 

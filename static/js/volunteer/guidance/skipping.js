@@ -1,5 +1,5 @@
 // "I can't get there": skips a side, and then offers to undo that or to skip the whole place.
-import { byId, setText } from "../elements.js";
+import { byId, setText } from "../../shared/dom.js";
 import { fill, gettext, shortened } from "../text.js";
 import { reportUnreachable, sideOf, takeBack, waypoint } from "./route.js";
 

@@ -1,7 +1,6 @@
 // A campaign's targets near a place, and the sheet in which a volunteer chooses one.
 import { api } from "../../shared/api.js";
-import { el } from "../../shared/dom.js";
-import { byId } from "../elements.js";
+import { byId, el } from "../../shared/dom.js";
 import { deadline, problemText } from "../sending/link.js";
 import { page } from "../session.js";
 import { openSheet } from "../sheets.js";

@@ -1,12 +1,11 @@
 // One photo in the list.
 import { el } from "../../shared/dom.js";
-import { setPicture } from "../elements.js";
 import { update } from "../photos.js";
 import { fill, gettext, shortened } from "../text.js";
 import { openCorrection } from "./correction-form.js";
 import { openDetails, saveCopyOf } from "./details.js";
 import { lacksPosition, partsNote, statusOf } from "./status.js";
-import { pictureUrl } from "./thumbnails.js";
+import { pictureUrl, setPicture } from "./thumbnails.js";
 
 /** The buttons, as [label, action, class], that deal with what is wrong with a photo. */
 function remediesFor(photo) {

@@ -1,7 +1,7 @@
 // The form that sets the position, direction, height or time of one photo or many.
-import { el } from "../../shared/dom.js";
+import { byId, el } from "../../shared/dom.js";
+import { writePlace } from "../../shared/forms.js";
 import { createMap, positionNear, sectorLayer } from "../../shared/map.js";
-import { byId } from "../elements.js";
 import { currentFix } from "../guidance/sensors.js";
 import { targetsNear } from "../guidance/targets.js";
 import { headingIcon, wayTo } from "../guidance/way.js";
@@ -28,13 +28,12 @@ let sectors = null;
 function prepareMap() {
   map = createMap(part("map").firstElementChild);
   sectors = sectorLayer(map);
-  pin.on("dragend", () => place(pin.getLatLng().wrap()));
-  map.on("click", ({ latlng }) => place(latlng.wrap()));
+  pin.on("dragend", () => place(pin.getLatLng()));
+  map.on("click", ({ latlng }) => place(latlng));
 }
 
-function place({ lat, lng }) {
-  fields.lat.value = lat.toFixed(6);
-  fields.lon.value = lng.toFixed(6);
+function place(latlng) {
+  writePlace(form, latlng);
   drawPin();
 }
 
@@ -136,6 +135,6 @@ part("here").onclick = () => {
   const fix = currentFix();
   if (!fix) return;
   map.panTo([fix.lat, fix.lon], { animate: false });
-  place({ lat: fix.lat, lng: fix.lon });
+  place(L.latLng(fix));
 };
 part("face").onclick = faceNearestTarget;

@@ -1,15 +1,15 @@
 // One photo: its verdict, each value with its source, and what can be done with it.
-import { el } from "../../shared/dom.js";
-import { byId, setPicture } from "../elements.js";
+import { byId, el } from "../../shared/dom.js";
+import { coordinates, number } from "../../shared/words.js";
 import { fileOf, onChange, photos } from "../photos.js";
 import { atThePlace } from "../rows.js";
 import { saveCopy } from "../saving.js";
 import { openSheet } from "../sheets.js";
-import { gettext, megabytes, number } from "../text.js";
+import { gettext, megabytes } from "../text.js";
 import { askToWithdraw } from "./actions.js";
 import { openCorrection } from "./correction-form.js";
 import { partsNote, statusOf } from "./status.js";
-import { pictureUrl } from "./thumbnails.js";
+import { pictureUrl, setPicture } from "./thumbnails.js";
 
 const SOURCES = {
   file: gettext("from the file"),
@@ -52,7 +52,7 @@ function linesOf(photo) {
   };
   const accuracy = record.accuracy_m ? ` ± ${number(record.accuracy_m)} m` : "";
   const lines = [
-    valueLine(gettext("Position"), "lat", (lat) => `${lat.toFixed(5)}, ${record.lon.toFixed(5)}${accuracy}`),
+    valueLine(gettext("Position"), "lat", () => coordinates(record) + accuracy),
     valueLine(gettext("Direction"), "heading_deg", (degrees) => `${number(degrees)}°`),
     valueLine(gettext("Height"), "height_m", (metres) => `${number(metres, 1)} m`),
     valueLine(gettext("Time"), "taken_at", timeText),

@@ -1,10 +1,11 @@
 // My photos: a card for each, the queue's progress, and ticking many for one action.
-import { byId, setText } from "../elements.js";
+import { byId, setText } from "../../shared/dom.js";
+import { number } from "../../shared/words.js";
 import { changed, onChange, update } from "../photos.js";
 import { photosHere, rows } from "../rows.js";
 import { stayAwake } from "../sending/awake.js";
 import { link } from "../sending/link.js";
-import { fill, gettext, ngettext, number } from "../text.js";
+import { fill, gettext, ngettext } from "../text.js";
 import { askToWithdraw } from "./actions.js";
 import { createCard } from "./card.js";
 import { openCorrection } from "./correction-form.js";

@@ -26,3 +26,9 @@ async function makeThumbnail(photo) {
   const made = await previewOf(await fileOf(photo).catch(() => null), true);
   if (made) await update(photo, { thumbnail: made.thumbnail });
 }
+
+/** Shows the picture at `url`, or nothing. Setting the same source again would make it blink. */
+export function setPicture(image, url) {
+  image.hidden = !url;
+  if (url && image.getAttribute("src") !== url) image.src = url;
+}

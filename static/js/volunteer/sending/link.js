@@ -1,5 +1,5 @@
 // What is known of the link to the server: whether it is up, and how fast it has been.
-import { ApiError } from "../../shared/api.js";
+import { ApiError, abortAfter } from "../../shared/api.js";
 import { gettext } from "../text.js";
 
 const SMALLEST_PIECE = 64_000;
@@ -8,7 +8,7 @@ const LARGEST_PIECE = 16_000_000;
 const PIECE_SECONDS = 2; // A cut loses the piece under way, and a new photo waits for its end.
 const SMALLEST_TIMED = 20_000;
 const SPEEDS_KEPT = 8;
-const TELLING_MS = 4000; // An upload this long outweighs all before it.
+const TELLING_MS = 4000; // After an upload this long, earlier timings are dropped.
 const TRIAL_MS = 700;
 
 export const IS_DESK = matchMedia("(pointer: fine)").matches;
@@ -44,7 +44,7 @@ export function measured(bytes, elapsedMs) {
   longestMs = Math.max(elapsedMs, longestMs);
 }
 
-/** A desktop's link is likely fast, so an original goes first to find out. A phone's bytes are dear. */
+/** A desktop's link is likely fast, so an original goes first to time it. A phone's data may be metered. */
 export function deservesTrial() {
   return IS_DESK && longestMs < TRIAL_MS;
 }
@@ -69,13 +69,8 @@ export function isSlow() {
   return Boolean(saveData) || (bytesPerSecond ? bytesPerSecond < 60_000 : /2g|3g/.test(effectiveType));
 }
 
-/** A request on a dead link may never fail by itself. `AbortSignal.timeout` needs iOS 16. */
-export function deadline(bytes = 0) {
-  const seconds = 30 + Math.min(bytes / 3000, 120);
-  const controller = new AbortController();
-  setTimeout(() => controller.abort(), 1000 * seconds);
-  return controller.signal;
-}
+/** The time that a request gets: 30 s, and up to 120 s more for its bytes. */
+export const deadline = (bytes = 0) => abortAfter(1000 * (30 + Math.min(bytes / 3000, 120)));
 
 /** Whether the server itself said no, so that sending the same again cannot help. */
 export function isRefusal(error) {

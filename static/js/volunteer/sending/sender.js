@@ -1,8 +1,8 @@
 // Sends what the schedule names, and deals with what goes wrong.
+import { toast } from "../../shared/toast.js";
 import { changed, onChange, photos, renew, setAside, update } from "../photos.js";
 import { lose } from "../rows.js";
 import { join, page } from "../session.js";
-import { toast } from "../../shared/toast.js";
 import { deleteOnServer, deleteWhenPossible, isWithdrawn } from "../withdrawals.js";
 import { isRefusal, link, noteFailure, refusalText, secondsFor, wasCut } from "./link.js";
 import { sendCorrection, sendOriginal, sendPicture, sendRecord } from "./parts.js";
