@@ -1,9 +1,9 @@
 // The live board: totals, a list of tasks and their map. Its filters are kept in the URL.
 import { api, isShutOut } from "../shared/api.js";
 import { byId, el, menuOptions, reconcile, say, urlOf } from "../shared/dom.js";
-import { ring } from "../shared/ring.js";
 import { counted, number } from "../shared/words.js";
 import { attempt, campaign, describeError, taskName } from "./campaign.js";
+import { loadProgress, ringOf } from "./progress.js";
 import { taskMap } from "./task-map.js";
 
 const PAGE = 100;
@@ -27,7 +27,7 @@ let limit = PAGE;
 async function refresh() {
   let progress;
   try {
-    progress = await api(`${campaign.api}progress/`);
+    progress = await loadProgress();
   } catch (error) {
     // The page's own address leads to the sign-in form, or says that the campaign is gone.
     if (isShutOut(error)) location.reload();
@@ -98,7 +98,7 @@ function newRow(task) {
     task = latest;
     if (drawn === JSON.stringify(task)) return;
     drawn = JSON.stringify(task);
-    facts.replaceChildren(ring(task), describe(task));
+    facts.replaceChildren(ringOf(task), describe(task));
     priority.dataset.priority = task.priority;
     if (campaign.canEdit) priority.value = task.priority;
     else priority.textContent = campaign.priorities[task.priority];

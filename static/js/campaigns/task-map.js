@@ -2,8 +2,8 @@
 import { byId, el } from "../shared/dom.js";
 import { createMap, positionNear } from "../shared/map.js";
 import { palette } from "../shared/paint.js";
-import { ring } from "../shared/ring.js";
 import { taskName } from "./campaign.js";
+import { ringOf } from "./progress.js";
 
 const MAX_RINGS = 150;
 const PIN_PX = matchMedia("(max-width: 56rem)").matches ? 24 : 36;
@@ -19,7 +19,7 @@ export function taskMap({ onClick } = {}) {
 
   function pin(task) {
     const className = `task-pin ${task.closed ? "closed" : ""} ${task.priority === 3 ? "urgent" : ""}`;
-    const icon = L.divIcon({ html: ring(task), className, iconSize: [PIN_PX, PIN_PX] });
+    const icon = L.divIcon({ html: ringOf(task), className, iconSize: [PIN_PX, PIN_PX] });
     return L.marker(position(task), { icon, keyboard: false, riseOnHover: true });
   }
 

@@ -3,6 +3,7 @@ import { api } from "../shared/api.js";
 import { byId, el, menuOptions, say, urlOf } from "../shared/dom.js";
 import { counted, describeReport } from "../shared/words.js";
 import { attempt, campaign, taskName } from "./campaign.js";
+import { loadProgress } from "./progress.js";
 import { taskMap } from "./task-map.js";
 
 const NEAR_M = 2000;
@@ -23,7 +24,7 @@ const isAllTicked = () => !next && photos.length > 0 && selected().length === ph
 const isPlacing = () => byId("place")?.getAttribute("aria-pressed") === "true";
 
 async function start() {
-  ({ tasks } = await api(`${campaign.api}progress/`));
+  ({ tasks } = await loadProgress());
   tasks.sort((first, second) => taskName(first).localeCompare(taskName(second), undefined, { numeric: true }));
   const options = (label) => el("optgroup", { label }, menuOptions(tasks.map((task) => [task.id, taskName(task)])));
   source.append(options("Sorted into"));

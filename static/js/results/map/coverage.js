@@ -1,13 +1,13 @@
 // A task's sectors: shaded on the map, as a small ring, and in words.
 import { byId, el, svg } from "../../shared/dom.js";
 import { sectorLayer } from "../../shared/map.js";
+import { drawRing } from "../../shared/ring.js";
 import { counted } from "../../shared/words.js";
 import { capital, sideKey } from "../words.js";
 
 const STATES = { covered: "covered", weak: "needs a better photo", missing: "missing" };
 const MOST_LABELS = 16;
 const LABELLED_RING_PX = 220;
-const [RING_HOLE, RING_EDGE] = [20, 47];
 
 /** Returns a function that draws a coverage and gives the bounds of its sectors. */
 export function coverageView(map, { onChoose } = {}) {
@@ -48,9 +48,9 @@ export function coverageView(map, { onChoose } = {}) {
     for (const sector of sectors.filter((each) => sideKey(each) === chosen)) {
       L.polygon(sector.outline, { renderer, className: "chosen-side", interactive: false }).addTo(outlines);
     }
-    drawRing(coverage, { describe, chosen, onChoose });
+    showRing(coverage, { describe, chosen, onChoose });
     byId("summary").textContent = coverage.headline;
-    for (const drawing of [map.getContainer(), byId("ring")]) drawing.classList.toggle("sideless", coverage.sideless);
+    map.getContainer().classList.toggle("sideless", coverage.sideless);
     byId("gaps").textContent = [coverage.gaps, noAccess(sectors, blocked)].filter(Boolean).join(". ");
     return bounds;
   };
@@ -67,31 +67,17 @@ function noAccess(sectors, blocked) {
   return shut.length ? `No access from the ${[...new Set(shut.map((sector) => sector.name))].join(", ")}` : "";
 }
 
-function drawRing({ lat, lon, sectors }, { describe, chosen, onChoose }) {
-  const flat = (point) => L.CRS.EPSG3857.project(L.latLng(point));
-  const centre = flat([lat, lon]);
-  const [inner, outer] = [sectors[0].outline.at(-1), sectors.at(-1).outline[0]].map((point) => flat(point).distanceTo(centre));
-  const onRing = (point) => {
-    const reach = flat(point).distanceTo(centre);
-    const radius = RING_HOLE + ((RING_EDGE - RING_HOLE) * (reach - inner)) / (outer - inner);
-    return flat(point).subtract(centre).multiplyBy(radius / reach);
-  };
-  const ring = byId("ring");
-  const focused = [...ring.children].indexOf(document.activeElement);
-  const slices = sectors.map((sector) => {
-    const points = sector.outline.map(onRing);
-    const slice = svg(
-      "polygon",
-      { class: sector.state, points: points.map(({ x, y }) => `${x.toFixed(1)},${-y.toFixed(1)}`).join(" ") },
-      svg("title", {}, describe(sector)),
-    );
-    if (onChoose) {
-      Object.assign(slice, { role: "button", tabIndex: 0, ariaPressed: `${sideKey(sector) === chosen}` });
-      slice.addEventListener("click", () => onChoose(sector));
-      slice.addEventListener("keydown", ({ key }) => ["Enter", " "].includes(key) && onChoose(sector));
-    }
-    return slice;
-  });
-  ring.replaceChildren(...slices);
+/** With `onChoose`, each side is a button. The one that had the focus keeps it. */
+function showRing({ sectors, sideless }, { describe, chosen, onChoose }) {
+  const focused = [...byId("ring").children].indexOf(document.activeElement);
+  const slices = drawRing(byId("ring"), sectors, sideless).children;
+  for (const [at, sector] of sectors.entries()) {
+    const slice = slices[at];
+    slice.append(svg("title", {}, describe(sector)));
+    if (!onChoose) continue;
+    Object.assign(slice, { role: "button", tabIndex: 0, ariaPressed: `${sideKey(sector) === chosen}` });
+    slice.addEventListener("click", () => onChoose(sector));
+    slice.addEventListener("keydown", ({ key }) => ["Enter", " "].includes(key) && onChoose(sector));
+  }
   slices[focused]?.focus();
 }

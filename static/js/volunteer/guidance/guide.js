@@ -1,10 +1,10 @@
-// Shows the route: the target, the instruction and the ring.
+// Shows the route: the target, the instruction and the map.
 import { byId, say, setText } from "../../shared/dom.js";
 import { onChange } from "../photos.js";
 import { page } from "../session.js";
 import { distance, fill, gettext } from "../text.js";
 import { instructionFor, showInstruction } from "./instruction.js";
-import { createRing } from "./ring.js";
+import { createLiveMap } from "./live-map.js";
 import { askIfMoved, askSoon, isPhotographed, keepAsking, offerAgain, route, waypoint } from "./route.js";
 import { currentFix, facingDeg, needsLevelling, sensors, startSensors } from "./sensors.js";
 import { prepareSkipping } from "./skipping.js";
@@ -13,7 +13,7 @@ import { prepareTargets } from "./targets.js";
 const DRAW_MS = 50;
 const VAGUE_FIX_M = 30;
 
-let drawRing = null;
+let drawMap = null;
 let isDrawPlanned = false;
 
 function textWithNoWaypoint(fix) {
@@ -84,8 +84,8 @@ function draw() {
   byId("unreachable").hidden = !spot;
   byId("offer-again").hidden = guidance?.status !== "unreachable";
   if (!byId("map").clientWidth) return; // A hidden map would still fetch tiles.
-  drawRing ??= createRing(byId("map"));
-  drawRing({ coverage, bounds: page.bounds, fix, facingDeg: facing, waypoint: spot });
+  drawMap ??= createLiveMap(byId("map"));
+  drawMap({ coverage, bounds: page.bounds, fix, facingDeg: facing, waypoint: spot });
 }
 
 function redraw() {

@@ -1,4 +1,4 @@
-// The live ring: the sectors on a map, with the volunteer and the spot that they are sent to.
+// The map that guides: the sectors, the volunteer and the spot that they are sent to.
 import { createMap, positionNear, sectorLayer } from "../../shared/map.js";
 import { gettext } from "../text.js";
 import { headingIcon, wayTo } from "./way.js";
@@ -12,7 +12,7 @@ const STATES = {
 const FRAMED_WITHIN_M = 3000;
 const HANDS_OFF_MS = 15_000;
 
-export function createRing(container) {
+export function createLiveMap(container) {
   const map = createMap(container, { zoomControl: false, zoomSnap: 0.25 });
   const sectors = sectorLayer(map, { describe: (sector) => `${sector.name}: ${STATES[sector.state]}` });
   const still = { interactive: false };
