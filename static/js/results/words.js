@@ -1,20 +1,19 @@
 // How outcomes, clusters, sides and times are put on screen.
 
-export const OUTCOMES = {
+/** A photo's outcome or, while the server has only its record, "unsent". In the order of the grid. */
+export const STANDINGS = {
   selected: { label: "Selected", tone: "good" },
-  needs_review: { label: "Needs review", tone: "warn", hint: "a value or the subject is in doubt", leftOut: true },
+  needs_review: { label: "Needs review", tone: "warn", hint: "a value or the subject is in doubt" },
+  unsent: { label: "Not sent yet", tone: "warn", hint: "waits for its sender's page" },
   pending: { label: "Being checked" },
   redundant: { label: "Redundant", hint: "a selected photo shows this" },
   over_budget: { label: "Over budget", hint: "usable, but adds less" },
-  low_quality: { label: "Low quality", tone: "bad", hint: "blurred or unclear", leftOut: true },
-  off_topic: { label: "Off topic", tone: "bad", hint: "does not show the subject", leftOut: true },
-  rejected: { label: "Rejected", tone: "bad", hint: "outside the terms, or excluded", leftOut: true },
-  unreadable: { label: "Unreadable", tone: "bad", leftOut: true },
+  low_quality: { label: "Low quality", tone: "bad", hint: "blurred or unclear" },
+  off_topic: { label: "Off topic", tone: "bad", hint: "does not show the subject" },
+  rejected: { label: "Rejected", tone: "bad", hint: "outside the terms, or excluded" },
+  unreadable: { label: "Unreadable", tone: "bad" },
 };
 
-/** The outcomes in the order of the grid. Nothing checks a photo that is only a record so far. */
-const { selected, needs_review, ...later } = OUTCOMES;
-export const STANDINGS = { selected, needs_review, unsent: { label: "Not sent yet", tone: "warn", hint: "waits for its sender's page" }, ...later };
 export const standingOf = (photo) => (photo.outcome === "pending" && photo.is_unsent ? "unsent" : photo.outcome);
 
 /** What can be true of a photo beside its outcome. A tile shows `tag`, or else the label. */
@@ -35,9 +34,7 @@ const DAY = { day: "numeric", month: "short", year: "numeric" };
 const HOUR = { hour: "2-digit", minute: "2-digit" };
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const isUsable = (photo) => !OUTCOMES[photo.outcome].leftOut && photo.outcome !== "pending";
 export const marksOf = (photo) => Object.values(MARKS).filter((mark) => mark.test(photo));
-export const clusterLetter = (cluster) => String.fromCharCode(65 + (cluster % 26));
 
 /** A CSS class that sets `--tint`, and the name of the colour's own variable. */
 export const tint = (cluster) => (cluster == null ? "no-cluster" : `cluster-${cluster % CLUSTER_COLOURS}`);
@@ -60,7 +57,7 @@ export function sideOf(photo, { sectors }) {
 /** Shared pages have no file names, so there a photo goes by its side. */
 export const photoName = (photo, coverage) => photo.file ?? sideOf(photo, coverage);
 
-/** Milliseconds that, read as UTC, give the clock as it stood at the place. */
+/** The local time at the place, as if it were UTC, so that the reader's own zone never shifts it. */
 export const wallClock = (iso) => Date.parse(iso.length > 10 ? `${iso.slice(0, 16)}Z` : iso);
 
 export function clock(milliseconds, parts = { ...DAY, ...HOUR }) {

@@ -4,7 +4,6 @@ import { counted } from "../../shared/words.js";
 import { USE_ANYWAY, decide } from "./decisions.js";
 import { allPhotos, on } from "../state/store.js";
 import { clearFilters } from "../state/view.js";
-import { isUsable } from "../words.js";
 
 const part = (name) => byId(`waiting-${name}`);
 const waiting = () => allPhotos().filter((photo) => photo.outcome === "needs_review" && photo.awaits_review && !photo.unverified);
@@ -12,7 +11,7 @@ const waiting = () => allPhotos().filter((photo) => photo.outcome === "needs_rev
 function draw() {
   const photos = waiting();
   const lack = photos.every((photo) => photo.lat == null) ? "no position" : "an unknown place, time or height";
-  part("bar").hidden = !photos.length || photos.length < allPhotos().filter(isUsable).length;
+  part("bar").hidden = !photos.length || photos.length < allPhotos().filter((photo) => photo.is_usable).length;
   part("count").textContent = `${counted(photos.length, "photo")} ${photos.length === 1 ? "has" : "have"} ${lack}.`;
 }
 

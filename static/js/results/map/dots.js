@@ -1,7 +1,7 @@
 // Every photo's position and viewing direction on one canvas, which stays quick with 20,000.
 import { positionNear } from "../../shared/map.js";
 import { circle, freshContext, palette } from "../../shared/paint.js";
-import { OUTCOMES, clusterLetter, tint } from "../words.js";
+import { tint } from "../words.js";
 
 const CONE_HALF_ANGLE = 0.42;
 const PICK_CONE_PX = 64;
@@ -116,9 +116,9 @@ function cone(context, colour, { photo, x, y }, length, opacity) {
   context.fill();
 }
 
-/** Solid when the photo is usable, hollow when it is not. */
+/** Hollow once the photo has been found not to be usable. */
 function dot(context, colour, { photo, x, y }, { radius, lettered }, rim = "surface") {
-  const [own, hollow] = [colour(tint(photo.cluster)), OUTCOMES[photo.outcome].leftOut];
+  const [own, hollow] = [colour(tint(photo.cluster)), !photo.is_usable && photo.outcome !== "pending"];
   context.globalAlpha = 1;
   context.fillStyle = hollow ? colour("surface") : own;
   context.strokeStyle = hollow ? own : colour(rim);
@@ -128,5 +128,5 @@ function dot(context, colour, { photo, x, y }, { radius, lettered }, rim = "surf
   context.stroke();
   if (!lettered || hollow || photo.cluster == null) return;
   Object.assign(context, { fillStyle: "#fff", font: "700 9px Inter, system-ui, sans-serif", textAlign: "center" });
-  context.fillText(clusterLetter(photo.cluster), x, y + 3.25);
+  context.fillText(photo.cluster_letter, x, y + 3.25);
 }

@@ -9,7 +9,7 @@ import { showCard } from "./hover-card.js";
 import { pinLayer } from "./pins.js";
 import { allPhotos, emit, on, page, store } from "../state/store.js";
 import { currentPicks, setView, shown, toggleFilter, view } from "../state/view.js";
-import { isUsable, sideKey } from "../words.js";
+import { sideKey } from "../words.js";
 
 const MARGIN_PX = 16;
 
@@ -50,7 +50,7 @@ function draw() {
 /** Frames the sectors and the usable photos; a photo from far away does not pull the map out. */
 function fit() {
   if (!ring || !container.clientWidth) return;
-  const usable = dots.scene.photos.filter(isUsable);
+  const usable = dots.scene.photos.filter((photo) => photo.is_usable);
   const overview = document.querySelector(".overview");
   const isBeside = container.clientWidth - overview.offsetWidth > container.clientHeight * 0.8;
   const corner = L.point(isBeside ? [overview.offsetWidth * 0.7, 0] : [0, overview.offsetHeight]);

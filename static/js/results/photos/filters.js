@@ -1,11 +1,11 @@
 // The tabs and the filter form. Both show, and change, the view that the URL holds.
 import { byId, menuOptions } from "../../shared/dom.js";
 import { counted, number } from "../../shared/words.js";
-import { clusterSizes } from "../selection/overview.js";
+import { clusters } from "../selection/overview.js";
 import { volunteerNames } from "../people.js";
 import { allPhotos, on, page, store } from "../state/store.js";
 import { activeFilters, clearFilters, setView, shown, view, volunteerKey } from "../state/view.js";
-import { MARKS, STANDINGS, clusterLetter, sideChoices } from "../words.js";
+import { MARKS, STANDINGS, sideChoices } from "../words.js";
 
 const PANELS = { map: "photos", photos: "photos", review: "photos", charts: "charts", people: "people" };
 const form = byId("filters");
@@ -35,7 +35,7 @@ function drawChoices() {
   const people = [...credits].filter(([key]) => key).map(([key, credit]) => [key, credit || volunteerNames.get(key) || "No credit"]);
   fillSelect(form.outcome, [["", "All outcomes"], ...labelled(STANDINGS)]);
   fillSelect(form.sector, [["", "All sides"], ...sideChoices(store.coverage)]);
-  fillSelect(form.cluster, [["", "Any"], ...clusterSizes().map(([cluster]) => [`${cluster}`, clusterLetter(cluster)])]);
+  fillSelect(form.cluster, [["", "Any"], ...clusters().map(({ cluster, letter }) => [`${cluster}`, letter])]);
   fillSelect(form.volunteer, [["", "Anyone"], ...people.sort((a, b) => a[1].localeCompare(b[1]))]);
   byId("photo-count").textContent = number(photos.length);
   if (!page.isTeam) return;

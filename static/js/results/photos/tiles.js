@@ -2,7 +2,7 @@
 import { el } from "../../shared/dom.js";
 import { emit, on, pictureUrl, store } from "../state/store.js";
 import { setView } from "../state/view.js";
-import { STANDINGS, clusterLetter, marksOf, photoName, standingOf, tint } from "../words.js";
+import { STANDINGS, marksOf, photoName, standingOf, tint } from "../words.js";
 
 export function thumbnail(photo) {
   if (photo.has_picture) return el("img", { src: pictureUrl(photo), alt: "", loading: "lazy", draggable: "false" });
@@ -18,7 +18,7 @@ export function tile(photo) {
     { class: `tile ${tint(photo.cluster)}`, "data-photo": photo.id, "aria-label": label },
     thumbnail(photo),
     photo.rank && el("b", { class: "rank" }, `${photo.rank}`),
-    photo.cluster != null && el("span", { class: "tag cluster" }, clusterLetter(photo.cluster)),
+    photo.cluster != null && el("span", { class: "tag cluster" }, photo.cluster_letter),
     tag && el("span", { class: "tag mark" }, tag),
   );
 }

@@ -4,24 +4,26 @@ import { counted, number } from "../../shared/words.js";
 import { allPhotos, on, page, store } from "../state/store.js";
 import { linkTiles, tile, tileState } from "../photos/tiles.js";
 import { currentPicks, setView, shown, toggleFilter, view } from "../state/view.js";
-import { clusterLetter, isUsable, periodStart, sideOf, standingOf, tint } from "../words.js";
+import { periodStart, sideOf, standingOf, tint } from "../words.js";
 
 const MOST_IN_STRIP = 40;
 const strip = byId("strip");
 const photosWhere = (test) => allPhotos().filter((photo) => !photo.is_hidden && test(photo));
 
-export function clusterSizes() {
-  const sizes = new Map();
-  for (const { cluster, is_hidden: hidden } of store.photos.values()) {
-    if (cluster != null && !hidden) sizes.set(cluster, (sizes.get(cluster) ?? 0) + 1);
+/** Each as `{ cluster, letter, size }`, in order. */
+export function clusters() {
+  const found = new Map();
+  for (const { cluster, cluster_letter: letter } of photosWhere((photo) => photo.cluster != null)) {
+    if (!found.has(cluster)) found.set(cluster, { cluster, letter, size: 0 });
+    found.get(cluster).size += 1;
   }
-  return [...sizes].sort(([a], [b]) => a - b);
+  return [...found.values()].sort((a, b) => a.cluster - b.cluster);
 }
 
 function drawStages() {
   const [prefilter, viewpoints, visual] = store.selection.stages;
-  const sizes = clusterSizes();
-  const inClusters = sizes.reduce((sum, [, size]) => sum + size, 0);
+  const sizes = clusters().map(({ size }) => size);
+  const inClusters = sizes.reduce((sum, size) => sum + size, 0);
   const knowsAll = page.isTeam || store.photos.size >= prefilter?.in;
   const inDoubt = photosWhere((photo) => photo.outcome === "needs_review" && !photo.unverified).length > 0;
   const some = inClusters < viewpoints?.out ? `kept, ${number(inClusters)} ` : "";
@@ -44,7 +46,7 @@ function drawStages() {
 /** Says why sides are still missing although there are good photos. */
 function drawSidelessNote() {
   const overhead = photosWhere((photo) => photo.looks === "down").length;
-  const unplaced = photosWhere((photo) => photo.lat == null && photo.sector == null && isUsable(photo)).length;
+  const unplaced = photosWhere((photo) => photo.lat == null && photo.sector == null && photo.is_usable).length;
   const showNoSide = (count, which) => count && `${counted(count, "photo")} ${which}, which show${count === 1 ? "s" : ""} no side.`;
   const note = [showNoSide(overhead, "from straight above"), showNoSide(unplaced, "with no position")].filter(Boolean).join(" ");
   const hasGaps = store.coverage.sectors.some((sector) => sector.state === "missing");
@@ -53,16 +55,16 @@ function drawSidelessNote() {
 
 function drawLegend() {
   const legend = byId("legend");
-  const clusters = clusterSizes();
-  const chip = ([cluster, size]) => {
-    const label = `Cluster ${clusterLetter(cluster)}, ${counted(size, "photo")}`;
+  const all = clusters();
+  const chip = ({ cluster, letter, size }) => {
+    const label = `Cluster ${letter}, ${counted(size, "photo")}`;
     const onclick = () => toggleFilter("cluster", `${cluster}`);
-    return el("button", { class: `chip ${tint(cluster)}`, title: label, "aria-label": label, onclick }, clusterLetter(cluster));
+    return el("button", { class: `chip ${tint(cluster)}`, title: label, "aria-label": label, onclick }, letter);
   };
   const key = () => el("span", { class: "key" }, "not usable");
-  const chips = reconcile(legend, [...clusters, null], String, (each) => (each ? chip(each) : key()));
-  clusters.forEach(([cluster], index) => (chips[index].ariaPressed = `${view.cluster === `${cluster}`}`));
-  legend.hidden = !clusters.length;
+  const chips = reconcile(legend, [...all, null], JSON.stringify, (each) => (each ? chip(each) : key()));
+  all.forEach(({ cluster }, index) => (chips[index].ariaPressed = `${view.cluster === `${cluster}`}`));
+  legend.hidden = !all.length;
 }
 
 function pickItem(pick) {

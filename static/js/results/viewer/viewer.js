@@ -9,7 +9,7 @@ import { showOnMap } from "../map/photo-map.js";
 import { on, page, photoDetail, pictureUrl, store } from "../state/store.js";
 import { thumbnail } from "../photos/tiles.js";
 import { currentPicks, setView, shown, view } from "../state/view.js";
-import { STANDINGS, clusterLetter, marksOf, photoName, standingOf, tint } from "../words.js";
+import { STANDINGS, marksOf, photoName, standingOf, tint } from "../words.js";
 
 const SWIPE_PX = 60;
 const dialog = byId("viewer");
@@ -51,7 +51,7 @@ function badges(photo) {
   const { label, tone = "" } = STANDINGS[standingOf(photo)];
   return [
     el("span", { class: `badge ${tone}` }, photo.rank ? `${label}, no. ${photo.rank}` : label),
-    photo.cluster != null && el("span", { class: `badge chip ${tint(photo.cluster)}` }, `Cluster ${clusterLetter(photo.cluster)}`),
+    photo.cluster != null && el("span", { class: `badge chip ${tint(photo.cluster)}` }, `Cluster ${photo.cluster_letter}`),
     ...marksOf(photo).map((mark) => el("span", { class: "badge" }, mark.label)),
   ].filter(Boolean);
 }
