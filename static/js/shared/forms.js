@@ -13,7 +13,7 @@ export function onSubmit(form, send) {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const sent = submission;
-    // After a failure the name stays, as the answer may be all that was lost.
+    // A retry keeps the submission's name: the server may have acted, and only its answer been lost.
     if (!(await send(Object.fromEntries(new FormData(form)), sent)) || sent !== submission) return;
     form.reset();
     setTimeout(() => sent === submission && renew(), REPEAT_MS);

@@ -6,7 +6,7 @@
   const follow = () => {
     for (const part of document.querySelectorAll("[data-purpose]")) part.hidden = part.dataset.purpose !== purpose.value;
   };
-  // The suggested budget suits a survey; a model or a series needs as many photos as it needs.
+  // The suggested budget suits a survey; a 3D model or a time series has none by default.
   const dropBudget = () => {
     if (purpose.value !== "survey" && budget.value === budget.defaultValue) budget.value = "";
   };

@@ -1,4 +1,4 @@
-// Delete all my data: on the server, on the device, and in every tab that is open.
+// "Delete all my data": on the server, on the device, and in every tab that is open.
 import { api } from "../shared/api.js";
 import { toast } from "../shared/toast.js";
 import { forgetPages } from "./offline.js";

@@ -30,14 +30,14 @@ export const atThePlace = (row) => ({
   other_taken_at: row.local_other_taken_at,
 });
 
-/** It was deleted elsewhere. Bytes that the server never had stay, for the volunteer to decide on. */
+/** For a photo that was deleted elsewhere. If this device still has its bytes, they stay for the volunteer to decide on. */
 export function lose(photo) {
   if (!photo.hasBytes) return remove(photo);
   photo.row = null;
   return update(photo, { isLost: true, refusal: gettext("The server no longer has this photo") });
 }
 
-/** A receipt has no advice and, on a weak link, may be long out of date. So it is listed again. */
+/** The time to list changes from. It goes back to cover rows known only from an upload's receipt, which has no advice. */
 function changedAfter() {
   const receipts = photosHere().filter(({ row }) => row && !row.advice);
   const moments = receipts.map(({ row }) => Date.parse(row.changed_at) - 1);

@@ -62,7 +62,7 @@ async function sendJoin(values) {
     await post(page.join);
   } catch (error) {
     if (error.status !== 404) throw error;
-    // The link has been replaced. Those who are in stay in, and the others hear that cause.
+    // The link has been replaced. Someone who has already joined stays in; anyone else gets the first error.
     await post(page.rejoin).catch((again) => Promise.reject(isRefusal(again) ? error : again));
   }
 }

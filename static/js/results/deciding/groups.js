@@ -20,7 +20,7 @@ export function groupChoices(photos) {
   return el("div", { class: "group-choices" }, CHOICES.map(button));
 }
 
-/** For the viewer: the way to the whole group, so that nobody decides on photos unseen. */
+/** The viewer's button that opens the photo's group, so that nobody decides on photos that they have not seen. */
 export function groupLink(photo) {
   const group = photo.group && groupsOf(allPhotos()).find((each) => each.photos.includes(photo));
   if (!group) return null;

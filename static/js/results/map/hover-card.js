@@ -21,7 +21,7 @@ export function showCard(photo, point) {
   const reason = el("p", {}, STANDINGS[standingOf(photo)].label);
   card.replaceChildren(thumbnail(photo), el("strong", {}, photoName(photo, store.coverage)), reason);
   const place = () => {
-    // Towards the middle of the map, as pins stand on the outside.
+    // On the side that faces the middle of the map, since pins point outwards.
     const left = point.x < frame.clientWidth / 2 ? point.x + CLEAR_PX : point.x - CLEAR_PX - card.offsetWidth;
     const within = (at, room) => `${Math.max(EDGE_PX, Math.min(at, room - EDGE_PX))}px`;
     card.style.left = within(left, frame.clientWidth - card.offsetWidth);

@@ -75,7 +75,7 @@ function hover(photo) {
   emit("focus", photo);
 }
 
-/** Whether the pointer is on the map, in the strip or in the grid. */
+/** Marks the photo under the pointer, which may be on the map, in the strip or in the grid. */
 function highlight(photo) {
   const isPlaced = photo?.lat != null;
   if (isPlaced) halo.setLatLng(positionOf(photo)).addTo(map);

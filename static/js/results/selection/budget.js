@@ -1,4 +1,4 @@
-// The budget slider, which stands on its own curve of coverage against budget.
+// The budget slider, drawn over the curve of coverage against budget.
 import { api } from "../../shared/api.js";
 import { byId, svg } from "../../shared/dom.js";
 import { percent } from "../../shared/words.js";

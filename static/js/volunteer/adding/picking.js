@@ -15,7 +15,7 @@ const CLUTTER = /(^|\/)(\.[^/]*|__MACOSX|Thumbs\.db|desktop\.ini)(\/|$)/i;
 /** An editor's photos all go at once, since the editor may widen the terms after closing this page. */
 export const destination = { apiUrl: page.apiUrl, selectedOnly: page.selectedOnly, anyway: page.isEditor };
 
-/** Tells a file that was picked before, so that picking a folder again carries on where it stopped. */
+/** Recognises a file that was picked before, so that picking a folder again carries on where it stopped. */
 async function fingerprintOf(file) {
   const starts = [0, Math.floor(file.size / 2), Math.max(0, file.size - SAMPLE_BYTES)];
   const sample = await new Blob(starts.map((start) => file.slice(start, start + SAMPLE_BYTES))).arrayBuffer();
@@ -52,7 +52,7 @@ export async function addFiles(named) {
 
 const bytesIn = (picked) => picked.reduce((sum, photo) => sum + (photo.file?.size ?? 0), 0);
 
-/** At a desk, copying would only slow down what is about to arrive. */
+/** Waits while a desktop will soon have sent them all, as a copy on the device would only slow that down. */
 async function whileGoingFast(added) {
   while (IS_DESK && !link.isDown) {
     await pause(LOOK_AGAIN_MS);
@@ -61,7 +61,7 @@ async function whileGoingFast(added) {
   }
 }
 
-/** From the back, as the first will soon have gone. */
+/** Copies the last file first, since the first ones will soon have been sent. */
 async function keepAll(added) {
   await whileGoingFast(added);
   for (const photo of [...added].reverse()) await keep(photo);

@@ -23,7 +23,7 @@ export async function addShot(file, reading, thumbnail) {
   return photo;
 }
 
-/** Says where a shot stands, up to its first outcome. Later changes would pass for the next shot's. */
+/** Toasts a shot's status until its first outcome. A later toast would seem to be about a newer shot. */
 function tell(photo) {
   if (!lastSaid.has(photo)) return;
   const hasNews = photo.row || photo.aside || photo.isHeld || photo.entry.refusal || (link.isDown && !photo.isSending);

@@ -18,7 +18,7 @@ const kindOf = (name) => page.sidecarSuffixes.findIndex((suffix) => name.toLower
 
 export const isSidecar = (name) => kindOf(name) >= 0;
 
-/** They are held only in memory. */
+/** Sidecars are held only in memory, so leaving the page would lose them. */
 export const hasUnsentSidecars = () => picksUnderWay > 0;
 
 /** `named` are [path, file] pairs. With no `picked` photos, they are for those sent earlier. */

@@ -7,7 +7,7 @@ const LOOKING_DOWN_DEG = -60;
 const FAIRLY_FLAT_DEG = 45;
 const SETTLING_MS = 1500;
 const LONGEST_STEP_MS = 100;
-const STEADY_DEG_PER_S = 20; // Safari's heading trails its angles, so a turning phone teaches little.
+const STEADY_DEG_PER_S = 20; // Safari's heading trails its angles, so a reading taken during a turn is unreliable.
 const NORTH_LASTS_MS = 300_000; // Safari's alpha comes from the gyroscope, which drifts.
 
 /** The direction of one of the phone's own axes (W3C Device Orientation, appendix A). */

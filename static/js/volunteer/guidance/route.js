@@ -48,7 +48,7 @@ export function askIfMoved() {
 }
 
 /**
- * Moves on at once, signal or not. Returns the task that the photo is for, if the volunteer chose
+ * Marks the side as photographed, signal or not. Returns the task that the photo is for, if the volunteer chose
  * one or stands where they were sent. Otherwise the server goes by position and direction alone.
  */
 export function notePhoto(id, place) {

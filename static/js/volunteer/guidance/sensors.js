@@ -73,7 +73,7 @@ export const needsLevelling = () => compass.needsLevelling;
 /** Magnetic, or null with no compass. iOS has `screen.orientation` only from 16.4. */
 export const facingDeg = () => compass.facingDeg(window.orientation ?? screen.orientation?.angle ?? 0);
 
-/** An old fix still counts, as vaguely as they could have walked since. */
+/** An old fix still counts, but its error grows by the distance that they could have walked since. */
 async function freshFix() {
   const ageMs = () => Date.now() - (fix?.at ?? 0);
   const giveUpAt = Date.now() + SHUTTER_WAIT_MS;

@@ -8,7 +8,7 @@ import { page } from "../session.js";
 import { fill, ngettext } from "../text.js";
 import { withdraw } from "../withdrawals.js";
 
-/** A photo that was added on this device can take its correction along in the queue. */
+/** A correction that cannot be sent now waits in the queue, if its photo was added on this device. */
 export async function correct(chosen, values) {
   const queue = (photo) => update(photo, { correction: combined(photo.entry.correction, values) });
   // One correction must not overtake another.
