@@ -163,7 +163,7 @@ def main() -> None:
     parser.add_argument("--photos", type=int, help="how many to simulate")
     parser.add_argument("--folder", type=Path, help="real photos, for `folder` and `workers`")
     parser.add_argument("--task", type=Path, help="their task file, with lat and lon")
-    parser.add_argument("--tasks", type=int, nargs="+", default=[1, 4], help="for `workers`")
+    parser.add_argument("--tasks", type=int, nargs="+", default=[4], help="for `workers`")
     parser.add_argument("--volunteers", type=int, default=200)
     parser.add_argument("--kb-per-second", type=int, default=20)
     parser.add_argument("--repeats", type=int, default=3)

@@ -1,8 +1,8 @@
 """How many of crowdbench's pitfalls the default method holds.
 
-python -m benchmarks.pitfalls CROWDBENCH PHOTOS [--seeds 0 20]
+python -m benchmarks.pitfalls CROWDBENCH PHOTOS [--seeds 0 30]
 
-The method was tuned on the standard scenes, with seeds 0 and 1.
+The method was tuned on the standard scenes, with seeds 0, 1 and 20.
 """
 
 import argparse
@@ -21,7 +21,7 @@ OTHERS = [("temple", "castle"), ("castle", "temple"), ("lewis", "mirafiori")]
 def main() -> None:
     parser = argparse.ArgumentParser(description="The default method on the pitfalls.")
     add_case_arguments(parser)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 20])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 30])
     args = parser.parse_args()
     script = [sys.executable, args.crowdbench / "pitfalls.py"]
     print("| Run | Seed | Scene | Wrong building | Result |\n" + "|---" * 5 + "|")

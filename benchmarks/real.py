@@ -1,6 +1,6 @@
 """Whether the default method trusts real crowds' honest photos, and only those.
 
-python -m benchmarks.real REALBENCH CROWDS [--seeds 0 20 21]
+python -m benchmarks.real REALBENCH CROWDS [--seeds 0 30 31 32]
 
 The method was tuned on seeds 0 to 6, without the subjects in `LEFT_OUT`.
 """
@@ -21,7 +21,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="The default method on realbench.")
     parser.add_argument("realbench", type=Path, help="the folder that holds realbench.py")
     parser.add_argument("crowds", type=Path, help="a folder for each subject, and strangers/")
-    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 20, 21])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 30, 31, 32])
     args = parser.parse_args()
     realbench = runpy.run_path(args.realbench / "realbench.py")
     print("| Seed | Subjects | Cases | Trusted | Lost | Fooled | Junk picks |")
