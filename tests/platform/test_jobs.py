@@ -76,7 +76,7 @@ def test_a_small_task_is_current_long_before_a_huge_one(api, owner, monkeypatch)
 def test_an_outage_never_sets_a_photo_aside(api, task, monkeypatch, outage):
     upload(api, task, photo_at(0))
     with monkeypatch.context() as broken:
-        broken.setattr(VisualIndex, "add", fail_with(outage))
+        broken.setattr(VisualIndex, "features", fail_with(outage))
         for _ in range(2 * leases.MAX_ATTEMPTS):
             run_jobs()
             let_leases_run_out()
@@ -97,7 +97,7 @@ def test_a_worker_that_cannot_see_the_files_sets_nothing_aside(api, task, settin
 
 def test_a_worker_that_lost_its_lease_saves_nothing(api, task, monkeypatch):
     upload(api, task, photo_at(0))
-    monkeypatch.setattr(VisualIndex, "add", lambda *args: Job.objects.update(lease=uuid4()))
+    monkeypatch.setattr(VisualIndex, "features", lambda *args: Job.objects.update(lease=uuid4()))
     step(PREPARE)
     assert not Photo.objects.get().is_ready
 
@@ -119,7 +119,7 @@ def test_an_admin_sees_a_failed_photo_and_retries_it(api, task, monkeypatch):
     upload(api, task, photo_at(0), "<b>north.jpg")
     with monkeypatch.context() as broken:
         broken.setattr(leases, "RETRY_PAUSE", timedelta())
-        broken.setattr(VisualIndex, "add", fail_with(ValueError("<i>odd")))
+        broken.setattr(VisualIndex, "features", fail_with(ValueError("<i>odd")))
         run_jobs()
     assert (Photo.objects.get().outcome, status(task)) == ("unreadable", "current")
     admin = client_of(make_user("admin", is_staff=True, is_superuser=True))
