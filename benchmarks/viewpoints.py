@@ -1,6 +1,6 @@
 """Stage II against scikit-learn's SpectralClustering, on simulated crowds.
 
-python -m benchmarks.viewpoints [--photos 4000] [--seeds 200 201 202]
+python -m benchmarks.viewpoints [--photos 4000] [--seeds 200 201 202 204 205]
 """
 
 import argparse
@@ -39,7 +39,7 @@ def simulated_records(count: int, seed: int) -> tuple[list[Photo], TaskSpec]:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Stage II against scikit-learn.")
     parser.add_argument("--photos", type=int, default=4000)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[200, 201, 202])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[200, 201, 202, 204, 205])
     args = parser.parse_args()
 
     print(f"Stage II on {args.photos:,} simulated photos, k = 2 to {MAX_CLUSTERS}\n")

@@ -29,7 +29,7 @@ ONE_SPOT_SPREAD = 0.62  # GPS and compass noise alone spread the features by abo
 MAX_AS_PUBLISHED = 500  # The `paper` method refuses more, and a fit for each k would take minutes.
 MAX_LANDMARKS = 256  # The eigenproblem is cubic, and more than this gains little.
 LANDMARK_SAMPLE = 4096
-SILHOUETTE_SAMPLE = 400  # The silhouette is quadratic, and steady from a few hundred photos.
+SILHOUETTE_SAMPLE = 1000  # Its cost is quadratic, and more would settle only near ties.
 RESTARTS = 3
 BLOCK_ROWS = 512  # Small enough to stay in the processor's cache.
 
