@@ -1,7 +1,29 @@
-from tasks_app.urls import campaigns, core, operations, results, volunteer
+from tasks_app.urls import (
+    basemaps,
+    campaigns,
+    core,
+    findings,
+    guiding,
+    operations,
+    publishing,
+    results,
+    series,
+    situation,
+    volunteer,
+)
 
-urlpatterns = [
-    pattern
-    for area in (core, volunteer, results, campaigns, operations)
-    for pattern in area.urlpatterns
-]
+AREAS = (
+    core,
+    volunteer,
+    guiding,
+    results,
+    series,
+    publishing,
+    campaigns,
+    situation,
+    findings,
+    basemaps,
+    operations,
+)
+
+urlpatterns = [pattern for area in AREAS for pattern in area.urlpatterns]

@@ -19,7 +19,8 @@ from tests.support.web import (
     upload,
     volunteer_in,
 )
-from tests.tasks_app.access.rules import EVERYONE, RULES
+from tests.tasks_app.access.areas import AREAS, RULES
+from tests.tasks_app.access.rules import EVERYONE
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 SECRET = "Classified"
@@ -76,7 +77,10 @@ def world(owner):
         "kind": "csv",
     }
     tokens = {"invite": invitation.token, "join": campaign.join_token, "shared": "a-share-token"}
-    return SimpleNamespace(clients=clients, values=values, sent=sent, tokens=tokens)
+    world = SimpleNamespace(clients=clients, values=values, sent=sent, tokens=tokens)
+    for area in AREAS:
+        area.furnish(world, campaign, task)
+    return world
 
 
 def url_of(pattern, world, token=None, role=None):
