@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from selection.change import Change
 from selection.photos import Photo
 from selection.progress import Progress, no_progress
 from selection.results import Outcome, Viewpoints
@@ -69,6 +70,7 @@ class Choice:
     placed_by: Mapping[str, str] = field(default_factory=dict)
     placements: Mapping[str, "Placement"] = field(default_factory=dict)  # If already worked out.
     budget_curve: Sequence[float] = ()
+    changes: Mapping[str, Change] = field(default_factory=dict)  # By the later photo.
 
 
 Method = Callable[[Pool], Choice]

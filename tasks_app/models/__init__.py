@@ -6,6 +6,7 @@ from tasks_app.models.notice import Notice
 from tasks_app.models.pending_file import PendingFile
 from tasks_app.models.photo import Photo
 from tasks_app.models.run import Handover, Run
+from tasks_app.models.series import Change, Frame
 from tasks_app.models.submission import Submission
 from tasks_app.models.task import Task
 from tasks_app.models.upload import Upload
@@ -13,6 +14,8 @@ from tasks_app.models.volunteer import Participation, Volunteer
 
 __all__ = [
     "Campaign",
+    "Change",
+    "Frame",
     "Handover",
     "Heartbeat",
     "Invitation",

@@ -16,6 +16,8 @@ class Job(models.Model):
         VISUAL = "visual"
         ERASE = "erase"
         PURGE = "purge"
+        ALIGN = "align"
+        FILM = "film"
 
     kind = models.CharField(max_length=12, choices=Kind)
     task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="jobs")
