@@ -1,5 +1,6 @@
 from tasks_app.models.accounts import Invitation, SiteSettings
 from tasks_app.models.campaign import Campaign, Membership
+from tasks_app.models.finding import Assessment, EarlierForm, Finding, PhotoNote, Proposal
 from tasks_app.models.guidance import SectorClaim, SectorReport
 from tasks_app.models.job import Heartbeat, Job
 from tasks_app.models.notice import Notice
@@ -11,10 +12,15 @@ from tasks_app.models.submission import Submission
 from tasks_app.models.task import Task
 from tasks_app.models.upload import Upload
 from tasks_app.models.volunteer import Participation, Volunteer
+from tasks_app.models.webhook import Delivery, Webhook
 
 __all__ = [
+    "Assessment",
     "Campaign",
     "Change",
+    "Delivery",
+    "EarlierForm",
+    "Finding",
     "Frame",
     "Handover",
     "Heartbeat",
@@ -25,6 +31,8 @@ __all__ = [
     "Participation",
     "PendingFile",
     "Photo",
+    "PhotoNote",
+    "Proposal",
     "Run",
     "SectorClaim",
     "SectorReport",
@@ -33,4 +41,5 @@ __all__ = [
     "Task",
     "Upload",
     "Volunteer",
+    "Webhook",
 ]
