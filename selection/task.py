@@ -1,17 +1,19 @@
 """A task's constraints and settings: the paper's six-tuple, with the resolution and the budget."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, Self
 
 from selection.records import FORMATS
+from selection.shapes import Shape, ShapeError, Station, read_shape, read_station
 
 METHOD_NAMES = ("triselect", "paper", "landmark-graph", "ptree", "aspect", "photonet", "random")
 FORMAT_ALIASES = {"jpg": "jpeg", "heif": "heic", "tif": "tiff"}
 HALF_THE_EQUATOR_M = 20_000_000
+DEFAULT_STANDOFF_M = 30
 
 # Inclusive bounds of each number, and whether it must be whole.
 NUMBER_RANGES: dict[str, tuple[float, float, bool]] = {
@@ -53,7 +55,10 @@ class TaskError(ValueError):
 
 @dataclass(frozen=True, slots=True)
 class TaskSpec:
-    """A constraint that is `None` or empty is not applied. Values may come in their JSON forms."""
+    """A constraint that is `None` or empty is not applied. Values may come in their JSON forms.
+
+    With a `shape` or a `station`, `lat` and `lon` are only its label point, and may be left out.
+    """
 
     formats: tuple[str, ...] = ()
     lat: float | None = None
@@ -73,6 +78,12 @@ class TaskSpec:
     method_options: Mapping[str, float] = field(default_factory=dict)
     purpose: Purpose = Purpose.SURVEY
     period: Period = Period.WEEK
+    shape: Shape | None = None
+    station: Station | None = None
+    # The numbers of the sides that are not needed: by the requester's word, and for a neighbour.
+    sides_off: tuple[int, ...] = ()
+    party_walls: tuple[int, ...] = ()
+    neighbours: tuple[Shape, ...] = ()  # Footprints that may hide it. They are not a setting.
 
     def __post_init__(self) -> None:
         for name, limits in NUMBER_RANGES.items():
@@ -85,6 +96,10 @@ class TaskSpec:
             "period": _choice("period", self.period, tuple(Period)),
             "starts_at": _moment("starts_at", self.starts_at),
             "ends_at": _moment("ends_at", self.ends_at),
+            "shape": _read("shape", self.shape, read_shape),
+            "station": _read("station", self.station, read_station),
+            "sides_off": _side_numbers("sides_off", self.sides_off),
+            "party_walls": _side_numbers("party_walls", self.party_walls),
         }
         for name, value in parsed.items():
             object.__setattr__(self, name, value)
@@ -92,9 +107,19 @@ class TaskSpec:
             raise TaskError("method_options", 'must be names with numbers, like {"tau": 0.5}')
         for value in self.method_options.values():
             _check_number("method_options", value, 0, 1e9, False)
+        if self.lat is None and self.lon is None and (label := self._own_label()):
+            object.__setattr__(self, "lat", label[0])
+            object.__setattr__(self, "lon", label[1])
         self._check_combinations()
 
+    def _own_label(self) -> tuple[float, float] | None:
+        return self.shape.label if self.shape else self.station and self.station.position
+
     def _check_combinations(self) -> None:
+        if self.shape and self.station:
+            raise TaskError("station", "a task has a shape or a station, not both")
+        if self.station and self.purpose is Purpose.MODEL_3D:
+            raise TaskError("purpose", "a 3D model needs many views, and a station has one")
         if (self.lat is None) != (self.lon is None):
             raise TaskError("lat" if self.lat is None else "lon", "a place needs both lat and lon")
         if self.lat is None and (self.radius_m or self.min_distance_m):
@@ -115,22 +140,63 @@ class TaskSpec:
     def target(self) -> tuple[float, float] | None:
         return None if self.lat is None or self.lon is None else (self.lat, self.lon)
 
+    @property
+    def not_needed(self) -> frozenset[int]:
+        return frozenset(self.sides_off + self.party_walls)
+
+    def distance_m(self, point: tuple[float, float]) -> float:
+        """From the shape, else from the station, else from the target."""
+        from selection.geo import bearing_and_distance
+
+        if self.shape:
+            return self.shape.distance_m(point)
+        origin = self.station.position if self.station else self.target
+        assert origin is not None
+        return bearing_and_distance(origin, point)[1]
+
     def to_json(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in TASK_FIELDS} | {
             "formats": list(self.formats),
             "starts_at": self.starts_at and self.starts_at.isoformat(),
             "ends_at": self.ends_at and self.ends_at.isoformat(),
             "method_options": dict(self.method_options),
+            "shape": self.shape and self.shape.to_json(),
+            "station": self.station and self.station.to_json(),
+            "sides_off": list(self.sides_off),
+            "party_walls": list(self.party_walls),
         }
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> Self:
         """Other keys are passed over, so a task saved from the API is a valid task file."""
         given = {name: values[name] for name in TASK_FIELDS if values.get(name) not in (None, "")}
-        return cls(**given)
+        return cls(**implied_by(given) | given)
 
 
-TASK_FIELDS = tuple(each.name for each in fields(TaskSpec))
+TASK_FIELDS = tuple(each.name for each in fields(TaskSpec) if each.name != "neighbours")
+# These belong to one place, so tasks cannot share them.
+PLACE_FIELDS = ("lat", "lon", "shape", "station", "sides_off", "party_walls")
+
+
+def implied_by(given: Mapping[str, Any]) -> dict[str, Any]:
+    """A station with a period can only be meant as a time series."""
+    is_series = given.get("station") and given.get("period")
+    return {"purpose": Purpose.TIME_SERIES.value} if is_series else {}
+
+
+def _read(name: str, value: object, reader: Callable[[object], object]) -> object:
+    try:
+        return None if value is None else reader(value)
+    except ShapeError as error:
+        raise TaskError(name, str(error)) from None
+
+
+def _side_numbers(name: str, numbers: object) -> tuple[int, ...]:
+    if not isinstance(numbers, list | tuple):
+        raise TaskError(name, "must be a list of sides' numbers, like [0, 3]")
+    for number in numbers:
+        _check_number(name, number, 0, 1000, True)
+    return tuple(sorted(set(numbers)))
 
 
 def _formats(names: object) -> tuple[str, ...]:

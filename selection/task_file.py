@@ -11,13 +11,15 @@ from typing import Any
 
 from selection.metadata.zones import in_zone, zone_at
 from selection.methods.options import OPTION_OWNERS, option_values
-from selection.task import NUMBER_RANGES, TASK_FIELDS, TaskError, TaskSpec
+from selection.sides import check_place
+from selection.task import NUMBER_RANGES, PLACE_FIELDS, TASK_FIELDS, TaskError, TaskSpec
 
 MAX_BYTES = 1_000_000
 # What a task holds on the server, and remarks: none of them bears on a selection.
 _PASSED_OVER = frozenset(
     {"id", "title", "name", "description", "comment", "note", "notes", "reference", "campaign"}
     | {"priority", "licence", "originals", "grace_hours", "is_public", "publish_photos"}
+    | {"attributes", "questions"}
 )
 _MEANT = {
     "latitude": "lat",
@@ -28,6 +30,8 @@ _MEANT = {
     "end": "ends_at",
     "type": "formats",
     "max_distance_m": "radius_m",
+    "geometry": "shape",
+    "footprint": "shape",
 }
 _MOMENTS = ("starts_at", "ends_at")
 _PLAIN_NUMBER = re.compile(r"[-+]?\d{1,15}(\.\d*)?")
@@ -56,11 +60,12 @@ def read_task_file(path: Path, *, zone: tzinfo | None = None) -> TaskSpec:
     if "join_url" not in values:
         _refuse_unknown_keys(values)
     values = {name: _as_meant(name, value) for name, value in values.items()}
-    place = TaskSpec.from_json({name: values.get(name) for name in ("lat", "lon")}).target
+    place = TaskSpec.from_json({name: values.get(name) for name in PLACE_FIELDS}).target
     for name in _MOMENTS:
         values[name] = _local_moment(name, values.get(name), place, zone)
     task = TaskSpec.from_json(values)
     option_values(task)
+    check_place(task)
     return task
 
 
@@ -109,7 +114,7 @@ def _refuse_unknown_keys(values: Mapping[str, Any]) -> None:
 
 def _as_meant(name: str, value: Any) -> Any:
     """Stray spaces, capitals, numbers in quotes and 8.0 for 8 each have one possible meaning."""
-    if name == "method_options" and isinstance(value, dict):
+    if name in ("method_options", "station") and isinstance(value, dict):
         return {option: _unquoted(number) for option, number in value.items()}
     if name in NUMBER_RANGES:
         value = _unquoted(value)

@@ -6,13 +6,21 @@ from rest_framework import serializers
 
 from selection.task import TASK_FIELDS
 from tasks_app import access
-from tasks_app.api.fields import JoinUrlMixin, Moment, Number, PlainList
+from tasks_app.api.fields import JoinUrlMixin, JSONText, Moment, Number, PlainList
 from tasks_app.models import Campaign, Run, Task
 from tasks_app.places import MAX_PLACE_LENGTH, read_place
 from tasks_app.services.results import coverage
 from tasks_app.services.results.picks import Picked
 
 STATUSES = ["current", "updating", "failed"]
+
+
+class StationSerializer(serializers.Serializer[Any]):
+    """Stand here, and face this way."""
+
+    lat = Number()
+    lon = Number()
+    heading_deg = Number()
 
 
 class TaskTermsSerializer(serializers.ModelSerializer[Task]):
@@ -24,6 +32,22 @@ class TaskTermsSerializer(serializers.ModelSerializer[Task]):
     }
     formats = serializers.ListField(child=serializers.CharField(), required=False, max_length=12)
     method_options = serializers.DictField(child=Number(), required=False)
+    lat = Number(required=False, allow_null=True, help_text="A shape or a station implies it.")
+    lon = Number(required=False, allow_null=True)
+    shape = JSONText(required=False, allow_null=True, help_text="A GeoJSON Polygon or LineString.")
+    station = StationSerializer(required=False, allow_null=True)
+    sides_off = serializers.ListField(
+        child=serializers.IntegerField(),
+        required=False,
+        max_length=1000,
+        help_text="The `sector` numbers that are not needed.",
+    )
+    party_walls = PlainList(
+        child=serializers.IntegerField(),
+        read_only=True,
+        help_text="The `sector` numbers of the walls that touch another task of the campaign.",
+    )
+    questions = serializers.ListField(child=serializers.DictField(), required=False)
     closed = serializers.BooleanField(source="is_closed", required=False)
 
     class Meta:
@@ -33,6 +57,7 @@ class TaskTermsSerializer(serializers.ModelSerializer[Task]):
             "title",
             "description",
             *TASK_FIELDS,
+            "questions",
             "timezone",
             "licence",
             "originals",
@@ -58,12 +83,19 @@ class EditableCampaign(serializers.PrimaryKeyRelatedField[Campaign]):
 class TaskSerializer(JoinUrlMixin, TaskTermsSerializer):
     campaign = EditableCampaign(pk_field=serializers.UUIDField(), required=False, allow_null=True)
     reference = serializers.CharField(max_length=100, required=False, allow_blank=True)
+    attributes = serializers.DictField(child=JSONText(allow_null=True), required=False)
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, dict) and data.get("shape") is None and data.get("station") is None:
+            self.fields["lat"].required = self.fields["lon"].required = True
+        return super().to_internal_value(data)
 
     class Meta(TaskTermsSerializer.Meta):
         fields = [
             *TaskTermsSerializer.Meta.fields,
             "campaign",
             "reference",
+            "attributes",
             "publish_photos",
             "join_url",
         ]
@@ -188,10 +220,10 @@ class CoverageSerializer(RingSerializer, WordsSerializer):
 
 
 class LayoutQuerySerializer(TaskTermsSerializer):
-    lat = serializers.CharField(
+    lat = serializers.CharField(  # type: ignore[assignment]
         default="", max_length=MAX_PLACE_LENGTH, help_text="Or both coordinates, or a map's link."
     )
-    lon = serializers.CharField(default="", max_length=MAX_PLACE_LENGTH)
+    lon = serializers.CharField(default="", max_length=MAX_PLACE_LENGTH)  # type: ignore[assignment]
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         try:

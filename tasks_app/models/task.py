@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
@@ -7,9 +9,14 @@ from django.utils import timezone
 from django.utils.text import capfirst
 
 from selection.methods.options import option_values
+from selection.shapes import Shape
+from selection.sides import check_place, sides_of
+from selection.task import DEFAULT_STANDOFF_M as DEFAULT_STANDOFF_M
 from selection.task import METHOD_NAMES, TASK_FIELDS, Period, Purpose, TaskError, TaskSpec
+from tasks_app.attributes import check_attributes
 from tasks_app.models.campaign import Campaign
 from tasks_app.models.joinable import Joinable
+from tasks_app.questions import validate_questions
 
 PURPOSE_LABELS = {
     Purpose.SURVEY.value: "Survey",
@@ -17,7 +24,6 @@ PURPOSE_LABELS = {
     Purpose.TIME_SERIES.value: "Time series",
 }
 
-DEFAULT_STANDOFF_M = 30
 # A ring as wide as a 500 m radius would dwarf the photos, which stand near the stand-off.
 RING_PER_STANDOFF = 1.6
 
@@ -40,10 +46,19 @@ class Task(Joinable):
     )
     reference = models.CharField(max_length=100, blank=True)
     priority = models.SmallIntegerField(choices=Priority, default=Priority.NORMAL)
+    attributes = models.JSONField(default=dict, blank=True, validators=[check_attributes])
+    questions = models.JSONField(default=list, blank=True, validators=[validate_questions])
 
     formats = models.JSONField(default=list, blank=True)
     lat = models.FloatField("latitude")
     lon = models.FloatField("longitude")
+    shape = models.JSONField(null=True, blank=True)
+    station = models.JSONField(null=True, blank=True)
+    sides_off = models.JSONField("sides switched off", default=list, blank=True)
+    party_walls = models.JSONField(default=list, blank=True, editable=False)
+    # These two follow from the shape or the station, and spare a board or a search from reading it.
+    side_count = models.PositiveSmallIntegerField(null=True, editable=False)  # Null for a point.
+    extent_m = models.FloatField(default=0, editable=False)  # How far it reaches from its label.
     radius_m = models.FloatField(null=True, blank=True)
     min_distance_m = models.FloatField(null=True, blank=True)
     standoff_m = models.FloatField(null=True, blank=True)
@@ -104,22 +119,39 @@ class Task(Joinable):
     def clean(self) -> None:
         if self.lat is None or self.lon is None:
             return  # The fields report this themselves.
-        try:
-            spec = self.spec()
+        with as_validation_error():
+            spec = self._spec(self.shape)
             option_values(spec)
-            self.formats = list(spec.formats)
-        except TaskError as error:
-            raise ValidationError({error.field: capfirst(f"{error.problem}.")}) from error
+            check_place(spec)
+        self.formats, self.sides_off = list(spec.formats), list(spec.sides_off)
+        self.shape = spec.shape and spec.shape.to_json()
+        self.station = spec.station and spec.station.to_json()
+        self.side_count = len(sides_of(spec)) if spec.shape or spec.station else None
+        label = (self.lat, self.lon)
+        self.extent_m = round(
+            spec.shape.extent_m(label) if spec.shape else spec.distance_m(label), 2
+        )
 
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
 
     def spec(self) -> TaskSpec:
-        values = {name: getattr(self, name) for name in TASK_FIELDS}
+        return self._spec(self.shape and Shape.stored(self.shape))
+
+    def _spec(self, shape: object) -> TaskSpec:
+        values = {name: getattr(self, name) for name in TASK_FIELDS} | {"shape": shape}
         for name in ("starts_at", "ends_at"):
             values[name] = values[name] and values[name].astimezone(self.zone)
         return TaskSpec.from_json(values)
+
+
+@contextmanager
+def as_validation_error() -> Iterator[None]:
+    try:
+        yield
+    except TaskError as error:
+        raise ValidationError({error.field: capfirst(f"{error.problem}.")}) from error
 
 
 def taking_photos_now(tasks: models.QuerySet[Task]) -> models.QuerySet[Task]:

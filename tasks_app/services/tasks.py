@@ -7,22 +7,27 @@ from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
 from selection.metadata import zone_at
-from selection.task import TASK_FIELDS
+from selection.sides import sides_of
+from selection.task import PLACE_FIELDS, TASK_FIELDS, TaskSpec, implied_by
 from tasks_app import access
 from tasks_app.access import Actor, Role, Scope
 from tasks_app.models import Task
 from tasks_app.models.joinable import new_token
+from tasks_app.models.task import as_validation_error
 from tasks_app.services.base import locks, scheduling
 from tasks_app.services.photos import records, tray
 from tasks_app.services.results import notifications
 
-SORTING_FIELDS = {"lat", "lon", "radius_m", "standoff_m", "campaign"}
+SORTING_FIELDS = {"lat", "lon", "shape", "station", "radius_m", "standoff_m", "campaign"}
+# What `try_edit` may change without being asked.
+FOLLOWING_FIELDS = (*PLACE_FIELDS, "timezone", "side_count", "extent_m")
 
 
 def draft(**values: Any) -> Task:
     """A valid, unsaved task. In a campaign, what is not given comes from its defaults."""
     campaign = values.get("campaign")
-    task = Task(**(campaign.task_defaults() if campaign else {}) | values)
+    values = (campaign.task_defaults() if campaign else {}) | values
+    task = Task(**implied_by(values) | values)
     validate(task)
     return task
 
@@ -68,11 +73,36 @@ def edit_as(actor: Actor, task: Task, values: Mapping[str, Any]) -> Task:
 
 def try_edit(task: Task, values: Mapping[str, Any]) -> dict[str, Any]:
     """Edits the task in memory, and returns what that changed. Raises ValidationError."""
-    before = {name: getattr(task, name) for name in [*values, "timezone"]}
+    before = {name: getattr(task, name) for name in [*values, *FOLLOWING_FIELDS]}
+    sides_before = sides_of(task.spec()) if task.sides_off or task.party_walls else None
     for name, value in values.items():
         setattr(task, name, value)
+    _move_together(task, before)
+    sides_off, task.sides_off, task.party_walls = task.sides_off, [], []
+    if sides_off != before["sides_off"]:
+        task.sides_off = sides_off
     validate(task)
+    if sides_before:
+        kept = sides_of(task.spec()).same_as(sides_before)
+        task.party_walls = [new for new, old in kept.items() if old in before["party_walls"]]
+        if sides_off == before["sides_off"]:
+            task.sides_off = [new for new, old in kept.items() if old in sides_off]
     return {name: now for name, was in before.items() if (now := getattr(task, name)) != was}
+
+
+def _move_together(task: Task, before: Mapping[str, Any]) -> None:
+    """The label point follows a new shape or station, and a station follows its own pin."""
+    label, station = (before["lat"], before["lon"]), before["station"]
+    if (task.lat, task.lon) == label:
+        with as_validation_error():
+            shape = task.shape if task.shape != before["shape"] else None
+            moved = TaskSpec(shape=shape, station=task.station if task.station != station else None)
+        has_left = moved.shape and moved.shape.to_json() != before["shape"]
+        stands_at = station and (station["lat"], station["lon"])
+        if moved.target and (has_left or (moved.station and moved.station.position != stands_at)):
+            task.lat, task.lon = moved.target
+    elif station and task.station == station and (station["lat"], station["lon"]) == label:
+        task.station = station | {"lat": task.lat, "lon": task.lon}
 
 
 def update_photos_after(task: Task, changed: Collection[str]) -> None:
@@ -81,12 +111,19 @@ def update_photos_after(task: Task, changed: Collection[str]) -> None:
     if "originals" in changed:
         # Phones ask only for the photos that changed, and these say whether they are wanted.
         task.photos.filter(original="").update(changed_at=timezone.now())
+    if "shape" in changed or "station" in changed:  # Their sides' numbers now mean other sides.
+        task.claims.all().delete()
+        task.reports.all().delete()
     if "timezone" in changed:
         records.follow_new_zone(task)
 
 
 def validate(task: Task) -> None:
-    """Also finds the place's time zone, in which a time with no offset is read."""
+    """Also finds the label point, and the time zone in which a time with no offset is read."""
+    if task.lat is None and task.lon is None:
+        with as_validation_error():
+            if label := TaskSpec(shape=task.shape, station=task.station).target:
+                task.lat, task.lon = label
     if None not in (task.lat, task.lon) and abs(task.lat) <= 90 and abs(task.lon) <= 180:
         task.timezone = zone_at(task.lat, task.lon).key
     for name in ("starts_at", "ends_at"):
