@@ -41,7 +41,7 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
 @login_required
 @once
 def edit_campaign(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
-    context = _context(request, campaign_id, Role.EDITOR)
+    context = page_context(request, campaign_id, Role.EDITOR)
     campaign = context["campaign"]
     if request.POST.get("action") == "delete":
         access.require(actor_of(request), campaign, Role.OWNER)
@@ -61,7 +61,7 @@ def edit_campaign(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
 @login_required
 @require_safe
 def page(request: HttpRequest, campaign_id: UUID, template: str, needed: Role) -> HttpResponse:
-    return render(request, f"campaigns/{template}.html", _context(request, campaign_id, needed))
+    return render(request, f"campaigns/{template}.html", page_context(request, campaign_id, needed))
 
 
 @login_required
@@ -69,7 +69,7 @@ def invite(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     return join_link_page(request, access.get_campaign(actor_of(request), campaign_id, Role.EDITOR))
 
 
-def _context(request: HttpRequest, campaign_id: UUID, needed: Role) -> dict[str, Any]:
+def page_context(request: HttpRequest, campaign_id: UUID, needed: Role) -> dict[str, Any]:
     actor = actor_of(request)
     campaign = access.get_campaign(actor, campaign_id, needed)
     role = access.role_in(actor, campaign)
