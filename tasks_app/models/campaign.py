@@ -4,11 +4,12 @@ from typing import Any
 from django.conf import settings
 from django.db import models
 
-from selection.task import TASK_FIELDS
+from selection.task import PLACE_FIELDS, TASK_FIELDS
 from tasks_app.models.joinable import Joinable, new_token
 
 SHARED_SETTINGS = (
-    *(name for name in TASK_FIELDS if name not in ("lat", "lon")),
+    *(name for name in TASK_FIELDS if name not in PLACE_FIELDS),
+    "questions",
     "originals",
     "grace_hours",
     "priority",
