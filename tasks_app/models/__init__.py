@@ -1,4 +1,5 @@
 from tasks_app.models.accounts import Invitation, SiteSettings
+from tasks_app.models.basemap import Basemap
 from tasks_app.models.campaign import Campaign, Membership
 from tasks_app.models.finding import Assessment, EarlierForm, Finding, PhotoNote, Proposal
 from tasks_app.models.guidance import SectorClaim, SectorReport
@@ -16,6 +17,7 @@ from tasks_app.models.webhook import Delivery, Webhook
 
 __all__ = [
     "Assessment",
+    "Basemap",
     "Campaign",
     "Change",
     "Delivery",

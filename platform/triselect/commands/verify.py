@@ -48,7 +48,8 @@ def command(delete_unaccounted: bool) -> None:
 
 def report(faults: Sequence[tuple["StoredFile", str]]) -> None:
     for stored, fault in faults:
-        click.echo(f"{fault}: {stored.name} (photo {stored.photo_id})")
+        owner = f"photo {stored.photo_id}" if stored.photo_id else "a basemap"
+        click.echo(f"{fault}: {stored.name} ({owner})")
     if faults:
         raise click.ClickException(
             "If this is the site's storage (--data, S3_BUCKET), copy the files above back from an "

@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from selection.progress import Progress
 from tasks_app.errors import Refusal
-from tasks_app.models import Campaign, Job, Photo, Task
+from tasks_app.models import Basemap, Campaign, Job, Photo, Task
 from tasks_app.services.base.jobs import queue
 from tasks_app.services.photos import removal
 from tasks_app.services.upkeep import integrity, rows, versions
@@ -108,6 +108,7 @@ def _drop_withdrawn(names: list[str]) -> None:
     """These files were deleted while the backup ran, so the saved rows still name them."""
     for start in range(0, len(names), 500):
         batch = names[start : start + 500]
+        Basemap.objects.filter(file__in=batch).delete()
         removal.remove_photos(Photo.objects.filter(original__in=batch))
         removal.remove_photos(Photo.objects.filter(preview__in=batch, original=""))
         for photo in Photo.objects.filter(preview__in=batch):

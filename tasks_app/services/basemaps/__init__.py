@@ -1,0 +1,1 @@
+"""Backgrounds for the maps: uploaded files, outside layers, and finding a place."""
