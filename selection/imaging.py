@@ -53,10 +53,10 @@ def decode(file: IO[bytes], long_side_px: int) -> Image.Image:
     return image
 
 
-def encode_preview(image: Image.Image) -> bytes:
+def encode_preview(image: Image.Image, quality: int = 82) -> bytes:
     """A JPEG with no metadata."""
     buffer = BytesIO()
-    image.save(buffer, "JPEG", quality=82, optimize=True, comment=b"", xmp=b"")
+    image.save(buffer, "JPEG", quality=quality, optimize=True, comment=b"", xmp=b"")
     return buffer.getvalue()
 
 

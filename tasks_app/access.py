@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tasks_app.models import Campaign, Membership, Participation, Photo, Task, Upload, Volunteer
+from tasks_app.models.photo import IS_PUBLIC
 
 Scope = Task | Campaign
 
@@ -252,7 +253,7 @@ def publishes_photos(task: Task) -> bool:
 
 def approved_photos(task: Task) -> QuerySet[Photo]:
     """All that a shared or public page may show."""
-    return task.photos.filter(is_approved=True, is_hidden=False)
+    return task.photos.filter(IS_PUBLIC)
 
 
 def _at_least(needed: Role, role: Role) -> Role:

@@ -5,7 +5,7 @@ from celery import shared_task
 from tasks_app.models import Job
 from tasks_app.services.base.jobs import leases, queue
 from tasks_app.services.base.jobs.leases import Handler
-from tasks_app.services.photos import purging, removal
+from tasks_app.services.photos import blurring, purging, removal
 from tasks_app.services.runs import outcomes, preparation, stages
 
 HANDLERS: dict[str, Handler] = {
@@ -16,6 +16,7 @@ HANDLERS: dict[str, Handler] = {
     Job.Kind.VISUAL: Handler(stages.visual, outcomes.fail_run),
     Job.Kind.ERASE: Handler(removal.erase),
     Job.Kind.PURGE: Handler(purging.purge),
+    Job.Kind.BLUR: Handler(blurring.search_some),
 }
 
 

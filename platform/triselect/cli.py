@@ -11,6 +11,7 @@ COMMANDS = {
     "select": "Pick the photos that cover a subject, from a folder.",
     "compare": "Run every selection method on a folder and write a report.",
     "inspect": "Show what is read from each photo.",
+    "blur": "Copy a folder of photos with people blurred.",
     "upload": "Send a folder of photos to a task.",
     "fetch-model": "Download the image model, for this machine or one with no internet.",
     "web": "Run the web server alone.",

@@ -46,10 +46,14 @@ def small_copy(pixels: Pixels) -> bytes:
 
 
 def tokens(small: bytes) -> Floats:
+    pixels = cv2.imdecode(np.frombuffer(small, np.uint8), cv2.IMREAD_COLOR_RGB)
+    return tokens_of(np.asarray(pixels, np.uint8))
+
+
+def tokens_of(pixels: Pixels) -> Floats:
     """(1 + patches, 384): the class token, then the patches row by row. Needs the model."""
     session = model.session()
     assert session is not None
-    pixels = np.asarray(cv2.imdecode(np.frombuffer(small, np.uint8), cv2.IMREAD_COLOR_RGB))
     image = ((pixels - _MEAN) / _SPREAD).transpose(2, 0, 1)[None]
     return np.asarray(session.run(None, {"image": image})[0])
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import classification_report
@@ -29,21 +29,30 @@ SKIN_TONES = ((235, 190, 165), (205, 140, 110), (190, 70, 50), (140, 85, 60), (7
 Example = tuple[Pixels, Pixels]  # A picture, and a `Patch` or UNSURE for each of its pixels.
 
 
-def labelled(paths: Sequence[Path]) -> Iterator[tuple[Example, Floats]]:
-    """Each photo, with its people's boxes as (n, 4) left, top, right and bottom."""
+def detected_people(
+    paths: Sequence[Path], long_side_px: int
+) -> Iterator[tuple[Image.Image, Floats, Floats]]:
+    """Each photo at that size, (n, 4) boxes as fractions, and the chance that each is a person."""
     import torch
     from transformers import AutoModelForObjectDetection
 
     detector = AutoModelForObjectDetection.from_pretrained(LABELLER).eval()
     for path in paths:
         with path.open("rb") as file:
-            image = decode(file, 640)
+            image = ImageOps.contain(decode(file, long_side_px), (long_side_px, long_side_px))
         scaled = (np.asarray(image) / 255 - (0.485, 0.456, 0.406)) / (0.229, 0.224, 0.225)
         with torch.inference_mode():
             found = detector(torch.tensor(scaled.transpose(2, 0, 1)[None], dtype=torch.float32))
         chances = found.logits[0].softmax(1)[:, detector.config.label2id["person"]].numpy()
-        centres, sizes = np.hsplit(found.pred_boxes[0].numpy() * SIDE_PX, 2)
-        boxes = np.hstack([centres - sizes / 2, centres + sizes / 2]).clip(0, SIDE_PX)
+        centres, sizes = np.hsplit(found.pred_boxes[0].numpy(), 2)
+        yield image, np.hstack([centres - sizes / 2, centres + sizes / 2]).clip(0, 1), chances
+
+
+def labelled(paths: Sequence[Path]) -> Iterator[tuple[Example, Floats]]:
+    """Each photo, with its people's boxes as (n, 4) left, top, right and bottom."""
+    for image, fractions, chances in detected_people(paths, 640):
+        boxes = fractions * SIDE_PX
+        centres, sizes = (boxes[:, :2] + boxes[:, 2:]) / 2, boxes[:, 2:] - boxes[:, :2]
         labels = np.full((SIDE_PX, SIDE_PX), Patch.SCENE, np.uint8)
         for left, top, right, bottom in boxes[chances > 0.3].astype(int):
             labels[top:bottom, left:right] = UNSURE

@@ -89,6 +89,7 @@ class PhotoSerializer(serializers.ModelSerializer[Photo]):
             "is_reference",
             "is_approved",
             "is_hidden",
+            "blur_state",
         ]
 
     @extend_schema_field(VerdictSerializer)

@@ -1,7 +1,9 @@
 """Reading, correcting and withdrawing photos."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import PurePosixPath
-from typing import Any
+from typing import IO, Any
 
 from django.db.models import QuerySet
 from django.http import FileResponse, Http404, HttpResponseBase
@@ -24,7 +26,7 @@ from tasks_app.api.intake import SendOriginal
 from tasks_app.models import Photo
 from tasks_app.models.photo import OUTCOME_LABELS
 from tasks_app.services.base import files, locks
-from tasks_app.services.photos import pictures, records, removal
+from tasks_app.services.photos import blurring, pictures, records, removal
 from tasks_app.validators import check_year
 
 
@@ -144,25 +146,46 @@ class Picture(FileView):
 
     @extend_schema(responses={(200, "image/jpeg"): OpenApiTypes.BINARY})
     def get(self, request: Request, photo_id: str) -> HttpResponseBase:
-        """An upright JPEG with no metadata: 400 pixels as `thumbnail`, 1,600 as `large`."""
-        return picture_response(request, self.photo(Role.ONLOOKER), self.size)
+        """An upright JPEG with no metadata: 400 pixels as `thumbnail`, 1,600 as `large`.
+
+        People are blurred in it, unless the caller is on its team or sent it.
+        """
+        photo = self.photo(Role.ONLOOKER)
+        if access.photo_role(self.actor, photo) is Role.ONLOOKER:
+            return blurred_response(request, photo, self.size)
+        return _sharp_response(request, photo, self.size)
 
 
-def picture_response(request: Request, photo: Photo, size: files.Rendition) -> HttpResponseBase:
+def blurred_response(request: Request, photo: Photo, size: files.Rendition) -> HttpResponseBase:
+    try:
+        blurring.require_blurred(photo)
+        name = files.blurred_name(photo, size)
+        return _jpeg_response(request, name, partial(blurring.open_blurred, photo, size))
+    except blurring.CannotBlur as error:
+        raise Http404 from error
+
+
+def _sharp_response(request: Request, photo: Photo, size: files.Rendition) -> HttpResponseBase:
     # Only a worker decodes a photo for the first time, so a hostile file cannot stop the site.
     if not photo.is_ready or photo.error:
         raise Http404
     if size is files.Rendition.LARGE and photo.preview and photo.jobs.exists():
         # The original is not yet checked against its preview, and may show something else.
         size = files.Rendition.THUMBNAIL
-    etag = f'"{PurePosixPath(files.rendition_name(photo, size)).stem}"'
+    name = files.rendition_name(photo, size)
+    try:
+        return _jpeg_response(request, name, partial(pictures.open_picture, photo, size))
+    except UnreadablePhoto as error:
+        raise Http404 from error
+
+
+def _jpeg_response(
+    request: Request, name: str, open_picture: Callable[[], IO[bytes]]
+) -> HttpResponseBase:
+    etag = f'"{PurePosixPath(name).stem}"'
     response: HttpResponseBase | None = get_conditional_response(request, etag)
     if response is None:
-        try:
-            picture = pictures.open_picture(photo, size)
-        except UnreadablePhoto as error:
-            raise Http404 from error
-        response = FileResponse(picture, content_type="image/jpeg")
+        response = FileResponse(open_picture(), content_type="image/jpeg")
     response.headers["ETag"] = etag
     # The browser asks again each time, so a picture is gone as soon as the right to see it is.
     response.headers["Cache-Control"] = "private, no-cache"

@@ -16,6 +16,7 @@ class Job(models.Model):
         VISUAL = "visual"
         ERASE = "erase"
         PURGE = "purge"
+        BLUR = "blur"
         ALIGN = "align"
         FILM = "film"
 

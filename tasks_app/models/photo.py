@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import models
 
+from selection.blur import Region
 from selection.metadata.zones import zone_at
 from selection.photos import Decision
 from selection.records import RECORD_FIELDS, PhotoRecord
@@ -43,6 +44,17 @@ UNDECIDED: dict[str, Any] = {
     "waivers": {},
 }
 FROM_ABOVE = models.Q(pitch_deg__lt=-STEEP_PITCH_DEG)
+
+
+class BlurState(models.TextChoices):
+    NEW = "new", "Not looked at yet"
+    SEARCHED = "searched", "The model looked for people"
+    WAITING = "waiting", "Waiting for a person to check it"
+    CHECKED = "checked", "Checked by a person"
+
+
+# What may be shown outside the team, and then only as its blurred copy.
+IS_PUBLIC = models.Q(is_approved=True, is_hidden=False) & ~models.Q(blur_state=BlurState.WAITING)
 
 
 class Photo(models.Model):
@@ -120,6 +132,10 @@ class Photo(models.Model):
     is_approved = models.BooleanField("approved for sharing", default=False)
     is_hidden = models.BooleanField("hidden", default=False)
 
+    # What its public copy hides, written only by services.photos.blurring.
+    blur_state = models.CharField(max_length=10, choices=BlurState, default=BlurState.NEW)
+    blur_regions = models.JSONField(default=list, blank=True)
+
     # The latest run's results.
     outcome = models.CharField(max_length=15, choices=OUTCOME_LABELS, default=Outcome.PENDING.value)
     reason = models.TextField(blank=True)
@@ -157,6 +173,10 @@ class Photo(models.Model):
     @property
     def decision(self) -> str:
         return next((word.value for word, fact in DECISIONS.items() if getattr(self, fact)), "")
+
+    @property
+    def regions(self) -> list[Region]:
+        return [Region.from_json(each) for each in self.blur_regions]
 
     @property
     def is_rejected_thermal(self) -> bool:

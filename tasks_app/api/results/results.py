@@ -14,7 +14,7 @@ from rest_framework.response import Response
 
 from tasks_app.access import Role
 from tasks_app.api.base import ActorView, reused, validated
-from tasks_app.api.photos import FileView, picture_response
+from tasks_app.api.photos import FileView, blurred_response
 from tasks_app.api.results import serializers as shapes
 from tasks_app.api.task_serializers import ShadingSerializer
 from tasks_app.models import Photo
@@ -104,5 +104,5 @@ class SharedPicture(AudienceView, FileView):
 
     @extend_schema(responses={(200, "image/jpeg"): OpenApiTypes.BINARY})
     def get(self, request: Request, token: str, photo_id: UUID) -> HttpResponseBase:
-        """An approved photo, re-encoded with no metadata."""
-        return picture_response(request, self.shown(photo_id), self.size)
+        """An approved photo, with people blurred and no metadata."""
+        return blurred_response(request, self.shown(photo_id), self.size)

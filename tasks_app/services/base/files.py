@@ -15,13 +15,14 @@ from selection.imaging import decode, encode_preview
 from tasks_app.models import Photo
 
 # All that is needed to name a photo's files.
-FIELDS = ("original", "sha256", "preview", "preview_sha256")
+FIELDS = ("original", "sha256", "preview", "preview_sha256", "blur_regions")
 
 
 class Rendition(IntEnum):
     """An upright JPEG with no metadata, by its long side in pixels."""
 
     THUMBNAIL = 400
+    REFERENCE = 1024
     LARGE = 1600
 
 
@@ -70,9 +71,22 @@ def ensure_rendition(
     return name
 
 
+def blurred_version(photo: Photo) -> str:
+    """Changes whenever the pixels of the blurred copy would."""
+    outlines = [region.outline for region in photo.regions if not region.is_lifted]
+    return hashlib.sha256(repr((working_copy(photo)[1], outlines)).encode()).hexdigest()[:16]
+
+
+def blurred_name(photo: Photo, size: Rendition) -> str:
+    return _rendition_name(photo, size, blurred_version(photo))
+
+
 def stored_names(photo: Photo) -> list[str]:
     hashes = [each for each in (photo.sha256, photo.preview_sha256) if each]
-    renditions = [_rendition_name(photo, size, each) for size in Rendition for each in hashes]
+    sharp = (Rendition.THUMBNAIL, Rendition.LARGE)
+    renditions = [_rendition_name(photo, size, each) for size in sharp for each in hashes]
+    if hashes:
+        renditions += [blurred_name(photo, size) for size in Rendition]
     return [str(each) for each in (photo.original, photo.preview) if each] + renditions
 
 

@@ -16,7 +16,7 @@ from tasks_app.services.base.jobs import queue
 from tasks_app.services.photos import removal
 
 # Bounds the web server's memory when a page asks for many at once.
-_decoders = threading.Semaphore(2)
+decoders = threading.Semaphore(2)
 
 
 def open_picture(photo: Photo, size: files.Rendition) -> IO[bytes]:
@@ -29,10 +29,18 @@ def open_picture(photo: Photo, size: files.Rendition) -> IO[bytes]:
                 queue.enqueue(Job.Kind.PREPARE, task=photo.task, photo=photo)
         message = "This picture is being made. Try again shortly."
         raise Refusal(message, "busy", HTTPStatus.SERVICE_UNAVAILABLE)
-    with _decoders, _unless_deleted(photo):
+    with decoders, _unless_deleted(photo):
         name = files.ensure_rendition(photo, size)
         removal.erase_if_deleted([photo])
         return default_storage.open(name)
+
+
+def open_working_copy(photo: Photo) -> IO[bytes]:
+    """The picture that selection reads, at a size that is cheap to decode."""
+    if not photo.preview:
+        return open_picture(photo, files.Rendition.LARGE)
+    with _unless_deleted(photo):
+        return default_storage.open(str(photo.preview))
 
 
 def open_original(photo: Photo) -> IO[bytes]:

@@ -14,9 +14,9 @@ from selection.metadata import merge, zone_at
 from selection.records import RECORD_FIELDS, PhotoRecord, Source
 from selection.results import Outcome
 from tasks_app.models import Photo, Task
-from tasks_app.models.photo import OUTCOME_FIELDS, UNDECIDED
+from tasks_app.models.photo import OUTCOME_FIELDS, UNDECIDED, BlurState
 from tasks_app.services.base import files, scheduling
-from tasks_app.services.photos import removal, sorting
+from tasks_app.services.photos import blurring, removal, sorting
 from tasks_app.services.photos.reports import Report
 
 RECORD_VALUES = [name for name in RECORD_FIELDS if name not in ("file", "error")]
@@ -116,7 +116,7 @@ def forget_picture(photos: QuerySet[Photo]) -> None:
     """For photos whose picture was replaced: clears every decision but an exclusion."""
     granted = UNDECIDED | {"is_approved": False, "is_reference": False}
     del granted["is_excluded"]
-    photos.update(**granted)
+    photos.update(**granted, blur_state=BlurState.NEW, blur_regions=[])
 
 
 def follow_new_zone(task: Task) -> None:
@@ -134,7 +134,9 @@ def update_photos(photos: QuerySet[Photo], **values: Any) -> None:
     elif "is_hidden" in values:  # No run would put this right for a photo in the tray.
         photos.filter(is_hidden=True).update(**AWAITING_RUN)
     photos.update(changed_at=timezone.now(), **values)
-    if values.keys() - {"is_approved"}:
+    if values.get("is_approved") or values.get("is_reference"):
+        blurring.ask_for_search()
+    if values.keys() - {"is_approved", "blur_state"}:
         for task_id in sorted(filter(None, task_ids)):
             scheduling.mark_changed(task_id)
 

@@ -16,7 +16,7 @@ from tasks_app.models import Job, Photo
 from tasks_app.services.base import files, indexes, scheduling
 from tasks_app.services.base.jobs import leases, queue
 from tasks_app.services.base.jobs.leases import finishing
-from tasks_app.services.photos import records, removal
+from tasks_app.services.photos import blurring, records, removal
 
 BATCH_PHOTOS = 15
 BATCH_PIXELS = 20_000_000
@@ -33,6 +33,8 @@ def prepare(job: Job) -> None:
     try:
         with finishing(job):
             _mark_ready({photo.pk: error for photo, error in errors.items()})
+            if any(photo.is_approved or photo.is_reference for photo in errors):
+                blurring.ask_for_search()
     finally:
         removal.erase_if_deleted(list(errors))
 

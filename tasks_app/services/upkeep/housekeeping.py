@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from tasks_app.models import Campaign, Heartbeat, Photo, Submission, Task
-from tasks_app.services.photos import pending, removal, uploads
+from tasks_app.services.photos import blurring, pending, removal, uploads
 from tasks_app.services.results import notifications
 from tasks_app.services.upkeep import orphans
 
@@ -29,6 +29,7 @@ def tidy() -> None:
     Submission.objects.filter(created_at__lt=now - REPEATS_KNOWN_FOR).delete()
     notifications.announce_ended_tasks()
     apply_retention()
+    blurring.ask_for_search()  # After an upgrade, a restore, or a time with no image model.
     # One of the 256 folders each time: every file is looked at about once a day.
     orphans.remove_in(f"{int(time.time() / TIDY_EVERY.total_seconds()) % 256:02x}")
 

@@ -1,0 +1,102 @@
+"""`triselect blur`: copies of a folder's photos with people blurred."""
+
+import sys
+from itertools import chain, count
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
+from uuid import uuid4
+
+import click
+
+from selection.blur import blurred
+from selection.folder import find_photos, printable_name, read_path
+from selection.imaging import UnreadablePhoto, decode, encode_preview
+from triselect.commands.terminal import BadInput, counted, explained, plain, progress_bar
+
+QUALITY = 93
+PHOTOS_AT_ONCE = 4  # Each is held at its full size.
+
+
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "--out",
+    required=True,
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where the copies go.",
+)
+@explained()
+def command(folder: Path, out: Path) -> None:
+    """Write each photo in FOLDER as an upright JPEG, with people blurred and no metadata.
+
+    Look through the copies before you publish them. The exit status is 1 when none was written.
+    """
+    targets, refused = _plan(folder, out)
+    _require_model()
+    with_people = []
+    with ThreadPool(PHOTOS_AT_ONCE) as pool, progress_bar("Blurring") as progress:
+        copies = {path: pool.apply_async(_write_copy, (path, targets[path])) for path in targets}
+        for done, (path, copy) in enumerate(copies.items(), 1):
+            try:
+                with_people.append(copy.get())
+            except (UnreadablePhoto, OSError, MemoryError) as error:
+                refused[path] = str(error) or "There is not enough memory for it"
+            progress("Blurring", done, len(targets))
+    for path, why in sorted(refused.items()):
+        click.echo(plain(f"Left out {printable_name(path.relative_to(folder))}: {why}"), err=True)
+    if not with_people:
+        raise click.ClickException("No photo could be blurred." if refused else "No photos found.")
+    written, found = counted(len(with_people), "photo"), f"{sum(with_people):,}"
+    click.echo(plain(f"Wrote {written} to {out}. People were found in {found}."))
+
+
+def _plan(folder: Path, out: Path) -> tuple[dict[Path, Path], dict[Path, str]]:
+    """Where each photo's copy goes, and why the other files get none."""
+    if out.resolve() == folder.resolve():
+        raise BadInput("--out is the folder of the originals. Name another.")
+    is_inside = out.resolve().is_relative_to(folder.resolve())
+    targets, refused, taken = {}, {}, set[str]()
+    for path in find_photos(folder):
+        if is_inside and path.resolve().is_relative_to(out.resolve()):
+            continue  # An earlier run's copy.
+        if error := read_path(path, path.name).error:
+            refused[path] = error
+            continue
+        # Phones save a HEIC and a JPEG under one stem, and some disks ignore case.
+        target = out / path.relative_to(folder)
+        endings = chain([".jpg", ".jpeg"], (f"-{number}.jpg" for number in count(3)))
+        choices = (target.with_name(path.stem + ending) for ending in endings)
+        targets[path] = next(each for each in choices if str(each).casefold() not in taken)
+        taken.add(str(targets[path]).casefold())
+    return targets, refused
+
+
+def _require_model() -> None:
+    from selection.visual import model
+
+    try:
+        model.install()
+    except model.ModelMissing as error:
+        raise click.ClickException(plain(f"Nothing was written. {error}")) from error
+    if model.session() is None:
+        raise click.ClickException("Nothing was written: the image model could not be loaded.")
+
+
+def _write_copy(path: Path, target: Path) -> bool:
+    """Returns whether the photo shows people."""
+    from selection.visual.people import find_people
+
+    with path.open("rb") as file:
+        image = decode(file, sys.maxsize)
+    regions = find_people(image)
+    content = encode_preview(blurred(image, regions), QUALITY)
+    # A copy has no metadata to tell it from an original, so no file is ever replaced.
+    if not target.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f".{uuid4().hex}")
+        draft.write_bytes(content)
+        draft.replace(target)
+    elif target.read_bytes() != content:
+        raise FileExistsError(f"{target} is another file, which was kept")
+    return bool(regions)
