@@ -1,1 +1,1 @@
-"""CSV and Excel tables as people really save them."""
+"""Tables and map files as people really save them."""

@@ -27,6 +27,10 @@ _SEXAGESIMAL = re.compile(
 )
 
 
+class ProjectedError(ValueError):
+    """A position in metres, where degrees were expected."""
+
+
 def _typed(text: str) -> str:
     plain = unicodedata.normalize("NFKC", text[:80].translate(_SIGNS))
     return " ".join(plain.lstrip("'").split())
@@ -86,11 +90,15 @@ def parse_position(lat_text: str, lon_text: str) -> tuple[float, float]:
     if not (lat_text and lon_text):
         raise ValueError(f"the {'longitude' if lat_text else 'latitude'} is missing")
     lat, lon = parse_coordinate(lat_text, "lat"), parse_coordinate(lon_text, "lon")
-    if min(abs(lat), abs(lon)) > 1000:
-        raise ValueError("these are projected coordinates, such as UTM; give WGS 84 degrees")
+    check_position(lat, lon)
+    return lat, lon
+
+
+def check_position(lat: float, lon: float) -> None:
+    if max(abs(lat), abs(lon)) > 1000 and min(abs(lat), abs(lon)) > 180:
+        raise ProjectedError("these are projected coordinates, such as UTM; give WGS 84 degrees")
     if abs(lat) > 90:
         hint = ": latitude and longitude look swapped" if abs(lat) <= 180 and abs(lon) <= 90 else ""
         raise ValueError(f"latitude {lat:.10g} is not between -90 and 90{hint}")
     if abs(lon) > 180:
         raise ValueError(f"longitude {lon:.10g} is not between -180 and 180")
-    return lat, lon

@@ -4,12 +4,14 @@ import codecs
 import csv
 import unicodedata
 from collections.abc import Iterator
+from decimal import Decimal
 from io import StringIO
 from typing import IO
 
 MAX_TABLE_BYTES = 20 * 2**20
 MAX_COLUMNS = 256
-_MAX_CELL_LENGTH = 10_000
+TOO_WIDE = f"The table has too many columns: the limit is {MAX_COLUMNS}"
+_MAX_CELL_LENGTH = 131_072  # As in the csv module. A footprint in WKT is one cell.
 
 Grid = Iterator[list[str]]
 
@@ -19,6 +21,12 @@ class TableError(ValueError):
 
     def __init__(self, problem: str, row: int | None = None) -> None:
         super().__init__(f"Row {row}: {problem}" if row else problem)
+
+
+class StoredText(str):
+    """A cell that its workbook holds as text, even if it looks like a number."""
+
+    __slots__ = ()
 
 
 def read_content(file: IO[bytes]) -> bytes:
@@ -39,7 +47,7 @@ def decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
     except (LookupError, ValueError):
         if encoding:
             raise TableError(f"The file is not text in the encoding {encoding[:40]!r}") from None
-        raise TableError("This is not a table. Give a CSV or .xlsx file") from None
+        raise TableError("This is not a table. Give a CSV file or a workbook") from None
 
 
 def grids(text: str) -> list[Grid]:
@@ -57,6 +65,15 @@ def _split(text: str, delimiter: str) -> Grid:
             yield [tidy(cell) for cell in cells]
     except csv.Error:
         raise TableError("A quotation mark is never closed, or this is not a table") from None
+
+
+def cell_text(value: object) -> str:
+    """A workbook's value as a person would type it."""
+    if isinstance(value, str):
+        return StoredText(tidy(value))
+    if isinstance(value, float):
+        return f"{Decimal(f'{value:.15g}'):f}"
+    return "" if value is None else str(value)
 
 
 def tidy(text: str) -> str:

@@ -8,8 +8,8 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
-from selection.tables.files import MAX_COLUMNS, Grid, TableError, decoded, grids
-from selection.tables.workbooks import Workbook, is_workbook
+from selection.tables.files import MAX_COLUMNS, TOO_WIDE, Grid, TableError, decoded, grids
+from selection.tables.workbooks import is_workbook, open_workbook
 
 MAX_ROWS = 200_000
 _SHEET_ROWS = 2**20  # A sheet that was formatted to its end has this many, mostly empty.
@@ -28,11 +28,12 @@ class Row:
     cells: Mapping[str, str]
     headings: Mapping[str, str]
     unused: tuple[str, ...] = ()  # The headings that matched no column.
+    others: tuple[str, ...] = ()  # The cells under them.
 
     def value(self, column: str) -> str:
         """A cell's text; empty for a missing column, and for "n/a" and its like."""
         text = self.cells.get(column, "")
-        return "" if text.lower() in _BLANKS else text
+        return "" if is_blank(text) else text
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,10 @@ class _NoHeader(TableError):
     pass
 
 
+def is_blank(text: str) -> bool:
+    return text.lower() in _BLANKS
+
+
 def read_table(
     content: bytes,
     columns: Columns,
@@ -74,7 +79,7 @@ def read_table(
         text, encoding = decoded(content, encoding)
         header = _find_header(grids(text), columns, required)
         return Table(_rows(header, columns, max_rows), encoding)
-    book = Workbook(content)
+    book = open_workbook(content)
     if sheet and sheet not in book.sheets:
         raise TableError(f"The workbook has no sheet named {sheet[:40]!r}")
     table, fault = None, _NoHeader(_EMPTY)
@@ -99,14 +104,18 @@ def _rows(found_header: _Header, columns: Columns, max_rows: int) -> list[Row]:
     for heading in headings.values():
         if header.count(heading) > 1:
             raise TableError(f"two columns are named {heading!r}; keep one", header_number)
-    unused = tuple(each for each in header[:MAX_COLUMNS] if each and each not in headings.values())
+    if any(header[MAX_COLUMNS:]):
+        raise TableError(TOO_WIDE)
+    spare = [at for at, each in enumerate(header) if each and each not in headings.values()]
+    unused = tuple(header[at] for at in spare)
     rows = []
     for number, cells in enumerate(below, header_number + 1):
         found = {name: cells[at] if at < len(cells) else "" for name, at in positions.items()}
         if any(cells[len(header) :]):
             raise TableError("more cells than the header has; quote any value with a comma", number)
         if any(found.values()) and found != headings:
-            rows.append(Row(number, found, headings, unused))
+            others = tuple(cells[at] if at < len(cells) else "" for at in spare)
+            rows.append(Row(number, found, headings, unused, others))
         if len(rows) > max_rows or number > _SHEET_ROWS:
             raise TableError(f"The table is too long: the limit is {max_rows:,} rows")
     return rows

@@ -1,28 +1,57 @@
-"""An Excel workbook's sheets as grids of text."""
+"""A workbook's sheets as grids of text."""
 
 import re
 from collections.abc import Iterator
-from decimal import Decimal
 from io import BytesIO
-from typing import Any
+from typing import Any, Protocol
 from zipfile import ZipFile
 
-from selection.tables.files import MAX_COLUMNS, Grid, TableError, tidy
+from selection.tables import apart, archives
+from selection.tables.files import MAX_COLUMNS, Grid, TableError, cell_text
 
-_MAX_UNPACKED_BYTES = 100 * 2**20
 _MAX_SEARCHED_SHEETS = 20
-_NOT_A_WORKBOOK = "This is not a readable Excel workbook. Save it as .xlsx or CSV"
+_NOT_A_WORKBOOK = "This is not a readable workbook. Save it as .xlsx or CSV, with no password"
+_XLS = b"\xd0\xcf\x11\xe0"
+
+
+class Workbook(Protocol):
+    sheets: tuple[str, ...]
+
+    def likely_sheets(self) -> list[str]:
+        """The visible ones, led by the one that was open when it was saved, if that is known."""
+
+    def grid(self, sheet: str) -> Grid: ...
 
 
 def is_workbook(content: bytes) -> bool:
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise TableError("This is an old or locked Excel file. Save it as .xlsx or CSV")
-    return content.startswith(b"PK\x03\x04")
+    return content.startswith(_XLS) or archives.is_zip(content)
 
 
-class Workbook:
-    """Raises `TableError`."""
+def open_workbook(content: bytes) -> Workbook:
+    """An .xlsx, .xls or .ods file. Raises `TableError`, and so do its grids."""
+    if content.startswith(_XLS):
+        return _Calamine(content, ".xls")
+    with archives.opened(content, _NOT_A_WORKBOOK) as archive:
+        is_ods = "content.xml" in archive.namelist()
+    return _Calamine(content, ".ods") if is_ods else _Xlsx(content)
 
+
+class _Calamine:
+    """Older and other workbooks. Calamine knows neither their open sheet nor a cell's format."""
+
+    def __init__(self, content: bytes, suffix: str) -> None:
+        files = {f"book{suffix}": content}
+        self._sheets = apart.run("selection.tables.with_calamine", files, _NOT_A_WORKBOOK)
+        self.sheets = tuple(self._sheets)
+
+    def likely_sheets(self) -> list[str]:
+        return [name for name in self.sheets if self._sheets[name]["visible"]]
+
+    def grid(self, sheet: str) -> Grid:
+        return ([cell_text(value) for value in row] for row in self._sheets[sheet]["rows"])
+
+
+class _Xlsx:
     def __init__(self, content: bytes) -> None:
         from openpyxl import load_workbook
 
@@ -30,14 +59,11 @@ class Workbook:
             trimmed = _without_empty_ends(content)
             self._typed = load_workbook(BytesIO(trimmed), read_only=True)
             self._shown = load_workbook(BytesIO(trimmed), read_only=True, data_only=True)
-        except TableError:
-            raise
         except Exception as error:  # openpyxl has no error class of its own for damaged files.
             raise TableError(_NOT_A_WORKBOOK) from error
         self.sheets = tuple(str(each.title) for each in self._typed.worksheets)
 
     def likely_sheets(self) -> list[str]:
-        """The visible ones, led by the one that was open when the workbook was saved."""
         visible = [each for each in self._typed.worksheets if each.sheet_state == "visible"]
         visible.sort(key=lambda each: each is not self._typed.active)
         return [each.title for each in visible[:_MAX_SEARCHED_SHEETS]]
@@ -59,8 +85,6 @@ def _without_empty_ends(content: bytes) -> bytes:
     """A sheet may be formatted far below its last value, and openpyxl would parse every cell."""
     trimmed = BytesIO()
     with ZipFile(BytesIO(content)) as source, ZipFile(trimmed, "w") as target:
-        if sum(member.file_size for member in source.infolist()) > _MAX_UNPACKED_BYTES:
-            raise TableError("The workbook is too large. Save the one sheet as CSV")
         for name in dict.fromkeys(source.namelist()):
             part = source.read(name)
             end = part.rfind(b"</sheetData>")
@@ -73,13 +97,11 @@ def _without_empty_ends(content: bytes) -> bytes:
 
 def _rows(sheet: Any, *, values_only: bool = False) -> Iterator[Any]:
     sheet.reset_dimensions()  # Some writers state a wrong size.
-    yield from sheet.iter_rows(max_col=MAX_COLUMNS, values_only=values_only)
+    yield from sheet.iter_rows(max_col=MAX_COLUMNS + 1, values_only=values_only)
 
 
 def _text(typed: object, cell: Any) -> str:
     value = typed if cell.value is None else cell.value
     if isinstance(value, int) and re.fullmatch("0{2,20}", cell.number_format):
         return f"{value:0{len(cell.number_format)}}"  # A 7 that the sheet shows as 007.
-    if isinstance(value, float):
-        return f"{Decimal(f'{value:.15g}'):f}"
-    return tidy(str(value))
+    return cell_text(value)
