@@ -122,7 +122,10 @@ def run_visual(
         StageReport("visual", len(passed), len(picks), perf_counter() - started),
     ]
     usable = (
-        (Placement(each.sector, each.band, not each.faces_target), not each.unverified)
+        (
+            Placement(each.sector, each.band, not each.faces_target, each.other_sectors),
+            not each.unverified,
+        )
         for each in results
         if each.outcome in USABLE_OUTCOMES
     )
@@ -219,6 +222,7 @@ def _results(
                 why.reason + note,
                 cluster=viewpoints.clusters.get(stand_in.id),
                 sector=spot.sector,
+                other_sectors=spot.also,
                 band=spot.band,
                 faces_target=not spot.points_away,
                 unverified=photo.id in choice.unverified and photo.id not in left_out,

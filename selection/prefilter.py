@@ -1,13 +1,12 @@
 """Stage I (Algorithm 1): five checks on a photo's metadata, before any pixel is read."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import ROUND_UP, Context
 from enum import StrEnum
 from functools import partial
 
-from selection.geo import bearing_and_distance
 from selection.records import PhotoRecord
 from selection.task import Purpose, TaskSpec
 from selection.wording import Message, clock, gettext_noop, metres
@@ -151,11 +150,22 @@ def _outside_window(moment: datetime, task: TaskSpec) -> Finding | None:
 
 
 def _distance(record: PhotoRecord, task: TaskSpec) -> Finding | None:
+    if task.station is None:
+        return _within_limits(record, task)
+    # People stand on a station, so there is nothing to keep back from.
+    finding = _within_limits(record, replace(task, min_distance_m=None))
+    if finding and finding.status is Status.UNKNOWN:  # Its picture will tell.
+        text = gettext_noop("Assumed to be taken at the station")
+        return Finding("distance", Status.ASSUMED, Message(text))
+    return finding
+
+
+def _within_limits(record: PhotoRecord, task: TaskSpec) -> Finding | None:
     if task.target is None or not (task.radius_m or task.min_distance_m):
         return None
     if record.position is None:
         return _unknown("distance", gettext_noop("The photo does not say where it was taken"))
-    _, distance_m = bearing_and_distance(task.target, record.position)
+    distance_m = task.distance_m(record.position)
     error_m = record.accuracy_m or 0
     if task.radius_m and distance_m - error_m > task.radius_m:
         text = gettext_noop("Taken %(distance)s from the target; the limit is %(limit)s")

@@ -38,6 +38,11 @@ class PhotoResult:
     placed_by: str | None = None  # The id of the match that stands in for a missing position.
     period: str | None = None  # In a time series, the period's start as an ISO date or time.
     group: str | None = None  # In doubt together with other photos: the id of the first of them.
+    other_sectors: tuple[int, ...] = ()  # The other walls of a corner shot.
+
+    @property
+    def sectors(self) -> tuple[int, ...]:
+        return () if self.sector is None else (self.sector, *self.other_sectors)
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,7 @@ Path = tuple[XY, ...]  # Longitude first, as in GeoJSON.
 Part = tuple[Path, ...]  # A polygon's outer ring and its holes, or one line.
 
 _KINDS = ("Polygon", "MultiPolygon", "LineString", "MultiLineString")
+_NOT_DEGREES = "its coordinates must be degrees, with the longitude first"
 
 
 class ShapeError(ValueError):
@@ -180,8 +181,8 @@ def _path(corners: Any, is_ring: bool) -> list[XY]:
         if len(corner) < 2 or not (_is_number(corner[0]) and _is_number(corner[1])):
             raise TypeError
         lon, lat = corner[:2]
-        if not (abs(lon) <= 181 and abs(lat) <= 90):  # A drawing may run just past 180°.
-            raise ShapeError("its coordinates must be degrees, with the longitude first")
+        if not (abs(lon) <= 360 and abs(lat) <= 90):  # A drawing may run on past 180°.
+            raise ShapeError(_NOT_DEGREES)
         if abs(lat) > MAX_LATITUDE:
             raise ShapeError("lies too near a pole; use a point there")
         if not path or path[-1] != (lon, lat):
@@ -202,6 +203,8 @@ def _in_one_piece(parts: list[list[list[XY]]]) -> tuple[Part, ...]:
     lons, lats = zip(*(each for part in joined for path in part for each in path), strict=True)
     if len(lons) > MAX_CORNERS:
         raise ShapeError(f"has {len(lons):,} corners; the limit is {MAX_CORNERS:,}")
+    if min(map(abs, lons)) > 180:
+        raise ShapeError(_NOT_DEGREES)
     plane = Plane((first_lat, first_lon))
     corners = plane.xy(min(lats), min(lons)), plane.xy(max(lats), max(lons))
     if (span_m := math.dist(*corners)) > MAX_SPAN_M:
@@ -213,14 +216,16 @@ def _in_one_piece(parts: list[list[list[XY]]]) -> tuple[Part, ...]:
 
 
 def _mended(shape: Shape) -> Shape:
+    """A sound shape comes back as it is, so its sides keep their numbers when it is read again."""
     import shapely
 
     geometry = shape._in_degrees
-    if len(shape.parts) == 1 and geometry.is_valid:
-        return shape
     if not shape.is_footprint:
-        lines = shapely.line_merge(shapely.multilinestrings(shapely.get_parts(geometry)))
-        return Shape.stored(lines.__geo_interface__)
+        lines = shapely.line_merge(shapely.MultiLineString([part[0] for part in shape.parts]))
+        joined = Shape.stored(shapely.geometry.mapping(lines))
+        return joined if len(joined.parts) < len(shape.parts) else shape
+    if geometry.is_valid:
+        return shape
     polygons = []
     for part in shapely.get_parts(geometry):
         mended = shapely.make_valid(part, method="structure", keep_collapsed=False)

@@ -57,7 +57,7 @@ class Side:
         return math.dist(point, (x + along * east, y + along * north))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sides:
     """A task's sides in the order of their numbers. `plane` is centred on its label point."""
 
@@ -115,7 +115,7 @@ def sides_of(task: TaskSpec) -> Sides:
     if task.shape is None:
         return _sectors(origin, sectors_round_a_point(task.angle_interval_deg))
     if task.shape.is_footprint:
-        return _walls(origin, task.shape)
+        return walls_of(origin, task.shape)
     return _stretches(origin, task.shape, task.standoff_m or DEFAULT_STANDOFF_M)
 
 
@@ -130,6 +130,7 @@ def _view(origin: Point, station: Station) -> Sides:
     return Sides(SideKind.VIEW, plane, (Side(0, (station.heading_deg + 180) % 360, spot, spot),))
 
 
+@lru_cache(maxsize=256)
 def _sectors(origin: Point, count: int) -> Sides:
     return Sides(SideKind.SECTOR, Plane(origin), _slices(count))
 
@@ -139,8 +140,8 @@ def _slices(count: int) -> tuple[Side, ...]:
     return tuple(Side(sector, sector * 360 / count) for sector in range(count))
 
 
-@lru_cache(maxsize=1024)
-def _walls(origin: Point, footprint: Shape) -> Sides:
+@lru_cache(maxsize=8192)  # An import asks twice for each.
+def walls_of(origin: Point, footprint: Shape) -> Sides:
     from selection.walls import main_walls, outward_deg  # Loads Shapely.
 
     plane = Plane(origin)

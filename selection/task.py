@@ -113,11 +113,15 @@ class TaskSpec:
         self._check_combinations()
 
     def _own_label(self) -> tuple[float, float] | None:
-        return self.shape.label if self.shape else self.station and self.station.position
+        if self.station:
+            return self.station.position
+        return self.shape.label if self.shape else None
 
     def _check_combinations(self) -> None:
         if self.shape and self.station:
             raise TaskError("station", "a task has a shape or a station, not both")
+        if self.station and self.height_bands > 1:
+            raise TaskError("height_bands", "must be 1, as a station has one view")
         if self.station and self.purpose is Purpose.MODEL_3D:
             raise TaskError("purpose", "a 3D model needs many views, and a station has one")
         if (self.lat is None) != (self.lon is None):

@@ -55,7 +55,7 @@ def cluster_viewpoints(photos: Sequence[Photo], task: TaskSpec) -> Viewpoints:
     order = np.lexsort((*readings.T, hashes))
     features = _features(readings[order], task)
     as_published = task.method == "paper" and len(features) <= MAX_AS_PUBLISHED
-    if len(features) < 3 or np.sqrt(features.var(axis=0).sum()) < ONE_SPOT_SPREAD:
+    if task.station or len(features) < 3 or np.sqrt(features.var(axis=0).sum()) < ONE_SPOT_SPREAD:
         return Viewpoints(dict.fromkeys((photo.id for photo in placed), 0))
     labels, silhouette = (published_clusters if as_published else spectral_clusters)(features)
     numbers = np.empty_like(labels)

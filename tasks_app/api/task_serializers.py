@@ -4,12 +4,14 @@ from django.db import models
 from django.utils.text import capfirst
 from rest_framework import serializers
 
+from selection.sectors import SectorState
+from selection.sides import SideKind
 from selection.task import TASK_FIELDS
 from tasks_app import access
 from tasks_app.api.fields import JoinUrlMixin, JSONText, Moment, Number, PlainList
 from tasks_app.models import Campaign, Run, Task
 from tasks_app.places import MAX_PLACE_LENGTH, read_place
-from tasks_app.services.results import coverage
+from tasks_app.services.results import coverage, sides
 from tasks_app.services.results.picks import Picked
 
 STATUSES = ["current", "updating", "failed"]
@@ -160,11 +162,19 @@ class SectorShapeSerializer(serializers.Serializer[coverage.Shape]):
     )
     heights_m = PlainList(source="side.heights_m", child=serializers.FloatField(), allow_null=True)
     outline = PlainList(child=serializers.ListField(child=serializers.FloatField()))
+    edge = PlainList(
+        child=serializers.ListField(child=serializers.FloatField()),
+        allow_null=True,
+        help_text="The two ends of a wall or a stretch.",
+    )
     ring_points = serializers.CharField(help_text="An SVG polygon for the box -50 -50 100 100.")
 
 
 class SectorCoverageSerializer(SectorShapeSerializer):
-    state = serializers.ChoiceField(["covered", "weak", "missing"], source="side.state")
+    state = serializers.ChoiceField([each.value for each in SectorState], source="side.state")
+    why_not_needed = serializers.ChoiceField(
+        [each.value for each in sides.NotNeeded], source="side.why_not_needed", allow_null=True
+    )
     photos = serializers.IntegerField(source="side.photos")
 
 
@@ -173,6 +183,9 @@ class RingSerializer(serializers.Serializer[coverage.Coverage]):
     lon = serializers.FloatField(source="spec.lon")
     radius_m = serializers.FloatField(source="spec.radius_m", allow_null=True)
     standoff_m = serializers.SerializerMethodField()
+    kind = serializers.ChoiceField([each.value for each in SideKind], help_text="Of its sides.")
+    shape = serializers.JSONField(source="spec.shape.to_json", allow_null=True)
+    station = StationSerializer(source="spec.station", allow_null=True)
 
     def get_standoff_m(self, found: coverage.Coverage) -> float:
         return coverage.standoff_m(found.spec)
@@ -226,6 +239,8 @@ class LayoutQuerySerializer(TaskTermsSerializer):
     lon = serializers.CharField(default="", max_length=MAX_PLACE_LENGTH)  # type: ignore[assignment]
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if attrs.get("shape") is not None or attrs.get("station"):
+            return attrs | {"lat": None, "lon": None}
         try:
             lat, lon = read_place(attrs["lat"], attrs["lon"])
         except ValueError as error:
@@ -236,6 +251,8 @@ class LayoutQuerySerializer(TaskTermsSerializer):
         fields = [
             "lat",
             "lon",
+            "shape",
+            "station",
             "radius_m",
             "min_distance_m",
             "standoff_m",

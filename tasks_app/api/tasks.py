@@ -126,7 +126,15 @@ class Layout(ActorView):
     @extend_schema(parameters=[shapes.LayoutQuerySerializer])
     def get(self, request: Request) -> Response:
         """The sectors and time zone that a task with these settings would have."""
-        draft = Task(title="Draft", **validated(shapes.LayoutQuerySerializer, request.query_params))
+        return self._of(request.query_params)
+
+    @extend_schema(request=shapes.LayoutQuerySerializer)
+    def post(self, request: Request) -> Response:
+        """The same for settings in JSON, which may hold a `shape` or a `station`."""
+        return self._of(request.data)
+
+    def _of(self, given: Any) -> Response:
+        draft = Task(title="Draft", **validated(shapes.LayoutQuerySerializer, given))
         tasks.validate(draft)
         layout = self.get_serializer(coverage.before_any_photo(draft.spec())).data
         return Response(layout | {"timezone": draft.timezone})

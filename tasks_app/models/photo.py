@@ -29,6 +29,7 @@ OUTCOME_FIELDS = (
     "placed_by",
     "period",
     "group",
+    "other_sectors",
 )
 # Each `decision` of the API, strongest first, with the field that stores it.
 DECISIONS = {
@@ -142,6 +143,7 @@ class Photo(models.Model):
     rank = models.PositiveIntegerField(null=True)
     cluster = models.PositiveSmallIntegerField(null=True)
     sector = models.PositiveSmallIntegerField(null=True)
+    other_sectors = models.JSONField(default=list, blank=True)  # The other walls of a corner shot.
     band = models.PositiveSmallIntegerField(default=0)
     faces_target = models.BooleanField(default=True)
     unverified = models.BooleanField(default=False)

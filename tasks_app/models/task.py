@@ -140,10 +140,10 @@ class Task(Joinable):
         return self._spec(self.shape and Shape.stored(self.shape))
 
     def _spec(self, shape: object) -> TaskSpec:
-        values = {name: getattr(self, name) for name in TASK_FIELDS} | {"shape": shape}
+        values = {name: getattr(self, name) for name in TASK_FIELDS}
         for name in ("starts_at", "ends_at"):
             values[name] = values[name] and values[name].astimezone(self.zone)
-        return TaskSpec.from_json(values)
+        return TaskSpec.from_json(values | {"shape": shape})
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Publishing, editing and closing tasks."""
 
 from collections.abc import Collection, Mapping
+from copy import copy
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -15,7 +16,7 @@ from tasks_app.models import Task
 from tasks_app.models.joinable import new_token
 from tasks_app.models.task import as_validation_error
 from tasks_app.services.base import locks, scheduling
-from tasks_app.services.photos import records, tray
+from tasks_app.services.photos import neighbours, records, tray
 from tasks_app.services.results import notifications
 
 SORTING_FIELDS = {"lat", "lon", "shape", "station", "radius_m", "standoff_m", "campaign"}
@@ -42,6 +43,7 @@ def add(task: Task) -> Task:
     with locks.alone_in(task.campaign):
         task.validate_constraints()
         task.save(force_insert=True)
+        _update_party_walls(task)
         tray.resort(task.campaign, around=task)
     return task
 
@@ -50,16 +52,32 @@ def edit(task: Task, values: Mapping[str, Any]) -> Task:
     """Raises ValidationError. Writes only what changed, as workers write the same row."""
     with locks.alone_in(task, values.get("campaign")):
         stored = Task.objects.get(pk=task.pk)
+        was = copy(stored)
         changed = set(try_edit(stored, values))
         if changed & {"campaign", "reference"}:
             stored.validate_constraints()
         stored.save(update_fields=changed)
         update_photos_after(stored, changed)
+        if changed & {"shape", "campaign"}:
+            neighbours.update_party_walls(was.campaign, around=was)
+            changed |= _update_party_walls(stored)
         if changed & SORTING_FIELDS:
             tray.resort(stored.campaign, around=stored)
         if selection_changes := changed & set(TASK_FIELDS):
             scheduling.mark_changed(stored.pk, budget_only=selection_changes == {"budget"})
     return stored
+
+
+def _update_party_walls(task: Task) -> set[str]:
+    """Its own and its neighbours'. Returns which of its own fields that changed."""
+    if task.shape is None:
+        return set()
+    before = task.party_walls
+    if task.campaign is None:
+        Task.objects.filter(pk=task.pk).update(party_walls=[])
+    neighbours.update_party_walls(task.campaign, around=task)
+    task.refresh_from_db(fields=["party_walls"])
+    return set() if task.party_walls == before else {"party_walls"}
 
 
 def edit_as(actor: Actor, task: Task, values: Mapping[str, Any]) -> Task:

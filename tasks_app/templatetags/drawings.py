@@ -5,8 +5,6 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from selection.sectors import sector_count
-from tasks_app.services.results import ring
 from tasks_app.services.results.coverage import Coverage
 
 register = template.Library()
@@ -20,8 +18,7 @@ def qr_code(text: str) -> SafeString:
 
 @register.simple_tag
 def coverage_ring(coverage: Coverage) -> SafeString:
-    polygons = ring.small_polygons(coverage.spec.height_bands, sector_count(coverage.spec))
-    sides = zip(coverage.side_states, polygons, strict=True)
+    sides = zip(coverage.side_states, coverage.ring_points, strict=True)
     return format_html(
         '<svg class="ring" viewBox="-50 -50 100 100" role="img" aria-label="{}">{}</svg>',
         coverage.summary,

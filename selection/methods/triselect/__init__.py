@@ -55,7 +55,8 @@ def choose(pool: Pool) -> Choice:
 
 def _pick_clear_shots(pool: Pool) -> tuple[Evidence, Picked]:
     """Picks, looks at the picks, and picks again if something is in the way in one of them."""
-    pick = _pick_series if pool.task.purpose is Purpose.TIME_SERIES else _pick_views
+    by_slots = pool.task.purpose is Purpose.TIME_SERIES or pool.task.station
+    pick = _pick_series if by_slots else _pick_views
     earlier, seen = set(pool.previous), set[int]()
     while (evidence := gather(pool, seen)).eligible.any():
         facts = evidence.facts
@@ -127,7 +128,7 @@ def _pick_views(evidence: Evidence, task: TaskSpec, previous: list[int]) -> Pick
 
 
 def _pick_series(evidence: Evidence, task: TaskSpec, previous: list[int]) -> Picked:
-    slots = best_of_each_slot(evidence, evidence.cover, previous)
+    slots = best_of_each_slot(evidence, evidence.cover, previous, task)
     curve = [(filled + 1) / len(slots) for filled in range(len(slots))]
     picks = sorted(list(slots)[: task.budget], key=lambda at: not evidence.verified[at])
     return picks, reasons.why_not_best_in_slot(evidence, slots, task), curve

@@ -34,6 +34,7 @@ class Evidence:
     faces: Indices  # For each view, its best eligible photo, or -1.
     changes: Changes
     clusters: list[int | None]
+    not_needed: frozenset[int]  # Sides.
 
     @cached_property
     def quality(self) -> Floats:
@@ -84,8 +85,9 @@ class Evidence:
         for view in np.flatnonzero(usable).tolist():
             face = self.faces[view]
             spot, cluster = self.facts.placements[face], self.clusters[face]
-            if spot.sector is not None:
-                rows["side", spot.band, spot.sector][view] = THRESHOLDS.sector_weight
+            for sector in spot.sectors:
+                if sector not in self.not_needed:
+                    rows["side", spot.band, sector][view] = THRESHOLDS.sector_weight
             if cluster is not None:
                 rows["cluster", cluster][view] = THRESHOLDS.cluster_weight
             if view in changes.earlier:
@@ -144,6 +146,26 @@ def _weigh(facts: Facts, findings: Findings, pool: Pool) -> Evidence:
     faces = facts.graph.best_photos(scores, eligible)
     changes = find_changes(facts, np.where(verified[faces], faces, -1), pool)
     clusters = [pool.viewpoints.clusters.get(facts.photos[at].id) for at in facts.stand_ins]
+    if pool.task.station:
+        facts = _facing_the_view(facts, verified)
     return Evidence(
-        facts, findings, faults, eligible, verified, clearness, faces, changes, clusters
+        facts,
+        findings,
+        faults,
+        eligible,
+        verified,
+        clearness,
+        faces,
+        changes,
+        clusters,
+        pool.task.not_needed,
     )
+
+
+def _facing_the_view(facts: Facts, verified: Flags) -> Facts:
+    """A steel cradle turns a compass. A photo that shows what the others show faces their way."""
+    spots = list(zip(facts.placements, verified.tolist(), strict=True))
+    if facts.is_reference.any() or any(is_sure and not spot.points_away for spot, is_sure in spots):
+        turned = [replace(spot, points_away=False) if is_sure else spot for spot, is_sure in spots]
+        return replace(facts, placements=turned)
+    return facts

@@ -67,6 +67,16 @@ class Facts:
             is_reference=np.array([each.id in references for each in photos]),
         )
 
+    def aims(self) -> Floats:
+        """1 where the compass puts the target in the frame, -1 where it cannot be, else 0."""
+        cameras = self.standpoints
+        if cameras.shape is None:
+            return cameras.aim()
+        ways = [-1 if spot.points_away else spot.sector is not None for spot in self.placements]
+        return np.where(
+            cameras.placed & ~cameras.aerial & ~np.isnan(cameras.headings_deg), ways, 0.0
+        )
+
     @property
     def vouched(self) -> Flags:
         """The photos that the requester stands by, whatever the checks say."""

@@ -9,7 +9,7 @@ from selection.methods import LeftOut
 from selection.methods.triselect.cover import Cover
 from selection.methods.triselect.evidence import Evidence
 from selection.results import Outcome
-from selection.side_names import side_name
+from selection.side_names import seen_as
 from selection.task import Purpose, TaskSpec
 from selection.thresholds import THRESHOLDS
 
@@ -20,7 +20,8 @@ def why_picked(evidence: Evidence, picks: Sequence[int], task: TaskSpec) -> dict
     for at in picks:
         spot, period = evidence.facts.placements[at], evidence.facts.periods[at]
         taken[spot.band, spot.sector, period] += 1
-        side = "" if spot.sector is None else f" from the {side_name(spot.sector, spot.band, task)}"
+        has_side = spot.sectors and not task.station
+        side = f" {seen_as(spot.sectors, spot.band, task)}" if has_side else ""
         view = evidence.facts.graph.view_of[at]
         if (before := evidence.changes.earlier.get(view)) is not None:
             shows = "Shows" if evidence.changes.seen_twice[view] else "May show"
@@ -29,7 +30,7 @@ def why_picked(evidence: Evidence, picks: Sequence[int], task: TaskSpec) -> dict
             reason = f"The best photo{side} in its {task.period}"
         elif task.purpose is Purpose.MODEL_3D:
             reason = f"A view{side} for the 3D model"
-        elif side and taken[spot.band, spot.sector, period] == 1:
+        elif spot.sectors and taken[spot.band, spot.sector, period] == 1:
             reason = f"The best photo{side}"
         elif at == picks[0]:
             reason = "Shows the most of the subject"
@@ -73,7 +74,8 @@ def why_passed_over(evidence: Evidence, cover: Cover, picks: Sequence[int]) -> d
 def why_not_best_in_slot(
     evidence: Evidence, slots: Mapping[int, Sequence[int]], task: TaskSpec
 ) -> dict[int, LeftOut]:
-    reason = f"{{}} shows this side better in the same {task.period}"
+    within = f" in the same {task.period}" if task.purpose is Purpose.TIME_SERIES else ""
+    reason = f"{{}} shows {'the view' if task.station else 'this side'} better{within}"
     return {at: _redundant(evidence, best, reason) for best, rest in slots.items() for at in rest}
 
 

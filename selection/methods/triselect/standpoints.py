@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from selection import geo
 from selection.arrays import Flags, Floats, Indices
+from selection.plane import Plane
 from selection.prefilter import likely_height_m
 from selection.records import PhotoRecord
 from selection.sectors import TYPICAL_GPS_ERROR_M, heading_of
 from selection.task import TaskSpec
 from selection.thresholds import THRESHOLDS
+
+if TYPE_CHECKING:
+    from shapely import Geometry
 
 
 def _height_m(record: PhotoRecord) -> float:
@@ -29,6 +33,7 @@ class Standpoints:
     errors_m: Floats
     headings_deg: Floats
     has_target: bool
+    shape: "Geometry | None" = None  # In the same metres.
 
     @classmethod
     def of(cls, records: Sequence[PhotoRecord], trusted: Flags, task: TaskSpec) -> Self:
@@ -44,12 +49,16 @@ class Standpoints:
         ]
         table = np.array(rows, np.float64)
         places = np.full((len(rows), 3), np.nan)
+        if task.station:  # Everyone stood on one spot, so readings that differ are only noise.
+            places[:, :2], places[:, 2] = 0, table[:, 2]
+            return cls(places, table[:, 3], np.full(len(rows), np.nan), has_target=False)
         placed = trusted & ~np.isnan(table[:, :2]).any(1)
         if placed.any():
             points = table[placed, :2]
             places[placed, :2] = geo.east_north(task.target or geo.centre(points), points)
             places[placed, 2] = table[placed, 2]
-        return cls(places, table[:, 3], table[:, 4], task.target is not None)
+        shape = task.shape.on(Plane(task.target)) if task.shape and task.target else None
+        return cls(places, table[:, 3], table[:, 4], task.target is not None, shape)
 
     @property
     def placed(self) -> Flags:
@@ -86,13 +95,24 @@ class Standpoints:
         headings = np.where(
             np.hypot(east, north) > 0.5, np.degrees(np.arctan2(east, north)), np.nan
         )
-        return Standpoints((sums / totals).T, totals**-0.5, headings, self.has_target)
+        return Standpoints((sums / totals).T, totals**-0.5, headings, self.has_target, self.shape)
 
     def sides(self) -> Floats:
         """Unit vectors from the target to each camera, shorter where the camera is near it."""
-        lengths = np.linalg.norm(self.places_m, axis=1, keepdims=True)
-        sides: Floats = self.places_m / np.maximum(lengths, THRESHOLDS.near_target_m)
+        offsets = self.places_m - self._nearest_m()
+        lengths = np.linalg.norm(offsets, axis=1, keepdims=True)
+        sides: Floats = offsets / np.maximum(lengths, THRESHOLDS.near_target_m)
         return sides
+
+    def _nearest_m(self) -> Floats:
+        """The point of the target that is nearest to each camera."""
+        nearest = np.zeros_like(self.places_m)
+        if self.shape is not None:
+            import shapely
+
+            ways = shapely.shortest_line(self.shape, shapely.points(self.places_m[self.placed, :2]))
+            nearest[self.placed, :2] = shapely.get_coordinates(ways)[::2]
+        return nearest
 
     def gaps_m(self, first: Indices, second: Indices) -> Floats:
         gaps: Floats = np.linalg.norm(self.places_m[first] - self.places_m[second], axis=-1)

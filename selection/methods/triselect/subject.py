@@ -30,7 +30,7 @@ class Subject:
 def find_subject(facts: Facts, sound: Flags, looks: Looks, links: Links) -> Subject:
     graph = facts.graph
     live = np.bincount(graph.view_of, sound, graph.size) > 0
-    aims = facts.standpoints.aim() * sound
+    aims = facts.aims() * sound
     # Houses built to one plan match each other, so a match proves less than place and heading.
     view_aims = np.bincount(graph.view_of, aims)
     is_twin = view_aims[graph.sources] * view_aims[graph.targets] < 0

@@ -1,4 +1,4 @@
-"""The time series purpose: the best photo of each sector in each period."""
+"""The time series purpose: the best photo of each side in each period. A station has one side."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -9,11 +9,14 @@ from scipy.sparse.csgraph import dijkstra
 from selection.methods.triselect.cover import Cover
 from selection.methods.triselect.evidence import Evidence
 from selection.methods.triselect.survey import best_views
+from selection.task import TaskSpec
 from selection.thresholds import THRESHOLDS
+
+NOT_NEEDED = "not needed"  # One slot for all such sides, filled only in a period that has no other.
 
 
 def best_of_each_slot(
-    evidence: Evidence, empty: Cover, previous: Sequence[int]
+    evidence: Evidence, empty: Cover, previous: Sequence[int], task: TaskSpec
 ) -> dict[int, list[int]]:
     """Each slot's best photo with the slot's other photos, the periods taking turns, latest first.
 
@@ -32,19 +35,31 @@ def best_of_each_slot(
     scores[list(previous)] *= THRESHOLDS.previous_bonus
 
     def rank(at: int) -> tuple[bool, bool, bool, float]:
-        faces_target = not evidence.facts.placements[at].points_away
+        spot = evidence.facts.placements[at]
+        faces_target = not spot.points_away and (spot.sector is not None or not task.station)
         return evidence.facts.pinned[at], evidence.verified[at], faces_target, scores[at]
 
-    sides = _sides_by_matches(evidence, empty)
+    sides = [] if task.station else _sides_by_matches(evidence, empty)
+
+    def side_of(at: int) -> object:
+        spot = evidence.facts.placements[at]
+        if task.station:
+            return None
+        if spot.sector is None:
+            return sides[view_of[at]]
+        needed = [sector for sector in spot.sectors if sector not in task.not_needed]
+        return (spot.band, needed[0]) if needed else NOT_NEEDED
+
     slots: dict[tuple[str, object], list[int]] = defaultdict(list)
     for at in sorted(photos, key=rank, reverse=True):
-        spot = evidence.facts.placements[at]
-        side = (spot.band, spot.sector) if spot.sector is not None else sides[view_of[at]]
-        slots[evidence.facts.periods[at] or "", side].append(at)
+        slots[evidence.facts.periods[at] or "", side_of(at)].append(at)
 
     turns: Counter[str] = Counter()
     queue = []
-    for (period, _), members in slots.items():
+    served = {period for period, side in slots if side != NOT_NEEDED}
+    for (period, side), members in slots.items():
+        if side == NOT_NEEDED and period in served:
+            continue
         turns[period] += 1
         queue.append((-turns[period], period, members))
     return {best: others for _, _, (best, *others) in sorted(queue, reverse=True)}

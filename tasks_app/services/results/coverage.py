@@ -1,9 +1,10 @@
 """How well each of a task's sides is covered. Every page, mail and export asks `of_tasks`."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Case, Count, F, Q, QuerySet, Value, When
@@ -16,6 +17,7 @@ from selection.periods import period_of
 from selection.records import PhotoRecord
 from selection.results import USABLE_OUTCOMES, Outcome
 from selection.sectors import SectorState
+from selection.sides import SideKind, sectors_round_a_point, sides_of
 from selection.task import Period, Purpose, TaskSpec
 from tasks_app.models import Photo, Task
 from tasks_app.models.photo import FROM_ABOVE
@@ -34,7 +36,8 @@ SIDELESS_HEADLINES = {
     frozenset({"unplaced"}): "Sides unknown, for lack of positions",
     frozenset({"above", "unplaced"}): "Seen from above; sides unknown",
 }
-_STATES = {each.value: each for each in SectorState}
+# A side that was not needed at the last run is missing until the next.
+_STATES_IF_NEEDED = {each.value: each for each in SectorState} | {"not_needed": SectorState.MISSING}
 _ANY_SIDE_IS = {state: Q(current_run__coverage__icontains=state) for state in SectorState}
 # These let the database judge most tasks by their latest run, as thousands are slow to load.
 KNOWN_FROM_RUN = (
@@ -59,11 +62,15 @@ class Picks:
 
 @dataclass(frozen=True)
 class Shape:
-    """A side as it is drawn: `outline` on a map, and `ring_points` in the small ring."""
+    """A side as it is drawn: `outline` on a map, and `ring_points` in the small ring.
+
+    `edge` holds the two ends of a wall or a stretch.
+    """
 
     side: Side
     outline: list[Point]
     ring_points: str
+    edge: tuple[Point, Point] | None
 
 
 @dataclass(frozen=True)
@@ -87,9 +94,17 @@ class Coverage:
 
     @property
     def shapes(self) -> list[Shape]:
-        outlines = ring.outlines(self.spec, standoff_m(self.spec))
-        polygons = ring.small_polygons(self.spec.height_bands, sectors.sector_count(self.spec))
-        return [Shape(*each) for each in zip(self.sides, outlines, polygons, strict=True)]
+        outlines, edges = ring.outlines(self.spec, standoff_m(self.spec)), ring.edges(self.spec)
+        drawn = zip(self.sides, outlines, self.ring_points, edges, strict=True)
+        return [Shape(*each) for each in drawn]
+
+    @property
+    def ring_points(self) -> tuple[str, ...]:
+        return ring.small_drawing(self.spec)
+
+    @property
+    def kind(self) -> SideKind:
+        return sides_of(self.spec).kind
 
     @property
     def rings(self) -> list[Sequence[SectorState]]:
@@ -110,8 +125,12 @@ class Coverage:
         return self.side_states.count(SectorState.COVERED)
 
     @property
+    def sides_needed(self) -> int:
+        return len(self.side_states) - self.side_states.count(SectorState.NOT_NEEDED)
+
+    @property
     def is_blank(self) -> bool:
-        return self.side_states.count(SectorState.MISSING) == len(self.side_states)
+        return sides.is_blank(self.side_states)
 
     @property
     def is_sideless(self) -> bool:
@@ -120,8 +139,8 @@ class Coverage:
 
     @property
     def is_complete(self) -> bool:
-        """Every side is covered, so volunteers have nothing left to do."""
-        return self.sides_covered == len(self.side_states)
+        """Every side that is needed is covered, so volunteers have nothing left to do."""
+        return sides.is_complete(self.side_states)
 
     @property
     def is_covered_from_above(self) -> bool:
@@ -130,12 +149,12 @@ class Coverage:
     @property
     def is_covered(self) -> bool:
         """What "3 of 40 tasks covered" counts. A survey from the air has no sides to go by."""
-        return self.is_complete or self.is_covered_from_above
+        return (self.is_complete and not self.is_blank) or self.is_covered_from_above
 
     @property
     def summary(self) -> str:
         """What is left for volunteers to do."""
-        return self._in_period(sides.summary(self.side_states))
+        return self._in_period(sides.summary(self.side_states, is_station=bool(self.spec.station)))
 
     @property
     def headline(self) -> str:
@@ -178,8 +197,31 @@ def with_runs(tasks: QuerySet[Task]) -> QuerySet[Task]:
 
 
 def before_any_photo(spec: TaskSpec) -> Coverage:
-    count = spec.height_bands * sectors.sector_count(spec)
-    return Coverage(spec, [SectorState.MISSING] * count, [0] * count)
+    return _of_placements([], spec, Picks())
+
+
+def stored_states(
+    side_count: int | None,
+    angle_interval_deg: float,
+    bands: int,
+    not_needed: Collection[int],
+    stored: Sequence[Mapping[str, Any]],
+) -> list[SectorState]:
+    """From a task's own columns and its latest run's `coverage`, with no geometry.
+
+    After the number of sides or bands changes, every side is missing until the next run.
+    """
+    count = side_count or sectors_round_a_point(angle_interval_deg)
+    states = [SectorState.MISSING] * (bands * count)
+    if _fits(stored, bands, count):
+        states = [_STATES_IF_NEEDED[each["state"]] for each in stored]
+    for sector in not_needed:
+        states[sector::count] = [SectorState.NOT_NEEDED] * bands
+    return states
+
+
+def _fits(stored: Sequence[Mapping[str, Any]], bands: int, count: int) -> bool:
+    return len(stored) == bands * count and stored[-1]["band"] == bands - 1
 
 
 def of_task(task: Task) -> Coverage:
@@ -229,12 +271,11 @@ def showing_a_side(photos: QuerySet[Photo]) -> QuerySet[Photo]:
 
 
 def _of_latest_run(task: Task) -> Coverage:
-    """After the number of sides or bands changes, every side is missing until the next run."""
     spec, stored = task.spec(), task.current_run.coverage if task.current_run else []
-    bands, count = spec.height_bands, sectors.sector_count(spec)
-    if len(stored) != bands * count or stored[-1]["band"] != bands - 1:
-        return before_any_photo(spec)
-    states = [_STATES[each["state"]] for each in stored]
+    bands = spec.height_bands
+    states = stored_states(task.side_count, task.angle_interval_deg, bands, spec.not_needed, stored)
+    if not _fits(stored, bands, len(states) // bands):
+        return Coverage(spec, states, [0] * len(states))
     return Coverage(spec, states, [each["photos"] for each in stored])
 
 
@@ -264,10 +305,12 @@ def _picks(photos: QuerySet[Photo]) -> dict[tuple[UUID, str | None], Picks]:
 
 def _placements(photos: QuerySet[Photo]) -> Placements:
     """What `sectors.coverage` takes, for each task and period."""
-    groups = showing_a_side(photos).values_list("task", "period", "sector", "band", "unverified")
+    columns = ("task", "period", "sector", "other_sectors", "band", "unverified")
+    groups = showing_a_side(photos).values_list(*columns).annotate(Count("pk"))
     placed: Placements = defaultdict(list)
-    for task_id, period, sector, band, unverified, count in groups.annotate(Count("pk")):
-        placed[task_id, period] += [(sectors.Placement(sector, band), not unverified)] * count
+    for task_id, period, sector, others, band, unverified, count in groups:
+        spot = sectors.Placement(sector, band, also=tuple(others))
+        placed[task_id, period] += [(spot, not unverified)] * count
     return placed
 
 

@@ -10,7 +10,6 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from selection.results import USABLE_OUTCOMES
-from selection.sectors import sector_at
 from selection.side_names import cluster_letter
 from tasks_app.models import Task
 from tasks_app.models.photo import DECISIONS, FROM_ABOVE, UNDECIDED
@@ -31,6 +30,7 @@ PUBLIC_COLUMNS = (
     "outcome",
     "is_usable",
     "sector",
+    "other_sectors",
     "band",
     "period",
     "unverified",
@@ -162,7 +162,6 @@ def _table(audience: Audience, since: Cursor | None) -> Table:
 
 def _unreachable(task: Task) -> list[Unreachable]:
     spec = task.spec()
-    reports = task.reports.values_list("bearing_deg", "volunteer")
-    people = {(sector_at(bearing_deg, spec), volunteer) for bearing_deg, volunteer in reports}
-    counts = Counter(sector for sector, _ in people)
+    people = {(report.side(spec), report.volunteer_id) for report in task.reports.all()}
+    counts = Counter(sector for sector, _ in people if sector is not None)
     return [Unreachable(sector, count) for sector, count in sorted(counts.items())]

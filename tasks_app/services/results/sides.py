@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
 from django.utils.text import capfirst
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext, gettext_noop, ngettext
 
 from selection import sectors
 from selection.sectors import SectorState
@@ -12,6 +13,16 @@ from selection.side_names import side_direction, side_name
 from selection.task import TaskSpec
 
 MOST_NAMED = 4
+STATION_SUMMARIES = {
+    SectorState.MISSING: gettext_noop("No photo of the view yet"),
+    SectorState.WEAK: gettext_noop("The view needs a better photo"),
+    SectorState.COVERED: gettext_noop("The view is covered"),
+}
+
+
+class NotNeeded(StrEnum):
+    PARTY_WALL = "party_wall"
+    SWITCHED_OFF = "switched_off"
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,12 +35,15 @@ class Side:
     heights_m: tuple[float, float] | None
     name: str
     full_name: str
+    why_not_needed: NotNeeded | None = None
     state: SectorState = SectorState.MISSING
     photos: int = 0
 
 
 def sides_of(spec: TaskSpec) -> list[Side]:
     """Band by band from the lowest, each clockwise from north."""
+    why_not = dict.fromkeys(spec.sides_off, NotNeeded.SWITCHED_OFF)
+    why_not |= dict.fromkeys(spec.party_walls, NotNeeded.PARTY_WALL)
     return [
         Side(
             band,
@@ -38,14 +52,19 @@ def sides_of(spec: TaskSpec) -> list[Side]:
             sectors.band_limits_m(band, spec) if spec.height_bands > 1 else None,
             gettext(side_direction(sector, spec)),
             side_name(sector, band, spec, gettext),
+            why_not.get(sector),
         )
         for band in range(spec.height_bands)
         for sector in range(sectors.sector_count(spec))
     ]
 
 
-def summary(states: Sequence[SectorState]) -> str:
+def summary(states: Sequence[SectorState], *, is_station: bool = False) -> str:
     """Counts every side that is not covered, the missing ones apart from the weak."""
+    if states and states.count(SectorState.NOT_NEEDED) == len(states):
+        return gettext("No side is needed")
+    if is_station:
+        return gettext(STATION_SUMMARIES[states[0]])
     missing, weak = states.count(SectorState.MISSING), states.count(SectorState.WEAK)
     parts = []
     if missing:
@@ -57,6 +76,15 @@ def summary(states: Sequence[SectorState]) -> str:
         )
         parts.append(text % {"count": weak})
     return "; ".join(parts) or gettext("Every side is covered")
+
+
+def is_complete(states: Sequence[SectorState]) -> bool:
+    """Volunteers have nothing left to do."""
+    return SectorState.MISSING not in states and SectorState.WEAK not in states
+
+
+def is_blank(states: Sequence[SectorState]) -> bool:
+    return SectorState.COVERED not in states and SectorState.WEAK not in states
 
 
 def listed(sides: Sequence[Side], most: int | None = None) -> str:

@@ -1,8 +1,11 @@
 """Saves a finished run, writing only the outcomes that changed."""
 
+import json
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import asdict
 from itertools import count
+from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
@@ -48,6 +51,7 @@ def changed_outcomes(task: Task, selection: Selection) -> Changes:
             UUID(each.placed_by) if each.placed_by else None,
             each.period or "",
             UUID(each.group) if each.group else None,
+            list(each.other_sectors),
         )
         if values != stored[each.id][1:]:
             changes[stored[each.id][0]] = values
@@ -110,12 +114,15 @@ def _settle(run: Run, **changes: object) -> None:
 
 def _write_outcomes(task_id: UUID, changes: Changes) -> None:
     """One prepared statement for all rows; `bulk_update` takes about a millisecond for each."""
-    quote, is_native = connection.ops.quote_name, connection.features.has_native_uuid_field
+    quote = connection.ops.quote_name
     columns = ", ".join(f"{quote(name)} = %s" for name in (*OUTCOME_FIELDS, "changed_at"))
     now = connection.ops.adapt_datetimefield_value(timezone.now())
+    as_stored: dict[type, Callable[[Any], str]] = {list: json.dumps}
+    if not connection.features.has_native_uuid_field:
+        as_stored[UUID] = attrgetter("hex")
     rows = [
         [
-            each.hex if type(each) is UUID and not is_native else each
+            as_stored[type(each)](each) if type(each) in as_stored else each
             for each in (*values, now, photo_id, task_id)
         ]
         for photo_id, values in changes.items()

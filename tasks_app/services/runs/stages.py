@@ -1,6 +1,7 @@
 """A run's three stages. Each is one job, which saves its result and queues the next."""
 
 import time
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import Q
@@ -17,6 +18,7 @@ from tasks_app.services.base import indexes
 from tasks_app.services.base.indexes import Judged
 from tasks_app.services.base.jobs import queue
 from tasks_app.services.base.jobs.leases import LeaseLost, finishing
+from tasks_app.services.photos.neighbours import footprints_near
 from tasks_app.services.runs import outcomes
 
 # A run that takes in more new photos than both of these chooses afresh.
@@ -63,7 +65,7 @@ def visual(job: Job) -> None:
     try:
         selection = pipeline.run_visual(
             photos,
-            TaskSpec.from_json(run.settings),
+            replace(TaskSpec.from_json(run.settings), neighbours=footprints_near(run.task)),
             verdicts,
             Viewpoints(found["clusters"], silhouette),
             indexes.index_of(run.task_id),

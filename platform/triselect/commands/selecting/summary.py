@@ -70,7 +70,10 @@ def _echo_sides(run: Run) -> None:
     if not (rings := run.selection.coverage):
         return
     missing, weak = run.sides(SectorState.MISSING), run.sides(SectorState.WEAK)
-    click.echo(f"Sides covered: {len(rings) - len(missing) - len(weak)} of {len(rings)}.")
+    covered, not_needed = run.sides(SectorState.COVERED), run.sides(SectorState.NOT_NEEDED)
+    click.echo(f"Sides covered: {len(covered)} of {len(rings) - len(not_needed)}.")
+    if not_needed:
+        click.echo(f"Not needed: {', '.join(not_needed)}.")
     if weak:
         click.secho(f"Only unverified photos: {', '.join(weak)}.", fg="yellow")
     if missing:

@@ -1,0 +1,66 @@
+from harness.photo_files import photo_bytes
+from tasks_app.models import Task
+from tasks_app.services import tasks
+from tasks_app.services.results import coverage
+from tests.support.shapes import PLANE, box, line
+from tests.support.web import api_url, run_jobs, upload
+
+
+def house(campaign, west):
+    shape = box(west, 0, west + 8, 12)
+    return tasks.publish(owner=campaign.owner, campaign=campaign, title="House", shape=shape)
+
+
+def states(api, task):
+    return [side["state"] for side in api.get(api_url(task, "coverage/")).json()["sectors"]]
+
+
+def party_walls():
+    return list(Task.objects.order_by("lon").values_list("party_walls", flat=True))
+
+
+def test_party_walls_follow_the_neighbours(api, campaign):
+    first, middle, last = (house(campaign, west) for west in (0, 8, 16))
+    assert party_walls() == [[1], [1, 3], [3]]
+    found = api.get(api_url(middle, "coverage/")).json()
+    assert (found["kind"], found["summary"]) == ("wall", "2 sides still missing")
+    assert [(side["full_name"], side["why_not_needed"]) for side in found["sectors"][:2]] == [
+        ("north wall", None),
+        ("east wall", "party_wall"),
+    ]
+
+    api.patch(api_url(last), {"shape": box(500, 0, 508, 12)}, format="json")
+    assert party_walls() == [[1], [3], []]
+    left = api.patch(api_url(first), {"campaign": None}, format="json").json()
+    assert (left["party_walls"], party_walls()) == ([], [[], [], []])
+    api.patch(api_url(first), {"campaign": str(campaign.pk)}, format="json")
+    assert states(api, middle) == ["missing", "missing", "missing", "not_needed"]
+
+
+def test_a_corner_shot_counts_for_both_walls_in_its_period(api, owner):
+    hall = tasks.publish(owner=owner, title="Hall", shape=box(0, 0, 20, 20), purpose="time-series")
+    lat, lon = PLANE.point(40, 40)
+    upload(api, hall, photo_bytes(lat=lat, lon=lon, heading_deg=225))
+    hall.photos.update(is_pinned=True)
+    run_jobs()
+    shown = hall.photos.get()
+    assert {shown.sector, *shown.other_sectors} == {0, 1}
+    assert coverage.of_periods(hall, [shown.period])[shown.period].sides_covered == 2
+
+
+def test_any_side_of_a_point_can_be_switched_off_and_on(api, task):
+    api.patch(api_url(task), {"sides_off": [0, 1]}, format="json")
+    run_jobs()
+    assert states(api, task)[:3] == ["not_needed", "not_needed", "missing"]
+    narrower = api.patch(api_url(task), {"angle_interval_deg": 30}, format="json").json()
+    assert narrower["sides_off"] == [0, 1, 2]
+    api.patch(api_url(task), {"sides_off": []}, format="json")
+    assert set(states(api, task)) == {"missing"}
+
+
+def test_the_layout_of_a_line_is_drawn_before_it_is_published(api):
+    found = api.post("/api/v1/layout/", {"shape": line((0, 0), (80, 0))}, format="json").json()
+    assert (found["kind"], len(found["sectors"])) == ("stretch", 4)
+    north = found["sectors"][0]
+    assert [round(PLANE.xy(*end)[0]) for end in north["edge"]] == [0, 40]
+    assert min(PLANE.xy(*corner)[1] for corner in north["outline"]) > -0.1
