@@ -1,14 +1,13 @@
 // The base map, and a task's target and sectors as the server lays them out.
+import { addBasemaps } from "./basemaps.js";
 import { el } from "./dom.js";
 
 /** `container` comes from the template parts/map.html, and holds the settings' LEAFLET_CONFIG. */
 export function createMap(container, options = {}) {
   // With an extent, the map could not be moved across the antimeridian.
-  const djoptions = { ...JSON.parse(container.dataset.config), extent: null };
+  const djoptions = { ...JSON.parse(container.dataset.config), extent: null, layers: [] };
   const map = new L.Map.DjangoMap(container, { djoptions, zoomSnap: 0.5, ...options });
-  const notice = L.control({ position: "bottomright" });
-  notice.onAdd = () => el("div", { class: "tile-notice" }, container.dataset.tilesFailed);
-  map.eachLayer((tiles) => tiles.on({ tileerror: () => notice.addTo(map), tileload: () => notice.remove() }));
+  addBasemaps(map, container.dataset);
   new ResizeObserver(() => map.invalidateSize()).observe(container);
   return map;
 }
@@ -22,11 +21,16 @@ export function positionNear(lat, lon, nearLon) {
 export function sectorLayer(map, { describe, onClick } = {}) {
   const renderer = L.svg();
   const group = L.layerGroup().addTo(map);
+  // A shape's radius counts from its edge, so no circle shows it.
   const draw = (layout) => {
     group.clearLayers();
     const target = [layout.lat, layout.lon];
     const still = { renderer, interactive: false };
-    if (layout.radius_m) L.circle(target, { ...still, radius: layout.radius_m, className: "radius" }).addTo(group);
+    if (layout.radius_m && !layout.shape) L.circle(target, { ...still, radius: layout.radius_m, className: "radius" }).addTo(group);
+    if (layout.shape) {
+      const coordsToLatLng = ([lon, lat]) => L.latLng(positionNear(lat, lon, layout.lon));
+      L.geoJSON(layout.shape, { ...still, coordsToLatLng, className: "target-shape" }).addTo(group);
+    }
     for (const sector of layout.sectors) {
       const className = `sector ${sector.state ?? ""}`;
       const interactive = Boolean(describe || onClick);
@@ -35,7 +39,7 @@ export function sectorLayer(map, { describe, onClick } = {}) {
       if (onClick) shape.on("click", () => onClick(sector));
       shape.addTo(group);
     }
-    L.circleMarker(target, { ...still, radius: 7, className: "target" }).addTo(group);
+    if (!layout.shape) L.circleMarker(target, { ...still, radius: 7, className: "target" }).addTo(group);
     return L.latLngBounds(layout.sectors.flatMap((sector) => sector.outline));
   };
   return { draw, clear: () => group.clearLayers() };

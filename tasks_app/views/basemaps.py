@@ -1,0 +1,34 @@
+"""An uploaded map's pictures. Anyone may load them, as public and shared pages show maps too."""
+
+from uuid import UUID
+
+from django.core.signing import BadSignature
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_safe
+
+from tasks_app.services.basemaps import backdrops, library, pictures
+from tasks_app.services.basemaps.grid import Tile
+
+
+@require_safe
+def tile(request: HttpRequest, basemap_id: UUID, z: int, x: int, y: int) -> HttpResponse:
+    basemap, wanted = get_object_or_404(library.uploaded(), pk=basemap_id), Tile(z, x, y)
+    if not wanted.exists:
+        raise Http404
+    return _kept(pictures.tile_of(basemap, wanted))
+
+
+@require_safe
+def picture(request: HttpRequest, basemap_id: UUID) -> HttpResponse:
+    basemap = get_object_or_404(library.uploaded(), pk=basemap_id)
+    try:
+        window = backdrops.window_in(request.GET.get("window", ""))
+    except BadSignature:
+        return HttpResponseBadRequest("Load the report again.", content_type="text/plain")
+    return _kept(pictures.picture_of(basemap, window))
+
+
+def _kept(picture: pictures.Picture) -> HttpResponse:
+    headers = {"Cache-Control": f"public, max-age={pictures.KEPT_SECONDS}"}
+    return HttpResponse(picture.content, picture.content_type, headers=headers)
