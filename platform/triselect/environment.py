@@ -2,6 +2,7 @@
 
 import os
 import re
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
 
 import click
@@ -38,6 +39,13 @@ def service_url(name: str, schemes: str, example: str) -> str:
     """A bare / ? or # in a password would end the host's part early."""
     pattern = rf"({schemes})://([^/?#]*@)?([^/?#:@]*|\[[\w:]+\])(:\d+(,[^/?#@]+)?)?([/?][^#@]*)?"
     return shaped(name, pattern, f"{example}, with any / ? or # in the password percent-encoded.")
+
+
+def networks(name: str) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(each, strict=False) for each in text(name).replace(",", " ").split()]
+    except ValueError:
+        raise ImproperlyConfigured(f"{name} should look like 10.0.5.0/24, 192.168.1.20") from None
 
 
 def rate(name: str, default: str) -> str:

@@ -10,7 +10,8 @@ from django.db import transaction
 from selection.task import TASK_FIELDS
 from tasks_app.models import Campaign, Photo, Task
 from tasks_app.services import tasks
-from tasks_app.services.base import locks, scheduling
+from tasks_app.services.base import earlier_forms, locks, scheduling
+from tasks_app.services.findings import forms
 from tasks_app.services.photos import tray
 
 Changes = Mapping[str, Any]
@@ -29,11 +30,14 @@ def create(**values: Any) -> Campaign:
 
 def edit(campaign: Campaign, values: Changes) -> Campaign:
     """Raises ValidationError. `defaults` is replaced whole, and no existing task changes."""
+    form_before = forms.own_form(campaign)
     for name, value in values.items():
         setattr(campaign, name, value)
     _validate(campaign)
     with locks.alone_in(campaign):
         campaign.save(update_fields=values)
+        if forms.own_form(campaign) != form_before:
+            earlier_forms.keep(campaign, [form_before])
     return campaign
 
 
@@ -62,6 +66,8 @@ def apply_defaults(campaign: Campaign, names: Collection[str] | None = None) -> 
 def save_edits(campaign: Campaign, edits: list[tuple[Task, dict[str, Any]]]) -> None:
     """Saves what `try_edit` changed. The sweep starts the runs, so the caller does not wait."""
     edits = [(task, changes) for task, changes in edits if changes]
+    if any("questions" in changes for _, changes in edits):
+        earlier_forms.keep(campaign, [each.form for each in forms.forms_in_use(campaign)])
     for task, changes in edits:
         Task.objects.filter(pk=task.pk).update(**changes)
     in_use = set(

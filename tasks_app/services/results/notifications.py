@@ -15,6 +15,7 @@ from tasks_app.models import Campaign, Membership, Run, Task
 from tasks_app.services.base import mail
 from tasks_app.services.results import coverage, sides
 from tasks_app.services.results.progress import task_name
+from tasks_app.services.webhooks import events
 
 
 @transaction.atomic
@@ -27,12 +28,13 @@ def after_run(run: Run) -> None:
     if now.is_complete and (task.covered_at is None or now.period not in (None, told_in)):
         Task.objects.filter(pk=task.pk).update(covered_at=timezone.now())
         period = f" The {task.period} of {now.period} is done." if now.period else ""
-        _notify(task, "Every side is covered", f"Photos selected: {len(run.picks)}.{period}")
+        notify(task, "Every side is covered", f"Photos selected: {len(run.picks)}.{period}")
+        events.task_covered(task, run, now.period)
 
 
 def after_close(scope: Scope) -> None:
     tasks = [scope] if isinstance(scope, Task) else list(scope.tasks.select_related("current_run"))
-    _notify(scope, "Closed", _standing(scope, tasks))
+    notify(scope, "Closed", _standing(scope, tasks))
 
 
 @transaction.atomic
@@ -52,7 +54,7 @@ def announce_ended_tasks() -> None:
     for group, tasks in groups.items():
         scope = group if len(tasks) > 1 else tasks[0]
         late = "Photos that were taken in time may still arrive."
-        _notify(scope, "Time is up", f"{_standing(scope, tasks)} {late}")
+        notify(scope, "Time is up", f"{_standing(scope, tasks)} {late}")
 
 
 @translation.override("en")  # Like the rest of the message, whatever language its sender reads.
@@ -76,10 +78,13 @@ def _recipients(scope: Scope) -> set[str]:
     return set(users.values_list("email", flat=True))
 
 
-def _notify(scope: Scope, headline: str, news: str) -> None:
+def notify(scope: Scope, headline: str, news: str, path: str = "") -> bool:
+    """`path` is the page to open, if not the scope's own. False when nobody has an address."""
     name, within = scope.title, ""
     if isinstance(scope, Task) and scope.campaign:
         name, within = task_name(scope), f"Campaign: {scope.campaign.title}\n"
     subject = " ".join(f"{headline}: {name}".split())
-    body = f"{subject}\n{within}{news}\n\n{settings.SITE_URL}{scope.get_absolute_url()}\n"
-    mail.post(sorted(_recipients(scope)), subject, body)
+    body = f"{subject}\n{within}{news}\n\n{settings.SITE_URL}{path or scope.get_absolute_url()}\n"
+    recipients = sorted(_recipients(scope))
+    mail.post(recipients, subject, body)
+    return bool(recipients)

@@ -1,0 +1,1 @@
+"""Questions, what people answer, and what their answers add up to."""

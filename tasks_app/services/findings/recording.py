@@ -1,0 +1,99 @@
+"""Taking in a finding, any number of times, and removing one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
+from django.utils.translation import gettext as _
+
+from tasks_app.errors import Refusal
+from tasks_app.models import Assessment, Finding, Proposal, Run, Task
+from tasks_app.services.base import locks
+from tasks_app.services.findings import assessments, forms, statements, urgency
+from tasks_app.services.findings.statements import Envelope
+from tasks_app.services.webhooks import events
+
+MAX_PER_VOLUNTEER = 200  # On one task.
+MAX_PHOTOS = 500
+
+
+@dataclass(frozen=True)
+class Content:
+    """Only an editor's `picks` and `ends_urgency` count."""
+
+    answers: Mapping[str, object] = field(default_factory=dict)
+    note: str = ""
+    is_urgent: bool = False
+    photos: Sequence[UUID] = ()
+    picks: Sequence[UUID] | None = None
+    ends_urgency: bool = False
+
+
+def record(task: Task, envelope: Envelope, content: Content) -> tuple[Finding, bool]:
+    """The finding, and whether it is new. Raises ValidationError and Refusal."""
+    with locks.beside_others_in(task):
+        statements.lock_sender(envelope)
+        if earlier := statements.sent_before(task.findings.all(), envelope):
+            return earlier, False
+        statements.check_welcome(task, envelope, task.findings.all(), MAX_PER_VOLUNTEER)
+        assessments.lock(task.pk)
+        finding = _drafted(task, envelope, content)
+        urgency.alert(finding, task)
+        finding.save(force_insert=True)
+        add_up(finding, task)
+    return finding, True
+
+
+def draft(envelope: Envelope, content: Content, answered: forms.Answered) -> Finding:
+    return Finding(
+        **envelope.columns(),
+        answers=answered.answers,
+        asked=answered.asked,
+        note=content.note,
+        is_urgent=content.is_urgent,
+        photos=[str(each) for each in dict.fromkeys(content.photos)],
+    )
+
+
+def add_up(finding: Finding, task: Task) -> None:
+    """Call once the finding is saved with its task."""
+    assessments.refresh(task.pk)
+    events.finding_created(finding, task)
+
+
+def lock_keys(findings: QuerySet[Finding]) -> list[UUID | None]:
+    key = Coalesce("task__campaign", "task", "proposal__campaign")
+    return list(findings.order_by().values_list(key, flat=True).distinct())
+
+
+@transaction.atomic
+def remove(findings: QuerySet[Finding]) -> None:
+    """A place that was proposed, and never accepted, goes with its finding."""
+    locks.take(lock_keys(findings))
+    task_ids = sorted(set(findings.exclude(task=None).values_list("task", flat=True)))
+    Proposal.objects.filter(finding__in=findings).delete()
+    findings.delete()
+    for task_id in task_ids:
+        assessments.refresh(task_id)
+
+
+def _drafted(task: Task, envelope: Envelope, content: Content) -> Finding:
+    # An editor who changes one answer need not repeat the required ones that the task has.
+    current = Assessment.objects.filter(task=task).values_list("answers", flat=True)
+    known = (current.first() or {}) if envelope.by_team else {}
+    finding = draft(envelope, content, forms.check(task, content.answers, known))
+    finding.task = task
+    if envelope.by_team:
+        finding.ends_urgency = content.ends_urgency
+        if content.picks is not None:
+            finding.picks = [str(each) for each in content.picks]
+        elif finding.answers:
+            latest = Run.objects.filter(pk=task.current_run_id or 0)
+            finding.picks = latest.values_list("picks", flat=True).first() or []
+    says_something = finding.answers or finding.note or finding.is_urgent or finding.ends_urgency
+    if not says_something and finding.picks is None:
+        raise Refusal(_("Give an answer or a note."), "empty")
+    return finding

@@ -1,0 +1,1 @@
+"""Signed messages to other tools, sent from an outbox."""

@@ -1,0 +1,78 @@
+"""What webhooks are told. A message is saved in the transaction of the change that it reports."""
+
+import json
+from typing import Any
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from tasks_app.access import Scope
+from tasks_app.models import Assessment, Delivery, Finding, Run, Task, Webhook
+
+TEST_EVENT = "webhook.test"
+
+
+def holder_of(scope: Scope) -> Scope:
+    """A task in a campaign belongs to its team, and so uses its webhooks."""
+    return (scope.campaign if isinstance(scope, Task) else None) or scope
+
+
+def webhooks_of(scope: Scope) -> QuerySet[Webhook]:
+    return holder_of(scope).webhooks.order_by("created_at")
+
+
+def task_covered(task: Task, run: Run, period: str | None) -> None:
+    picks = [{"id": pk, "url": _url(f"/api/v1/photos/{pk}/large/")} for pk in run.picks]
+    _announce(Webhook.Event.COVERED, task, {"period": period, "picks": picks})
+
+
+def finding_created(finding: Finding, task: Task) -> None:
+    """It leaves out who said it, as what has been sent cannot be withdrawn."""
+    said = {
+        "id": str(finding.pk),
+        "answers": finding.answers,
+        "note": finding.note,
+        "urgent": finding.is_urgent,
+        "by_team": finding.by_team,
+        "photos": finding.photos,
+        "made_at": finding.made_at.isoformat(),
+    }
+    _announce(Webhook.Event.FINDING, task, {"finding": said}, finding)
+
+
+def send_test(webhook: Webhook) -> Delivery:
+    return webhook.deliveries.create(event=TEST_EVENT, body=_body(TEST_EVENT, {}))
+
+
+def _announce(event: str, task: Task, news: dict[str, Any], finding: Finding | None = None) -> None:
+    listeners = [each for each in webhooks_of(task) if event in each.events]
+    if not listeners:
+        return
+    body = _body(event, {"task": _described(task), **news})
+    Delivery.objects.bulk_create(
+        Delivery(webhook=each, task=task, finding=finding, event=event, body=body)
+        for each in listeners
+    )
+
+
+def _described(task: Task) -> dict[str, Any]:
+    answers = Assessment.objects.filter(task=task).values_list("answers", flat=True).first()
+    return {
+        "id": str(task.pk),
+        "campaign": task.campaign_id and str(task.campaign_id),
+        "reference": task.reference,
+        "title": task.title,
+        "lat": task.lat,
+        "lon": task.lon,
+        "answers": answers or {},
+        "url": _url(task.get_absolute_url()),
+    }
+
+
+def _body(event: str, data: dict[str, Any]) -> str:
+    return json.dumps({"type": event, "timestamp": timezone.now().isoformat(), "data": data})
+
+
+def _url(path: str) -> str:
+    return f"{settings.SITE_URL}{path}"
