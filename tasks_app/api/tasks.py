@@ -101,6 +101,22 @@ class TaskCoverage(ActorView):
         return Response(reused(self.serializer_class).to_representation(found))
 
 
+class SideOff(ActorView):
+    """One side at a time, so that two editors never undo each other's choice."""
+
+    @extend_schema(request=None, responses={204: None})
+    def put(self, request: Request, task_id: str, sector: int) -> Response:
+        """Switch a side off: nobody is sent there, and the task is complete without it."""
+        tasks.switch_side(self.task(Role.EDITOR), sector, is_needed=False)
+        return Response(status=204)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, task_id: str, sector: int) -> Response:
+        """Switch it on again."""
+        tasks.switch_side(self.task(Role.EDITOR), sector, is_needed=True)
+        return Response(status=204)
+
+
 class TaskRuns(ListModelMixin, ActorView):
     serializer_class = shapes.RunSerializer
     queryset = Run.objects.none()

@@ -68,6 +68,13 @@ def edit(task: Task, values: Mapping[str, Any]) -> Task:
     return stored
 
 
+def switch_side(task: Task, sector: int, *, is_needed: bool) -> None:
+    """Raises ValidationError if the task has no such side."""
+    with locks.alone_in(task):
+        others = set(Task.objects.values_list("sides_off", flat=True).get(pk=task.pk)) - {sector}
+        edit(task, {"sides_off": sorted(others if is_needed else others | {sector})})
+
+
 def _update_party_walls(task: Task) -> set[str]:
     """Its own and its neighbours'. Returns which of its own fields that changed."""
     if task.shape is None:

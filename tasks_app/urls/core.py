@@ -38,6 +38,7 @@ urlpatterns = [
     path(TASK, tasks.TaskDetail.as_view(), name="api-task"),
     path(f"{TASK}selection/", tasks.TaskSelection.as_view(), name="api-selection"),
     path(f"{TASK}coverage/", tasks.TaskCoverage.as_view(), name="api-coverage"),
+    path(f"{TASK}sides-off/<int:sector>/", tasks.SideOff.as_view(), name="api-side-off"),
     path(f"{TASK}runs/", tasks.TaskRuns.as_view(), name="api-runs"),
     *_for_task_and_campaign(TASK, "task"),
     *_for_task_and_campaign(CAMPAIGN, "campaign"),

@@ -3,6 +3,7 @@ import { revealControls } from "../shared/dom.js";
 import { refresh } from "./state/store.js";
 import "./state/view.js";
 import "./selection/overview.js";
+import "./selection/chosen-side.js";
 import "./photos/filters.js";
 import "./map/photo-map.js";
 import "./photos/grid.js";

@@ -42,13 +42,27 @@ export const tint = (cluster) => (cluster == null ? "no-cluster" : `cluster-${cl
 /** Names a sector of a photo or of the coverage, in the URL and in menus. */
 export const sideKey = ({ sector, band }) => (band ? `${sector}.${band}` : `${sector}`);
 
+/** Every side that a photo shows: a corner shot has two. */
+export const sideKeys = (photo) => [photo.sector, ...photo.other_sectors].map((sector) => sideKey({ sector, band: photo.band }));
+
+const SIDE_STATES = {
+  covered: "covered",
+  weak: "needs a better photo",
+  missing: "missing",
+  party_wall: "not needed, as a neighbour shuts it in",
+  switched_off: "not needed",
+};
+
+export const sideState = (side) => SIDE_STATES[side.why_not_needed ?? side.state];
+export const isOpen = (side) => ["missing", "weak"].includes(side.state);
+
 /** The sides as `[value, label]`, for a menu. */
 export const sideChoices = ({ sectors }) => [...sectors.map((each) => [sideKey(each), capital(each.full_name)]), ["null", "No one side"]];
 
 /** Where a photo looks from, as a caption. */
 export function sideOf(photo, { sectors }) {
-  const sector = sectors.find((each) => sideKey(each) === sideKey(photo));
-  if (sector) return capital(sector.full_name);
+  const shown = sideKeys(photo).flatMap((key) => sectors.filter((each) => sideKey(each) === key));
+  if (shown.length) return capital(shown.map((each) => each.full_name).join(" and "));
   if (photo.looks === "down") return "From above";
   if (photo.lat == null) return "No position";
   return photo.height_m == null && sectors[0].heights_m ? "Height unknown" : "No one side";

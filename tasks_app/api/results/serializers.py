@@ -37,6 +37,14 @@ class UnreachableSerializer(Shape):
     volunteers = serializers.IntegerField()
 
 
+class StationOfferSerializer(Shape):
+    """The station that a point task could become, as its photos all stand on its pin."""
+
+    lat = serializers.FloatField()
+    lon = serializers.FloatField()
+    heading_deg = serializers.FloatField(allow_null=True)
+
+
 class TableSerializer(Shape):
     columns = PlainList(child=serializers.CharField())
     rows = PlainList(child=serializers.ListField())
@@ -51,6 +59,7 @@ class FeedSerializer(Shape):
     selection = FeedSelectionSerializer(required=False)
     coverage = CoverageSerializer(required=False)
     unreachable = UnreachableSerializer(many=True, required=False)
+    station_offer = StationOfferSerializer(required=False)
     photos = TableSerializer(required=False)
 
 

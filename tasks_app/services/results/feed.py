@@ -11,11 +11,12 @@ from django.utils.crypto import salted_hmac
 
 from selection.results import USABLE_OUTCOMES
 from selection.side_names import cluster_letter
+from selection.stations import StationOffer
 from tasks_app.models import Task
 from tasks_app.models.photo import DECISIONS, FROM_ABOVE, UNDECIDED
 from tasks_app.services.base import scheduling
 from tasks_app.services.photos.decisions import AWAITS_REVIEW, IS_HELD, IS_OVERRULED
-from tasks_app.services.results import coverage, picks
+from tasks_app.services.results import coverage, picks, stations
 from tasks_app.services.results.audiences import Audience
 
 PUBLIC_COLUMNS = (
@@ -124,6 +125,7 @@ class ChangedFeed(Feed):
     selection: picks.Picked
     coverage: coverage.Coverage
     unreachable: list[Unreachable]
+    station_offer: StationOffer | None
     photos: Table
 
 
@@ -135,7 +137,7 @@ def read(audience: Audience, since: Cursor | None) -> Feed:
     unreachable = _unreachable(task) if audience.is_team else []
     sides = coverage.of_task(task)
     revisions = (task.revision, task.settled_revision, task.current_run_id)
-    state = (total, latest, revisions, sides.period, unreachable)
+    state = (total, latest, revisions, sides.period, unreachable, task.party_walls)
     cursor = Cursor(
         min(latest or EPOCH, timezone.now() - LATE_COMMIT),
         salted_hmac("results", repr(state)).hexdigest()[:16],
@@ -145,7 +147,9 @@ def read(audience: Audience, since: Cursor | None) -> Feed:
         # While a run is due, a row may still be committed late, so the cursor does not move on.
         return Feed(since if status == "updating" else cursor, status, total)
     picked = picks.picked_for(replace(audience, task=task))
-    return ChangedFeed(cursor, status, total, picked, sides, unreachable, _table(audience, since))
+    offer = stations.offer_for(task, sides.spec) if audience.is_team else None
+    table = _table(audience, since)
+    return ChangedFeed(cursor, status, total, picked, sides, unreachable, offer, table)
 
 
 def _table(audience: Audience, since: Cursor | None) -> Table:

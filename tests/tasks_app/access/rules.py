@@ -62,7 +62,7 @@ RULES = {
     "campaign-new": page(USERS),
     "api-join": {"POST": EVERYONE},
     "api-me": {"GET": KNOWN, "DELETE": KNOWN - USERS},
-    "api-layout": {"GET": USERS},
+    "api-layout": page(USERS),
     "api-tasks": page(USERS),
     "api-campaigns": page(USERS),
     # A task

@@ -49,11 +49,15 @@ def test_a_corner_shot_counts_for_both_walls_in_its_period(api, owner):
 
 
 def test_any_side_of_a_point_can_be_switched_off_and_on(api, task):
-    api.patch(api_url(task), {"sides_off": [0, 1]}, format="json")
+    for sector in (1, 0, 1):
+        assert api.put(api_url(task, f"sides-off/{sector}/")).status_code == 204
+    assert "no side 8" in api.put(api_url(task, "sides-off/8/")).content.decode()
     run_jobs()
     assert states(api, task)[:3] == ["not_needed", "not_needed", "missing"]
     narrower = api.patch(api_url(task), {"angle_interval_deg": 30}, format="json").json()
     assert narrower["sides_off"] == [0, 1, 2]
+    api.delete(api_url(task, "sides-off/1/"))
+    assert states(api, task)[:3] == ["not_needed", "missing", "not_needed"]
     api.patch(api_url(task), {"sides_off": []}, format="json")
     assert set(states(api, task)) == {"missing"}
 

@@ -1,11 +1,10 @@
-// A task's sectors: shaded on the map, as a small ring, and in words.
+// A task's sides: shaded on the map, as a small plan, and in words.
 import { byId, el, svg } from "../../shared/dom.js";
 import { sectorLayer } from "../../shared/map.js";
 import { drawRing } from "../../shared/ring.js";
 import { counted } from "../../shared/words.js";
-import { capital, sideKey } from "../words.js";
+import { capital, isOpen, sideKey, sideState } from "../words.js";
 
-const STATES = { covered: "covered", weak: "needs a better photo", missing: "missing" };
 const MOST_LABELS = 16;
 const LABELLED_RING_PX = 220;
 
@@ -31,7 +30,7 @@ export function coverageView(map, { onChoose } = {}) {
     const blocked = new Map(unreachable.map((each) => [each.sector, each.volunteers]));
     describe = (sector) =>
       [
-        `${capital(sector.full_name)}: ${STATES[sector.state]}`,
+        `${capital(sector.full_name)}: ${sideState(sector)}`,
         sector.photos && counted(sector.photos, "photo"),
         blocked.has(sector.sector) && `${counted(blocked.get(sector.sector), "volunteer")} could not get there`,
       ].filter(Boolean).join(", ");
@@ -39,8 +38,9 @@ export function coverageView(map, { onChoose } = {}) {
     fitLabels();
 
     outlines.clearLayers();
-    const open = sectors.filter((sector) => sector.state !== "covered");
-    for (const sector of sectors.length <= MOST_LABELS && sectors.some(({ state }) => state !== sectors[0].state) ? open : []) {
+    const needed = sectors.filter((sector) => !sector.why_not_needed);
+    const standOut = needed.length <= MOST_LABELS && needed.some(({ state }) => state !== needed[0].state);
+    for (const sector of standOut ? needed.filter(isOpen) : []) {
       const text = blocked.has(sector.sector) ? "No access" : capital(sector.state);
       const icon = L.divIcon({ className: `side-label ${sector.state}`, html: el("span", {}, text), iconSize: [0, 0] });
       L.marker(middle(sector.outline), { icon, interactive: false, keyboard: false, zIndexOffset: -1000 }).addTo(outlines);
@@ -51,20 +51,22 @@ export function coverageView(map, { onChoose } = {}) {
     showRing(coverage, { describe, chosen, onChoose });
     byId("summary").textContent = coverage.headline;
     map.getContainer().classList.toggle("sideless", coverage.sideless);
-    byId("gaps").textContent = [coverage.gaps, noAccess(sectors, blocked)].filter(Boolean).join(". ");
+    byId("gaps").textContent = [coverage.gaps, noAccess(coverage, blocked)].filter(Boolean).join(". ");
     return bounds;
   };
 }
 
-/** An outline runs along its outer arc and back along its inner one. */
+/** An outline runs along its outer edge and back along its inner one. */
 function middle(outline) {
+  if (outline.length === 4) return L.latLngBounds(outline).getCenter();
   const at = Math.floor(outline.length / 4);
   return L.latLngBounds(outline[at], outline.at(-1 - at)).getCenter();
 }
 
-function noAccess(sectors, blocked) {
-  const shut = sectors.filter((sector) => sector.state !== "covered" && blocked.has(sector.sector));
-  return shut.length ? `No access from the ${[...new Set(shut.map((sector) => sector.name))].join(", ")}` : "";
+function noAccess({ sectors, kind }, blocked) {
+  const shut = sectors.filter((sector) => isOpen(sector) && blocked.has(sector.sector));
+  const names = new Set(shut.map((sector) => (kind === "sector" ? sector.name : sector.full_name)));
+  return shut.length ? `No access ${kind === "sector" ? "from" : "to"} the ${[...names].join(", ")}` : "";
 }
 
 /** With `onChoose`, each side is a button. The one that had the focus keeps it. */

@@ -34,6 +34,7 @@ function drawStages() {
     [viewpoints.out, knowsAll ? clustered : "clustered", "Stage II: spectral clustering of viewpoints"],
     [visual.out, "selected", "Stage III: an independent set of the match graph"],
   ] : [];
+  if (store.coverage.kind === "view") stages.splice(2, 1); // A station has one viewpoint.
   const rows = stages.map(([count, label, title]) => {
     const row = el("li", { title }, el("b", {}, number(count)), " ", el("span", {}, label));
     row.style.setProperty("--share", count / prefilter.in);
@@ -64,12 +65,14 @@ function drawLegend() {
   const key = () => el("span", { class: "key" }, "not usable");
   const chips = reconcile(legend, [...all, null], JSON.stringify, (each) => (each ? chip(each) : key()));
   all.forEach(({ cluster }, index) => (chips[index].ariaPressed = `${view.cluster === `${cluster}`}`));
-  legend.hidden = !all.length;
+  legend.hidden = !all.length || store.coverage.kind === "view";
 }
 
 function pickItem(pick) {
   const period = page.period && pick.period && el("span", { class: "caption" }, periodStart(pick.period, page.period));
-  return el("li", {}, tile(pick), el("span", { class: "caption" }, sideOf(pick, store.coverage)), period || null);
+  const name = sideOf(pick, store.coverage);
+  const isAlwaysTheSame = period && store.coverage.kind === "view";
+  return el("li", {}, tile(pick), isAlwaysTheSame ? null : el("span", { class: "caption", title: name }, name), period || null);
 }
 
 function emptyStrip() {
@@ -91,7 +94,7 @@ function drawStrip() {
   const items = reconcile(
     strip,
     picks.length > first.length ? [...first, null] : first,
-    (pick) => (pick ? tileState(pick) : "more"),
+    (pick) => (pick ? `${tileState(pick)} ${sideOf(pick, store.coverage)}` : "more"),
     (pick) => (pick ? pickItem(pick) : more()),
   );
   first.forEach((pick, index) => items[index].classList.toggle("faded", view.tab !== "review" && !shown.set.has(pick)));

@@ -17,6 +17,7 @@ export const store = {
   selection: null,
   coverage: null,
   unreachable: [],
+  stationOffer: null,
 };
 
 const listeners = new Map();
@@ -89,7 +90,7 @@ async function read() {
   return feed;
 }
 
-function take({ photos: { columns, rows }, selection, coverage, unreachable }) {
+function take({ photos: { columns, rows }, selection, coverage, unreachable, station_offer: stationOffer }) {
   for (const row of rows) {
     const photo = {};
     columns.forEach((name, index) => (photo[name] = row[index]));
@@ -98,7 +99,7 @@ function take({ photos: { columns, rows }, selection, coverage, unreachable }) {
   for (const pick of store.picks) pick.rank = null;
   const picks = selection.picks.map((id) => store.photos.get(id)).filter(Boolean);
   picks.forEach((pick, index) => (pick.rank = index + 1));
-  Object.assign(store, { picks, selection, coverage, unreachable });
+  Object.assign(store, { picks, selection, coverage, unreachable, stationOffer });
 }
 
 document.addEventListener("visibilitychange", () => document.hidden || refresh());

@@ -1,12 +1,12 @@
 // What is on show: the tab, the filters and the open photo. The URL holds all of it.
 import { urlOf } from "../../shared/dom.js";
 import { allPhotos, emit, on, page, store } from "./store.js";
-import { MARKS, STANDINGS, sideKey, standingOf } from "../words.js";
+import { MARKS, STANDINGS, sideKeys, standingOf } from "../words.js";
 
 const FILTERS = {
   outcome: (photo, value) => standingOf(photo) === value,
   cluster: (photo, value) => `${photo.cluster}` === value,
-  sector: (photo, value) => sideKey(photo) === value,
+  sector: (photo, value) => sideKeys(photo).includes(value),
   volunteer: (photo, value) => volunteerKey(photo) === value,
   low: (photo, value) => photo.height_m != null && photo.height_m >= Number(value),
   high: (photo, value) => photo.height_m != null && photo.height_m <= Number(value),
