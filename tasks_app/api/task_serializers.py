@@ -9,6 +9,7 @@ from selection.sides import SideKind
 from selection.task import TASK_FIELDS
 from tasks_app import access
 from tasks_app.api.fields import JoinUrlMixin, JSONText, Moment, Number, PlainList
+from tasks_app.api.question_fields import Questions
 from tasks_app.models import Campaign, Run, Task
 from tasks_app.places import MAX_PLACE_LENGTH, read_place
 from tasks_app.services.results import coverage, sides
@@ -49,7 +50,7 @@ class TaskTermsSerializer(serializers.ModelSerializer[Task]):
         read_only=True,
         help_text="The `sector` numbers of the walls that touch another task of the campaign.",
     )
-    questions = serializers.ListField(child=serializers.DictField(), required=False)
+    questions = Questions(required=False)
     closed = serializers.BooleanField(source="is_closed", required=False)
 
     class Meta:

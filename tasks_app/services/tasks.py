@@ -15,7 +15,7 @@ from tasks_app.access import Actor, Role, Scope
 from tasks_app.models import Task
 from tasks_app.models.joinable import new_token
 from tasks_app.models.task import as_validation_error
-from tasks_app.services.base import locks, scheduling
+from tasks_app.services.base import earlier_forms, locks, scheduling
 from tasks_app.services.photos import neighbours, records, tray
 from tasks_app.services.results import notifications
 
@@ -54,6 +54,8 @@ def edit(task: Task, values: Mapping[str, Any]) -> Task:
         stored = Task.objects.get(pk=task.pk)
         was = copy(stored)
         changed = set(try_edit(stored, values))
+        if "questions" in changed:
+            earlier_forms.keep(stored, [was.questions])
         if changed & {"campaign", "reference"}:
             stored.validate_constraints()
         stored.save(update_fields=changed)

@@ -16,6 +16,7 @@ from selection.results import Selection
 from tasks_app.models import Job, Photo, Run, Task
 from tasks_app.models.photo import OUTCOME_FIELDS
 from tasks_app.services.base import scheduling
+from tasks_app.services.findings import assessments
 from tasks_app.services.results import notifications
 
 RUNS_KEPT = 20
@@ -83,6 +84,7 @@ def save_run(run: Run, selection: Selection, changes: Changes) -> None:
     run.save()
     Job.objects.filter(task=run.task_id, turn=0, has_failed=True).delete()
     _settle(run, current_run=run, last_run_failed=False)
+    assessments.after_run(run)
     notifications.after_run(run)
 
 
