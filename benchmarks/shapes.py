@@ -55,8 +55,8 @@ def _by_site(folder: Path, taken: dict[str, str], server: Server) -> list[str]:
     task_id = api.post("/api/v1/tasks/", json=TASK).json()["id"]
     for name, moment in taken.items():
         files = {"file": (name, (folder / name).read_bytes())}
-        url = f"/api/v1/tasks/{task_id}/photos/"
-        api.post(url, files=files, data={"taken_at": moment}).raise_for_status()
+        photo = api.post(f"/api/v1/tasks/{task_id}/photos/", files=files).json()
+        api.patch(f"/api/v1/photos/{photo['id']}/", json={"taken_at": moment}).raise_for_status()
     return settled(api, task_id, 600)["selected"]
 
 
