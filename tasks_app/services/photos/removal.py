@@ -19,6 +19,7 @@ from tasks_app.models import Campaign, Job, Participation, Photo, Run, Task, Upl
 from tasks_app.services.base import files, indexes, locks, scheduling
 from tasks_app.services.base.jobs import queue
 from tasks_app.services.base.jobs.leases import finishing
+from tasks_app.services.photos import neighbours
 
 ERASE_AGAIN_AFTER = timedelta(seconds=30)
 PHOTOS_AT_ONCE = 200
@@ -39,6 +40,7 @@ def remove_task(task: Task) -> None:
     locks.take([locks.key_of(task)])
     if _mark(Task.with_deleted.filter(pk=task.pk), campaign=None):
         task.photos.exclude(campaign=None).update(campaign=None)
+        neighbours.update_party_walls(task.campaign, around=task)
         queue.enqueue(Job.Kind.PURGE, payload={"task": str(task.pk)})
 
 

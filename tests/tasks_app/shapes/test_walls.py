@@ -35,6 +35,8 @@ def test_party_walls_follow_the_neighbours(api, campaign):
     assert (left["party_walls"], party_walls()) == ([], [[], [], []])
     api.patch(api_url(first), {"campaign": str(campaign.pk)}, format="json")
     assert states(api, middle) == ["missing", "missing", "missing", "not_needed"]
+    api.delete(api_url(first))
+    assert party_walls() == [[], []]
 
 
 def test_a_corner_shot_counts_for_both_walls_in_its_period(api, owner):
