@@ -12,7 +12,18 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tasks_app.models import Campaign, Membership, Participation, Photo, Task, Upload, Volunteer
+from tasks_app.models import (
+    Campaign,
+    Finding,
+    Membership,
+    Participation,
+    Photo,
+    PhotoNote,
+    Proposal,
+    Task,
+    Upload,
+    Volunteer,
+)
 from tasks_app.models.photo import IS_PUBLIC
 
 Scope = Task | Campaign
@@ -226,10 +237,8 @@ def own_photos(actor: Actor, scope: Scope) -> QuerySet[Photo]:
 
 
 def own_photos_anywhere(actor: Actor) -> QuerySet[Photo]:
-    edited = Q(task__in=team_tasks(actor, Role.EDITOR))
-    edited |= Q(campaign__in=team_campaigns(actor, Role.EDITOR))
     sent = Photo.objects.filter(NOT_DELETED, volunteer__in=actor.senders)
-    return sent.filter(Q(by_team=False) | edited)
+    return sent.filter(Q(by_team=False) | _edited_by(actor))
 
 
 def creditable_photos(actor: Actor) -> QuerySet[Photo]:
@@ -254,6 +263,61 @@ def publishes_photos(task: Task) -> bool:
 def approved_photos(task: Task) -> QuerySet[Photo]:
     """All that a shared or public page may show."""
     return task.photos.filter(IS_PUBLIC)
+
+
+def own_findings(actor: Actor) -> QuerySet[Finding]:
+    """As with photos, what an editor says is theirs only while they are an editor."""
+    theirs = Finding.objects.filter(volunteer__in=actor.senders)
+    edited = Q(task__in=team_tasks(actor, Role.EDITOR))
+    edited |= Q(proposal__campaign__in=team_campaigns(actor, Role.EDITOR))
+    return theirs.filter(Q(by_team=False) | edited)
+
+
+def own_notes(actor: Actor) -> QuerySet[PhotoNote]:
+    theirs = PhotoNote.objects.filter(volunteer__in=actor.senders)
+    return theirs.filter(Q(by_team=False) | Q(photo__in=_edited_photos(actor)))
+
+
+def visible_findings(actor: Actor, task: Task) -> QuerySet[Finding]:
+    is_team = require(actor, task, Role.VOLUNTEER) >= Role.VIEWER
+    return (Finding.objects.all() if is_team else own_findings(actor)).filter(task=task)
+
+
+def visible_notes(actor: Actor, scope: Scope) -> QuerySet[PhotoNote]:
+    is_team = require(actor, scope, Role.VOLUNTEER) >= Role.VIEWER
+    notes = PhotoNote.objects.all() if is_team else own_notes(actor)
+    return notes.filter(photo__in=visible_photos(actor, scope))
+
+
+def visible_proposals(actor: Actor, campaign: Campaign) -> QuerySet[Proposal]:
+    living = campaign.proposals.filter(task__deleted_at=None)
+    is_team = require(actor, campaign, Role.VOLUNTEER) >= Role.VIEWER
+    return living if is_team else living.filter(volunteer__in=actor.senders)
+
+
+def removable_findings(actor: Actor) -> QuerySet[Finding]:
+    """A finding or a note is removed by its author, or by an editor."""
+    edited = Finding.objects.filter(task__in=team_tasks(actor, Role.EDITOR))
+    return own_findings(actor) | edited
+
+
+def removable_notes(actor: Actor) -> QuerySet[PhotoNote]:
+    return own_notes(actor) | PhotoNote.objects.filter(photo__in=_edited_photos(actor))
+
+
+def require_annotator(actor: Actor, scope: Scope, photo_id: UUID) -> None:
+    """A note may arrive ahead of its photo, whose id only its sender knows until then."""
+    if Photo.objects.filter(pk=photo_id).exists():
+        get_object_or_404(editable_photos(actor, scope), pk=photo_id)
+
+
+def _edited_photos(actor: Actor) -> QuerySet[Photo]:
+    return Photo.objects.filter(_edited_by(actor))
+
+
+def _edited_by(actor: Actor) -> Q:
+    edited = Q(task__in=team_tasks(actor, Role.EDITOR))
+    return edited | Q(campaign__in=team_campaigns(actor, Role.EDITOR))
 
 
 def _at_least(needed: Role, role: Role) -> Role:

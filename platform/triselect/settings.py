@@ -36,7 +36,7 @@ WEB_UPLOADS_AT_ONCE = env.count("WEB_UPLOADS_AT_ONCE", 8 if env.text("S3_BUCKET"
 if _site.scheme == "https":
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_SSL_HOST = _site.netloc
-    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$", "^metrics$"]
     # Browsers' preload lists ask for a year, so nobody can put the site on one unasked.
     SECURE_HSTS_SECONDS = 180 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
@@ -132,6 +132,8 @@ if env.text("S3_BUCKET"):
     }
     STORAGES["default"] = {"BACKEND": "triselect.storage.bucket.Bucket", "OPTIONS": _bucket}
 RETENTION_DAYS = env.count("RETENTION_DAYS", 0, least=0)
+WEBHOOK_ALLOWED_NETWORKS = env.networks("WEBHOOK_ALLOWED_NETWORKS")
+METRICS_TOKEN = env.text("METRICS_TOKEN")
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True

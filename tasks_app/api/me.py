@@ -19,7 +19,7 @@ class Me(ActorView):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request) -> Response:
-        """Delete the calling volunteer and all their photos."""
+        """Delete the calling volunteer with all their photos, findings and notes."""
         if self._known().user:
             self.permission_denied(request, "Delete an account on its page, with its password.")
         leaving.delete(self.actor)

@@ -10,8 +10,9 @@ from django.utils import timezone
 from tasks_app import access
 from tasks_app.access import Actor, Scope
 from tasks_app.errors import Refusal
-from tasks_app.models import Campaign, Membership, Photo, Task, Upload, Volunteer
+from tasks_app.models import Campaign, Finding, Membership, Photo, Task, Upload, Volunteer
 from tasks_app.services.base import locks
+from tasks_app.services.findings import recording
 from tasks_app.services.photos import removal
 
 
@@ -27,7 +28,10 @@ class Consequences:
     campaigns_in_the_way: list[Holding]  # Each must first get another owner, or be deleted.
     tasks_deleted: list[Holding]
     volunteered_photos: int
-    team_photos: int  # These go only if they ask.
+    volunteered_findings: int  # With their notes on photos.
+    # These two go only if they ask.
+    team_photos: int
+    team_findings: int
 
 
 def consequences(user: User) -> Consequences:
@@ -40,7 +44,9 @@ def consequences(user: User) -> Consequences:
         ],
         [Holding(task, task.photo_count) for task in tasks],
         elsewhere.filter(by_team=False).count(),
+        _count_said(user, by_team=False),
         elsewhere.filter(by_team=True).count(),
+        _count_said(user, by_team=True),
     )
 
 
@@ -60,11 +66,12 @@ def obstacle(user: User) -> str | None:
 
 @transaction.atomic
 def delete(actor: Actor, *, with_team_photos: bool = False) -> None:
-    """Takes their tasks and what they volunteered. A team keeps its photos, without their name."""
+    """Takes their tasks and what they volunteered. A team keeps what they did for it, unnamed."""
     actor = _alone(actor)
     user, sent = actor.user, Photo.objects.filter(volunteer__in=actor.senders)
     owned: list[Scope] = [*_owned(user), *_own_tasks(user)] if user else []
-    locks.take([*locks.keys_of(sent), *map(locks.key_of, owned)])
+    said = Finding.objects.filter(volunteer__in=actor.senders)
+    locks.take([*locks.keys_of(sent), *recording.lock_keys(said), *map(locks.key_of, owned)])
     if user:
         if reason := obstacle(user):
             raise Refusal(reason, "still_needed")
@@ -72,12 +79,21 @@ def delete(actor: Actor, *, with_team_photos: bool = False) -> None:
     volunteers = Volunteer.objects.filter(pk__in=[each.pk for each in actor.senders])
     list(volunteers.select_for_update())  # From here on, nothing more of theirs can be saved.
     removal.remove_uploads(Upload.objects.filter(volunteer__in=volunteers))
-    withdrawn = access.own_photos_anywhere(actor)
-    removal.remove_photos(withdrawn if with_team_photos else withdrawn.filter(by_team=False))
+    withdrawn = Q() if with_team_photos else Q(by_team=False)
+    removal.remove_photos(access.own_photos_anywhere(actor).filter(withdrawn))
+    recording.remove(access.own_findings(actor).filter(withdrawn))
+    access.own_notes(actor).filter(withdrawn).delete()
     sent.filter(access.NOT_DELETED).update(credited_as="", changed_at=timezone.now())
     volunteers.delete()
     if user:
         user.delete()
+
+
+def _count_said(user: User, *, by_team: bool) -> int:
+    actor, own = _alone(Actor(user)), _own_tasks(user)
+    findings = access.own_findings(actor).exclude(task__in=own)
+    notes = access.own_notes(actor).exclude(photo__in=Photo.objects.filter(task__in=own))
+    return findings.filter(by_team=by_team).count() + notes.filter(by_team=by_team).count()
 
 
 def _give_up_holdings(user: User) -> None:

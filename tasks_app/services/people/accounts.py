@@ -6,10 +6,13 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from rest_framework.authtoken.models import Token
 
-from tasks_app.access import Actor, own_photos_anywhere, team_tasks
+from tasks_app.access import Actor, own_findings, own_notes, own_photos_anywhere, team_tasks
 
 PHOTO_FIELDS = ["id", "task", "file", "sha256", "licence", "created_at", "outcome"]
 PHOTO_ACCOUNTS = ["from_file", "from_sidecars", "from_browser", "typed"]
+FINDING_FIELDS = ["id", "task", "answers", "asked", "note", "is_urgent", "photos", "made_at"]
+NOTE_FIELDS = ["id", "photo", "text", "x", "y", "made_at"]
+PROPOSAL_FIELDS = ["id", "campaign", "title", "lat", "lon", "state", "task"]
 
 
 @transaction.atomic
@@ -46,6 +49,13 @@ def export(actor: Actor) -> dict[str, Any]:
             for each in volunteers
         ],
         "photos": [row | {"original": f"/api/v1/photos/{row['id']}/original/"} for row in photos],
+        "findings": list(
+            own_findings(actor).filter(volunteer__in=volunteers).values(*FINDING_FIELDS)
+        ),
+        "notes": list(own_notes(actor).filter(volunteer__in=volunteers).values(*NOTE_FIELDS)),
+        "proposals": [
+            row for each in volunteers for row in each.proposals.values(*PROPOSAL_FIELDS)
+        ],
     }
     if user:
         names = ("username", "email", "date_joined", "last_login")
@@ -58,6 +68,8 @@ def export(actor: Actor) -> dict[str, Any]:
                 "title": task.title,
                 "description": task.description,
                 **task.spec().to_json(),
+                "attributes": task.attributes,
+                "questions": task.questions,
                 "export": f"/api/v1/tasks/{task.pk}/export/zip/?photos=all",
             }
             for task in team_tasks(actor).filter(owner=user)

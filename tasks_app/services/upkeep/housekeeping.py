@@ -13,6 +13,7 @@ from tasks_app.models import Campaign, Heartbeat, Photo, Submission, Task
 from tasks_app.services.photos import blurring, pending, removal, uploads
 from tasks_app.services.results import notifications
 from tasks_app.services.upkeep import orphans
+from tasks_app.services.webhooks import outbox
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +28,7 @@ def tidy() -> None:
     Session.objects.filter(expire_date__lt=now).delete()
     Heartbeat.objects.filter(at__lt=now - TIDY_EVERY).delete()
     Submission.objects.filter(created_at__lt=now - REPEATS_KNOWN_FOR).delete()
+    outbox.forget_old()
     notifications.announce_ended_tasks()
     apply_retention()
     blurring.ask_for_search()  # After an upgrade, a restore, or a time with no image model.
