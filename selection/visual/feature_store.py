@@ -49,7 +49,7 @@ class FeatureStore:
 
     def _extract(self, photo: Photo, image: Image | None) -> Features:
         suit_libraries_to_small_jobs()
-        features = extract(image or _decoded(photo), key_of(photo.sha256))
+        features = extract(image or decoded(photo), key_of(photo.sha256))
         if self._cache is not None:
             self._cache.put(self._entry(photo.sha256), seal(features.to_bytes()))
         return features
@@ -63,7 +63,7 @@ def key_of(sha256: str) -> int:
     return int.from_bytes(blake2b(sha256.encode(), digest_size=8).digest())
 
 
-def _decoded(photo: Photo) -> Image:
+def decoded(photo: Photo) -> Image:
     try:
         file = photo.open()
     except (FileNotFoundError, PermissionError) as error:

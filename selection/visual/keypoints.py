@@ -24,14 +24,18 @@ PATCH_STEP_PX = 1.4
 ANGLE_BINS = 24
 
 
-def find_keypoints(gray: Pixels) -> Rows:
-    """Rows of `POINT`, in the pixels of `gray`."""
+def find_keypoints(gray: Pixels, most: int = MAX_POINTS, angle: float | None = None) -> Rows:
+    """Rows of `POINT`, in the pixels of `gray`.
+
+    With an `angle`, in radians, all are described at that turn and not each at its own. They then
+    match better in other light, but only between photos that are held alike.
+    """
     atlas, spots, xy, response = _detect(gray.astype(np.float32))
-    kept = _share_out(xy / gray.shape[::-1], response)
+    kept = _share_out(xy / gray.shape[::-1], response)[:most]
     points = np.zeros(len(kept), POINT)
     if len(kept):
         points["xy"] = xy[kept]
-        points["angle"] = _dominant_angles(atlas, spots[kept])
+        points["angle"] = _dominant_angles(atlas, spots[kept]) if angle is None else angle
         points["descriptor"] = _describe(atlas, spots[kept], points["angle"])
     return points
 
@@ -76,11 +80,11 @@ def _peaks(level: Floats) -> tuple[Floats, Floats]:
 
 
 def _share_out(fractions: Floats, response: Floats) -> Indices:
-    """The strongest points, each discounted by how many stronger ones share its cell."""
+    """The points, strongest first, each discounted by how many stronger ones share its cell."""
     cells = (fractions * CROWDING_CELLS).astype(np.intp) @ (1, CROWDING_CELLS)
     order = np.lexsort((-response, cells))
     rank = np.arange(len(order)) - np.searchsorted(cells[order], cells[order])
-    return order[np.argsort(-response[order] / (rank + 2) ** 2, kind="stable")[:MAX_POINTS]]
+    return order[np.argsort(-response[order] / (rank + 2) ** 2, kind="stable")]
 
 
 def _grid(side: int) -> Floats:

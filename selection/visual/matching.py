@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from selection.arrays import Flags, Floats
+from selection.arrays import Flags, Floats, Indices, Rows
 from selection.thresholds import THRESHOLDS
 from selection.visual.features import Features
 
@@ -46,7 +46,7 @@ class Matches:
 def correspond(first: Features, second: Features) -> Matches:
     sizes = np.array(first.size + second.size, np.float32)
     pixels = _alike(first, second)
-    stamp = _on_a_stamp(pixels / sizes)
+    stamp = on_a_stamp(pixels / sizes)
     pixels, without_parallax = _verified(pixels[~stamp])
     if len(pixels) < THRESHOLDS.min_inliers:
         pixels = pixels[:0]
@@ -109,20 +109,26 @@ def _alike(first: Features, second: Features) -> Floats:
     """Points that are each other's clear nearest neighbour, and that agree on the turn."""
     if min(len(first.points), len(second.points)) < THRESHOLDS.min_inliers:
         return np.empty((0, 4), np.float32)
+    here, there = clear_nearest(first.keypoints, second.keypoints, THRESHOLDS.ratio)
+    turns = first.keypoints["angle"][here] - second.keypoints["angle"][there]
+    agree = np.cos(_TURNS - turns) > np.cos(THRESHOLDS.turn_spread_rad)
+    kept = agree[agree.sum(1).argmax()]
+    return np.hstack([first.points[here[kept]], second.points[there[kept]]])
+
+
+def clear_nearest(first: Rows, second: Rows, ratio: float) -> tuple[Indices, Indices]:
+    """The positions of the keypoints that are each other's nearest, by Lowe's `ratio`."""
     scores = _unit(first) @ _unit(second).T
     rows = np.arange(len(scores))
     best = scores.argmax(1)
     top = scores[rows, best]
     mutual = top >= scores.max(0)[best]
     scores[rows, best] = 0
-    rows = np.flatnonzero(mutual & (1 - top < THRESHOLDS.ratio**2 * (1 - scores.max(1))))
-    turns = first.keypoints["angle"][rows] - second.keypoints["angle"][best[rows]]
-    agree = np.cos(_TURNS - turns) > np.cos(THRESHOLDS.turn_spread_rad)
-    rows = rows[agree[agree.sum(1).argmax()]]
-    return np.hstack([first.points[rows], second.points[best[rows]]])
+    rows = np.flatnonzero(mutual & (1 - top < ratio**2 * (1 - scores.max(1))))
+    return rows, best[rows]
 
 
-def _on_a_stamp(fractions: Floats) -> Flags:
+def on_a_stamp(fractions: Floats) -> Flags:
     """The matches near the top or bottom, if they keep their height and those between do not.
 
     A stamp is in one place in photos of anything, so its matches say nothing about the scene.
@@ -157,7 +163,7 @@ def _verified(pixels: Floats) -> tuple[Floats, bool]:
     return flat if mask is None else max(flat, pixels[mask.ravel() > 0], key=len), False
 
 
-def _unit(features: Features) -> Floats:
-    descriptors = features.descriptors.astype(np.float32)
+def _unit(keypoints: Rows) -> Floats:
+    descriptors = keypoints["descriptor"].astype(np.float32)
     descriptors /= np.sqrt(np.einsum("ij,ij->i", descriptors, descriptors))[:, None] + 1e-6
     return descriptors
