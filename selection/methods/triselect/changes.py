@@ -84,18 +84,34 @@ def _suspects(
         yield edges[newer[edges] == view][: THRESHOLDS.earlier_views]
 
 
+def changed_parts(later: Photo, earlier: Photo, pool: Pool) -> Flags:
+    """(PATCHES, PATCHES): what to outline in a photo that is known to show a change."""
+    likeness, telling = _compared(later, earlier, pool)
+    parts, sizes = _unlike_parts(likeness, telling)
+    return (parts > 0) & (sizes[parts] >= min(sizes.max(), THRESHOLDS.changed_patches))
+
+
 def _shows_a_change(photos: Sequence[Photo], pool: Pool) -> bool:
     """Whether one joined part of the first photo is unlike that place in all the others."""
-    likeness, enclosed = np.full(PATCHES**2, -1.0), np.zeros(PATCHES**2, bool)
+    likeness, telling = np.full(PATCHES**2, -1.0), np.zeros(PATCHES**2, bool)
     for earlier in photos[1:]:
-        looks = pool.index.looks([photos[0], earlier], pool.progress)
-        matches = correspond(pool.index.features(photos[0]), pool.index.features(earlier))
-        found, surrounded = _compare_patches(looks, matches.fractions)
-        likeness, enclosed = np.maximum(likeness, found), enclosed | surrounded
-        changed = (enclosed & (likeness < THRESHOLDS.changed_likeness)).reshape(PATCHES, PATCHES)
-        if np.bincount(label(changed)[0].ravel())[1:].max(initial=0) < THRESHOLDS.changed_patches:
+        found, told = _compared(photos[0], earlier, pool)
+        likeness, telling = np.maximum(likeness, found), telling | told
+        if _unlike_parts(likeness, telling)[1].max() < THRESHOLDS.changed_patches:
             return False
     return True
+
+
+def _unlike_parts(likeness: Floats, telling: Flags) -> tuple[Indices, Indices]:
+    """The number of each patch's joined part, from 1, and the size of each part."""
+    parts = label((telling & (likeness < THRESHOLDS.changed_likeness)).reshape(PATCHES, PATCHES))[0]
+    return parts, np.bincount(parts[parts > 0], minlength=1)
+
+
+def _compared(later: Photo, earlier: Photo, pool: Pool) -> tuple[Floats, Flags]:
+    looks = pool.index.looks([later, earlier], pool.progress)
+    matches = correspond(pool.index.features(later), pool.index.features(earlier))
+    return _compare_patches(looks, matches.fractions)
 
 
 def _compare_patches(looks: Rows, matches: Floats) -> tuple[Floats, Flags]:
