@@ -2,12 +2,11 @@
 
 from datetime import datetime
 
-from django.db.models import Min
 from django.db.models.functions import Coalesce
 
 from selection.imaging import UnreadablePhoto
 from selection.results import USABLE_OUTCOMES, Outcome
-from selection.side_names import side_name
+from selection.side_names import seen_as
 from tasks_app.models import Photo
 from tasks_app.services.base import indexes
 from tasks_app.services.photos.verdicts import reason_for_volunteer, verdict_of
@@ -37,9 +36,14 @@ def matched_points(audience: Audience, photo: Photo, other: Photo) -> list[list[
 def times_covered(audience: Audience) -> list[datetime]:
     """When each covered side got its first verified photo, the earliest first."""
     usable = coverage.showing_a_side(audience.photos).filter(unverified=False)
-    sides = usable.values("band", "sector").annotate(first=Min(Coalesce("taken_at", "created_at")))
-    firsts = sides.order_by("first").values_list("first", flat=True)
-    return [at.astimezone(audience.task.zone) for at in firsts]
+    shots = usable.values_list(
+        "band", "sector", "other_sectors", Coalesce("taken_at", "created_at")
+    )
+    not_needed, firsts = audience.task.spec().not_needed, dict[tuple[int, int | None], datetime]()
+    for band, main, others, at in sorted(shots, key=lambda shot: shot[-1]):
+        for sector in {main, *others}.difference(not_needed):
+            firsts.setdefault((band, sector), at)
+    return [at.astimezone(audience.task.zone) for at in firsts.values()]
 
 
 def coverage_by_period(audience: Audience) -> dict[str, coverage.Coverage]:
@@ -54,7 +58,8 @@ def public_reason(photo: Photo, audience: Audience) -> str:
     if photo.outcome == Outcome.SELECTED and photo.is_pinned:
         return "Pinned by the requester"
     if photo.outcome == Outcome.SELECTED and photo.sector is not None:
-        return f"Selected for its view from the {side_name(photo.sector, photo.band, spec)}"
+        sectors = (photo.sector, *photo.other_sectors)
+        return f"Selected for its view {seen_as(sectors, photo.band, spec)}"
     if photo.outcome == Outcome.LOW_QUALITY:
         return "Blurred or unclear"
     return reason_for_volunteer(photo, verdict_of(photo, spec))
