@@ -15,6 +15,7 @@ from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 
 from selection import photos as engine
+from selection.cache import VERSION
 from selection.prefilter import Verdict
 from selection.records import RECORD_FIELDS, PhotoRecord
 from tasks_app.models import Photo
@@ -94,7 +95,22 @@ def index_of(task_id: UUID) -> "VisualIndex":
 def discard(task_id: UUID) -> None:
     with _warm_lock:
         _warm.pop(task_id, None)
-    for name in files.walk(StorageCache(task_id).folder):
+    empty_folder(StorageCache(task_id).folder)
+
+
+def time_lapse_folder(task_id: UUID) -> str:
+    """Videos and archives of frames are a cache too, and go with the task's."""
+    return f"{StorageCache(task_id).folder}/{VERSION}/time-lapses"
+
+
+def forget(task_id: UUID, sha256: str) -> None:
+    """Deletes all that the task's cache made from a photo's pixels."""
+    index_of(task_id).forget(sha256)
+    empty_folder(time_lapse_folder(task_id))
+
+
+def empty_folder(folder: str) -> None:
+    for name in files.walk(folder):
         default_storage.delete(name)
 
 
