@@ -94,7 +94,9 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for key, value in pairs:
         name = re.sub(r"[\s-]+", "_", key.strip().lower())
-        if values.setdefault(name, value) is not value and values[name] != value:
+        differs = values.setdefault(name, value) is not value and values[name] != value
+        # A list's columns "ID" and "id" may both be among the attributes.
+        if differs and name in (*TASK_FIELDS, *OPTION_OWNERS, "heading_deg"):
             raise TaskError(key, "is given twice, with different values")
     return values
 

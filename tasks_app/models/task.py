@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
@@ -122,7 +123,8 @@ class Task(Joinable):
         with as_validation_error():
             spec = self._spec(self.shape)
             option_values(spec)
-            check_place(spec)
+            check_place(replace(spec, party_walls=()))  # Those are worked out after saving.
+        self.attributes, self.questions = self.attributes or {}, self.questions or []
         self.formats, self.sides_off = list(spec.formats), list(spec.sides_off)
         self.shape = spec.shape and spec.shape.to_json()
         self.station = spec.station and spec.station.to_json()

@@ -138,7 +138,7 @@ def update_photos_after(task: Task, changed: Collection[str]) -> None:
     if "originals" in changed:
         # Phones ask only for the photos that changed, and these say whether they are wanted.
         task.photos.filter(original="").update(changed_at=timezone.now())
-    if "shape" in changed or "station" in changed:  # Their sides' numbers now mean other sides.
+    if {"shape", "station", "side_count"} & set(changed):  # The numbers now mean other sides.
         task.claims.all().delete()
         task.reports.all().delete()
     if "timezone" in changed:

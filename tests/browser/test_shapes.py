@@ -46,7 +46,7 @@ def test_walls_are_switched_off_and_a_photo_post_becomes_a_station(server, api, 
     assert serious_faults(page) == []
     page.get_by_role("button", name="Switch on").click()
     expect(summary).to_contain_text("1 side still missing")
-    page.click(".about summary")
+    page.click(".more summary")
     expect(page.locator(".attributes dd")).to_have_text(["<b>2</b>", "Yes"])
 
     post = publish(api, lat=PLANE.origin[0], lon=PLANE.origin[1])

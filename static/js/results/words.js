@@ -26,6 +26,7 @@ export const MARKS = {
   unverified: { label: "Unverified", test: (photo) => photo.unverified },
   mismatch: { label: "Preview differed", test: (photo) => photo.preview_mismatch },
   waiting: { label: "No original yet", test: (photo) => photo.has_original === false },
+  unchecked: { label: "Check for people", test: (photo) => photo.is_approved && photo.blur_state === "waiting" },
   approved: { label: "OK to share", tag: "✓", test: (photo) => photo.is_approved },
 };
 

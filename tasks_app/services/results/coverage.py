@@ -171,7 +171,9 @@ class Coverage:
 
     @property
     def brief_gaps(self) -> str:
-        return self.gaps(sides.MOST_NAMED)
+        return self.gaps(
+            sides.MOST_NAMED // 2 if self.spec.shape else sides.MOST_NAMED
+        )  # Long names.
 
     @property
     def all_periods_headline(self) -> str:

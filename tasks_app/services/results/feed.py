@@ -49,6 +49,7 @@ TEAM_COLUMNS = (
     "awaits_review",
     "is_reference",
     "is_approved",
+    "blur_state",
     "is_hidden",
     "has_original",
     "is_unsent",

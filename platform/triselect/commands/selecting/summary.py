@@ -1,12 +1,19 @@
 """What a run prints when it is done."""
 
+import json
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict
 
 import click
 
+from selection.photos import Photo
 from selection.report.run import OUTCOME_LABELS, STAGE_LABELS, Run
-from selection.results import Outcome
+from selection.results import Outcome, PhotoResult
 from selection.sectors import SectorState
+from selection.side_names import side_name
+from selection.stations import station_offer
+from selection.task import TaskSpec
 from triselect.commands.terminal import counted, echo_table, plain
 
 MOST_LINES = 5
@@ -40,17 +47,27 @@ def echo_summary(run: Run) -> None:
     _echo_sides(run)
 
 
+def echo_station_offer(photos: Iterable[Photo], task: TaskSpec) -> None:
+    if offer := station_offer((photo.record for photo in photos), task):
+        station = json.dumps(asdict(offer)).replace("null", "DEGREES")
+        click.echo(f'These photos all stand on the pin. For one view, add "station": {station}.')
+
+
 def _echo_picks(run: Run) -> None:
     picks = run.picks
     columns = {
         "#": [str(rank) for rank in range(1, len(picks) + 1)],
         "Photo": [pick.file for pick in picks],
         "Period": [pick.period or "" for pick in picks],
-        "Side": [run.side_name(pick) for pick in picks],
+        "Side": ["" if run.task.station else _sides_of(pick, run.task) for pick in picks],
         "Why": [pick.reason for pick in picks],
     }
     filled = {name: cells for name, cells in columns.items() if any(cells)}
     echo_table(list(filled), list(zip(*filled.values(), strict=True)), ">".ljust(len(filled), "<"))
+
+
+def _sides_of(pick: PhotoResult, task: TaskSpec) -> str:
+    return ", ".join(side_name(sector, pick.band, task) for sector in pick.sectors)
 
 
 def _echo_causes(run: Run) -> None:

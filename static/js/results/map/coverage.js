@@ -34,13 +34,15 @@ export function coverageView(map, { onChoose } = {}) {
         sector.photos && counted(sector.photos, "photo"),
         blocked.has(sector.sector) && `${counted(blocked.get(sector.sector), "volunteer")} could not get there`,
       ].filter(Boolean).join(", ");
-    bounds = layer.draw(coverage);
+    bounds = layer.draw(coverage).pad(coverage.kind === "view" ? 1 : 0);
     fitLabels();
 
     outlines.clearLayers();
     const needed = sectors.filter((sector) => !sector.why_not_needed);
     const standOut = needed.length <= MOST_LABELS && needed.some(({ state }) => state !== needed[0].state);
-    for (const sector of standOut ? needed.filter(isOpen) : []) {
+    // The two hands of a line lie too close together for a label each.
+    const labelled = needed.filter((sector) => isOpen(sector) && (coverage.kind !== "stretch" || blocked.has(sector.sector)));
+    for (const sector of standOut ? labelled : []) {
       const text = blocked.has(sector.sector) ? "No access" : capital(sector.state);
       const icon = L.divIcon({ className: `side-label ${sector.state}`, html: el("span", {}, text), iconSize: [0, 0] });
       L.marker(middle(sector.outline), { icon, interactive: false, keyboard: false, zIndexOffset: -1000 }).addTo(outlines);

@@ -53,7 +53,8 @@ function fit() {
   const usable = dots.scene.photos.filter((photo) => photo.is_usable);
   const overview = document.querySelector(".overview");
   const isBeside = container.clientWidth - overview.offsetWidth > container.clientHeight * 0.8;
-  const corner = L.point(isBeside ? [overview.offsetWidth * 0.7, 0] : [0, overview.offsetHeight]);
+  // A ring leaves the corners of its bounds empty, so it can tuck in under the card.
+  const corner = L.point(isBeside ? [overview.offsetWidth * (store.coverage.shape ? 1 : 0.7), 0] : [0, overview.offsetHeight]);
   const options = { paddingTopLeft: corner.add([MARGIN_PX, MARGIN_PX]), paddingBottomRight: [MARGIN_PX, MARGIN_PX], animate: false };
   const bounds = L.latLngBounds([ring.getSouthWest(), ring.getNorthEast(), ...usable.map(positionOf)]);
   map.invalidateSize({ pan: false });
