@@ -7,6 +7,7 @@ from tasks_app.services.base.jobs import leases, queue
 from tasks_app.services.base.jobs.leases import Handler
 from tasks_app.services.photos import blurring, purging, removal
 from tasks_app.services.runs import outcomes, preparation, stages
+from tasks_app.services.series import aligning, downloads
 
 HANDLERS: dict[str, Handler] = {
     # The largest photo takes seconds to decode, so one that takes minutes has hung its decoder.
@@ -14,6 +15,8 @@ HANDLERS: dict[str, Handler] = {
     Job.Kind.PREFILTER: Handler(stages.prefilter, outcomes.fail_run),
     Job.Kind.VIEWPOINTS: Handler(stages.viewpoints, outcomes.fail_run),
     Job.Kind.VISUAL: Handler(stages.visual, outcomes.fail_run),
+    Job.Kind.ALIGN: Handler(aligning.align),
+    Job.Kind.FILM: Handler(downloads.make, downloads.give_up),
     Job.Kind.ERASE: Handler(removal.erase),
     Job.Kind.PURGE: Handler(purging.purge),
     Job.Kind.BLUR: Handler(blurring.search_some),
