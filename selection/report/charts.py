@@ -7,8 +7,10 @@ import numpy as np
 
 from selection import geo
 from selection.photos import Photo
+from selection.plane import step
 from selection.report.run import Run
 from selection.sectors import SectorState, sector_bearing_deg, sector_count
+from selection.sides import sides_of
 from selection.wording import metres
 
 SIDE = 360
@@ -59,9 +61,11 @@ def cluster_plot(run: Run, photos: Mapping[str, Photo]) -> ClusterPlot | None:
     distances = np.hypot(*offsets.T)
     # A stray fix is drawn on the rim, so that it does not shrink everything else to a point.
     reach_m = max(10.0, min(distances.max(), 2 * np.quantile(distances, 0.9, method="lower")))
+    if run.task.shape and run.task.target:
+        reach_m = max(reach_m, run.task.shape.extent_m(run.task.target))
     inner = RING - 16
     spots = offsets * [1, -1] * (inner / np.maximum(distances, reach_m))[:, None]
-    step = -(-len(placed) // MOST_DOTS)
+    every = -(-len(placed) // MOST_DOTS)
     dots = [
         Dot(
             round(x, 1), round(y, 1), result.file, cluster, record.heading_deg, ranks.get(result.id)
@@ -69,11 +73,24 @@ def cluster_plot(run: Run, photos: Mapping[str, Photo]) -> ClusterPlot | None:
         for number, ((result, record, cluster), (x, y)) in enumerate(
             zip(placed, spots.tolist(), strict=True)
         )
-        if number % step == 0 or result.id in ranks
+        if number % every == 0 or result.id in ranks
     ]
     dots.sort(key=lambda dot: dot.rank is not None)
     ring_label = metres(round(reach_m * RING / inner))
-    return ClusterPlot(dots, _sector_arcs(run), ring_label, run.task.target is not None)
+    sides = _edges(run, inner / reach_m) if run.task.shape else _sector_arcs(run)
+    return ClusterPlot(dots, sides, ring_label, run.task.target is not None)
+
+
+def _edges(run: Run, scale: float) -> list[tuple[str, SectorState]]:
+    """An SVG path for each wall or stretch, set out a little, and higher bands further."""
+    sides, paths = sides_of(run.task), []
+    for each in run.selection.coverage:
+        side, out_m = sides[each.sector], (2 + 4 * each.band) / scale
+        ends = (step(end, side.bearing_deg, out_m) for end in (side.start, side.end))
+        paths.append(
+            ("M" + " ".join(f"{x * scale:.1f} {-y * scale:.1f}" for x, y in ends), each.state)
+        )
+    return paths
 
 
 def _sector_arcs(run: Run) -> list[tuple[str, SectorState]]:

@@ -49,7 +49,12 @@ class Run:
     def sides_picked(self) -> set[tuple[int, int]]:
         """The (band, sector) of each pick that faces the target."""
         facing = (pick for pick in self.picks if pick.faces_target)
-        return {(pick.band, pick.sector) for pick in facing if pick.sector is not None}
+        shown = {(pick.band, sector) for pick in facing for sector in pick.sectors}
+        return {(band, sector) for band, sector in shown if sector not in self.task.not_needed}
+
+    @property
+    def sides_needed(self) -> int:
+        return sum(each.state is not SectorState.NOT_NEEDED for each in self.selection.coverage)
 
     def sides(self, state: SectorState) -> list[str]:
         return [self.side_name(each) for each in self.selection.coverage if each.state is state]

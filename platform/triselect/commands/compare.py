@@ -58,9 +58,7 @@ def command(
         (
             run.task.method,
             len(run.selection.picks),
-            f"{len(run.sides_picked)} of {sides}"
-            if (sides := len(run.selection.coverage))
-            else "-",
+            f"{len(run.sides_picked)} of {sides}" if (sides := run.sides_needed) else "-",
             f"{run.seconds:.2f}",
         )
         for run in runs

@@ -39,7 +39,7 @@ def command(
     from selection.pipeline import select
     from selection.report.run import Run
     from triselect.commands.selecting.libraries import load_libraries
-    from triselect.commands.selecting.summary import echo_summary
+    from triselect.commands.selecting.summary import echo_station_offer, echo_summary
 
     cache = None if no_cache else request.cache()
 
@@ -70,5 +70,6 @@ def command(
         notes.append(f"Copied {counted(len(copies), 'photo')} to {out}{kept}.")
     with outputs.messages_aside(json_path, report):
         echo_summary(run)
+        echo_station_offer(photos, task)
         for note in notes:
             click.echo(plain(note))
