@@ -31,6 +31,7 @@ _OPTIONS = {
 # These say how to draw a placemark. Its id is a count, which the next file starts again.
 _KML_FIELDS = {"altitudeMode", "tessellate", "extrude", "visibility", "drawOrder", "icon"}
 _KML_FIELDS |= {_PLACEMARK_ID}
+_KML_TIMES = ("timestamp", "begin", "end")  # GDAL lists these, and all of GPX's, used or not.
 _GPX_CORNERS = ("route_points", "track_points")
 _NO_PROJECTION = "undefined"  # How GeoPackage's two stand-ins for one are named.
 
@@ -121,7 +122,11 @@ def _features(
         for name, kind, subtype, column in fields
         if not (source.path.suffix == ".kml" and name in _KML_FIELDS)
     }
-    filled = {name: column for name, column in values.items() if any(map(_is_given, column))}
+    filled = {
+        name: column
+        for name, column in values.items()
+        if any(map(_is_given, column)) or not (source.path.suffix == ".gpx" or name in _KML_TIMES)
+    }
     return [
         {"properties": {**more, **{name: column[at] for name, column in filled.items()}}}
         | _geometry(geometry, projection)

@@ -11,7 +11,7 @@ const RESULTS = { create: ["New", "good"], update: ["Update", "warn"], keep: ["N
 const input = byId("file");
 const places = taskMap();
 let chosen;
-let choices = {}; // The sheet and the encoding, once a person has set them.
+let choices = {}; // The sheet, the encoding and the projection, once a person has set them.
 let latest = 0;
 
 function send(file, preview) {
@@ -26,6 +26,7 @@ function choose(file) {
   if (!file) return;
   chosen = file;
   choices = {};
+  byId("epsg").value = "";
   offerChoices({});
   preview();
 }
@@ -45,7 +46,8 @@ async function preview() {
   }
 }
 
-function offerChoices({ sheet, sheets = [], encoding, encodings }) {
+function offerChoices({ sheet, sheets = [], encoding, encodings, needs_projection: needsProjection }) {
+  byId("epsg-choice").hidden = !needsProjection && !choices.epsg;
   byId("sheet").replaceChildren(...menuOptions(sheets.map((name) => [name, name]), sheet));
   byId("sheet-choice").hidden = sheets.length < 2;
   const known = Object.entries(encodings ?? {});
@@ -68,20 +70,26 @@ function refuse(error) {
   const count = plan.errors?.length;
   if (count) offerChoices(plan); // Otherwise they stay, so that a bad choice can be taken back.
   show(plan, count ? `${chosen.name}: ${counted(count, "error")} to fix` : `${chosen.name} was not imported`);
-  say("problem", count ? "Nothing is imported until every row is right. Fix the file, and choose it again." : describeError(error));
+  if (error.body?.code === "unknown_projection") byId("epsg-choice").hidden = false;
+  const advice = plan.needs_projection
+    ? "The positions are not in degrees. Give their projection below."
+    : "Nothing is imported until every row is right. Fix the file, and choose it again.";
+  say("problem", count ? advice : describeError(error));
 }
 
-function show({ rows = [], errors = [], ignored_columns: ignored = [], skipped_rows: skipped = [], sheet, sheets = [] }, verdict) {
+function show(plan, verdict) {
+  const { rows = [], errors = [] } = plan;
   byId("verdict").textContent = verdict;
   byId("guide").hidden = rows.length + errors.length > 0;
   byId("actions").hidden = true;
   say("problem", "");
   const notes = [
-    ["Only one sheet is imported at a time. Left out", sheets.filter((name) => name !== sheet)],
-    ["Columns that are not used", ignored],
-    ["Rows left out as units, totals or notes", skipped],
+    ["Only one sheet or layer is imported at a time. Left out", plan.left_out_sheets],
+    ["Columns kept with each task", plan.attribute_columns],
+    ["Columns that are not used", plan.ignored_columns],
+    ["Rows left out as units, totals or notes", plan.skipped_rows],
   ];
-  const note = ([label, items]) => (items.length ? el("li", { class: "notice" }, `${label}: ${items.join(", ")}.`) : []);
+  const note = ([label, items]) => (items?.length ? el("li", { class: "notice" }, `${label}: ${items.join(", ")}.`) : []);
   byId("notes").replaceChildren(...notes.flatMap(note));
   const lines = [...errors.slice(0, MAX_LISTED).map(errorLine), ...mostNotable(rows).map(line)];
   byId("rows").hidden = lines.length === 0;
@@ -109,9 +117,13 @@ function line(row) {
     { onmouseenter: () => places.highlight(row), onmouseleave: () => places.highlight(null) },
     el("td", {}, row.row),
     el("td", {}, taskName(row)),
-    el("td", {}, coordinates(row)),
+    el("td", {}, coordinates(row), row.shape && el("div", { class: "muted" }, shapeText(row))),
     el("td", {}, el("span", { class: `badge ${tone}` }, label), el("div", { class: "muted" }, changes.filter(Boolean).join(", "))),
   );
+}
+
+function shapeText({ shape, sides }) {
+  return shape.type.endsWith("Polygon") ? `Footprint, ${counted(sides, "wall")}` : `Line, ${counted(sides, "side")}`;
 }
 
 function takeChoice() {
@@ -127,6 +139,11 @@ for (const name of ["sheet", "encoding"]) {
     preview();
   });
 }
+byId("epsg-choice").addEventListener("submit", (event) => {
+  event.preventDefault();
+  choices.epsg = byId("epsg").value;
+  preview();
+});
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();

@@ -13,8 +13,10 @@ from tasks_app.access import Role
 from tasks_app.api.base import ActorView, validated
 from tasks_app.services.targets import importing, lists
 from tasks_app.services.targets.importing import Action, Plan, Step
+from tasks_app.services.targets.sources import Choices
 
 ERRORS_IN_DETAIL = 3
+DERIVED_FIELDS = ("timezone", "extent_m", "side_count", "party_walls", "sides_off")
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
     "utf-16": "Unicode (UTF-16)",
@@ -44,21 +46,32 @@ class PreviewSerializer(serializers.Serializer[Any]):
 
 
 class TargetFileSerializer(PreviewSerializer):
-    file = serializers.FileField(allow_empty_file=True, help_text="CSV, Excel or GeoJSON.")
-    sheet = serializers.CharField(required=False, trim_whitespace=False, help_text="Of a workbook.")
+    file = serializers.FileField(allow_empty_file=True, help_text="A table or a map file.")
+    sheet = serializers.CharField(
+        required=False, trim_whitespace=False, help_text="A workbook's, or a map file's layer."
+    )
+    epsg = serializers.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=999_999,
+        help_text="The projection's code, such as 32633. It overrides the file's own.",
+    )
     encoding = serializers.ChoiceField(
         list(ENCODINGS), required=False, help_text="Of a CSV file, if it is detected wrongly."
     )
 
 
 class ImportedRowSerializer(serializers.Serializer[Any]):
-    row = serializers.IntegerField(help_text="As a spreadsheet counts; in GeoJSON, the feature.")
+    row = serializers.IntegerField(help_text="As a spreadsheet counts; in a map, the feature.")
     action = serializers.ChoiceField([each.value for each in Action])
     id = serializers.UUIDField(allow_null=True, help_text="Null for a task that is not made yet.")
     reference = serializers.CharField(allow_blank=True)
     title = serializers.CharField()
     lat = serializers.FloatField()
     lon = serializers.FloatField()
+    shape = serializers.JSONField(allow_null=True, help_text="A GeoJSON geometry.")
+    sides = serializers.IntegerField(allow_null=True, help_text="Of its shape.")
+    attributes = serializers.DictField()
     changes = serializers.ListField(child=serializers.CharField())
     moved = serializers.CharField(allow_null=True, help_text="How far, such as `12 m`.")
 
@@ -67,12 +80,17 @@ class ImportSerializer(serializers.Serializer[Any]):
     created = serializers.IntegerField()
     updated = serializers.IntegerField()
     unchanged = serializers.IntegerField()
+    attribute_columns = serializers.ListField(
+        child=serializers.CharField(), help_text="The other columns, kept as `attributes`."
+    )
+    needs_projection = serializers.BooleanField(help_text="Send it again with `epsg`.")
     ignored_columns = serializers.ListField(child=serializers.CharField())
     skipped_rows = serializers.ListField(
         child=serializers.IntegerField(), help_text="Units, totals and notes."
     )
     sheet = serializers.CharField(allow_null=True, help_text="The one sheet that was read.")
     sheets = serializers.ListField(child=serializers.CharField(), help_text="All of a workbook's.")
+    left_out_sheets = serializers.ListField(child=serializers.CharField())
     encoding = serializers.CharField(allow_null=True, help_text="What a CSV file was read as.")
     encodings = serializers.DictField(
         child=serializers.CharField(), help_text="Those to choose from, with their labels."
@@ -94,15 +112,19 @@ class ImportTargets(ActorView):
         campaign = self.campaign(Role.EDITOR)
         values = validated(TargetFileSerializer, request.data)
         in_query = validated(PreviewSerializer, request.query_params)
-        listed = lists.read(values["file"], values.get("sheet"), values.get("encoding"))
+        choices = Choices(values.get("sheet"), values.get("encoding"), values.get("epsg"))
+        listed = lists.read(values["file"], choices)
         is_preview = values["preview"] or in_query["preview"]
         do = importing.plan if is_preview else importing.carry_out
         plan = do(campaign, listed, self.actor.user)
         answer = {
+            "attribute_columns": listed.attribute_columns,
+            "needs_projection": listed.needs_projection,
             "ignored_columns": listed.ignored_columns,
             "skipped_rows": listed.skipped_rows,
             "sheet": listed.sheet,
             "sheets": listed.sheets,
+            "left_out_sheets": listed.left_out_sheets,
             "encoding": listed.encoding,
             "encodings": ENCODINGS,
             "rows": [*map(_row, plan.steps)],
@@ -133,6 +155,9 @@ def _row(step: Step) -> dict[str, Any]:
         "title": task.title,
         "lat": task.lat,
         "lon": task.lon,
-        "changes": [name for name in step.changes if name != "timezone"],
+        "shape": task.shape,
+        "sides": task.side_count,
+        "attributes": task.attributes,
+        "changes": [name for name in step.changes if name not in DERIVED_FIELDS],
         "moved": metres(step.moved_m) if step.moved_m else None,
     }

@@ -70,7 +70,7 @@ class Assignments(ActorView):
         with locks.alone_in(campaign):
             photos = _photos(campaign, set(values["ids"]))
             if values["automatic"]:
-                report = tray.release(campaign, photos)
+                report = tray.release(photos)
             else:
                 report = tray.assign(photos, _task(campaign, values["task"]))
         return Response(ReportSerializer(report).data)

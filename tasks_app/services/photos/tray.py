@@ -1,11 +1,13 @@
 """The photos of a campaign that have no task yet, and moving photos between its tasks."""
 
+from collections.abc import Sequence
 from copy import deepcopy
 from uuid import UUID
 
 import numpy as np
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
 from selection.geo import east_north
@@ -15,10 +17,12 @@ from selection.wording import metres
 from tasks_app.errors import Refusal
 from tasks_app.models import Campaign, Photo, Task
 from tasks_app.models.photo import UNDECIDED
+from tasks_app.services.base import locks
 from tasks_app.services.photos import records, sorting
 from tasks_app.services.photos.reports import Report
 
-_POSE = ("lat", "lon", "accuracy_m", "heading_deg", "pitch_deg", "fov_deg")
+_POSE: tuple[str, ...] = ("lat", "lon", "accuracy_m", "heading_deg", "pitch_deg", "fov_deg")
+_POSE += ("height_m", "is_aerial")
 _TERMS = {
     "format": "formats",
     "time": "time window",
@@ -32,8 +36,10 @@ def count_waiting(campaign: Campaign) -> int:
     return campaign.photos.filter(task=None, is_hidden=False).count()
 
 
-def resort(campaign: Campaign | None, around: Task | None = None) -> None:
-    """Call when tasks are added or moved, with `around` if only that one was.
+def resort(
+    campaign: Campaign | None, around: Task | None = None, changed: Sequence[Task] = ()
+) -> None:
+    """Call when tasks are added or moved, with `around` if only that one was, or with `changed`.
 
     Photos that a person has placed or judged stay put.
     """
@@ -41,16 +47,39 @@ def resort(campaign: Campaign | None, around: Task | None = None) -> None:
         return
     photos = campaign.photos.filter(is_assigned=False, is_reference=False, **UNDECIDED)
     if around:
-        photos = photos.filter(Q(task=around) | sorting.could_show(around))
+        photos, changed = photos.filter(Q(task=around) | sorting.could_show(around)), [around]
     rows = list(photos.values_list("pk", "task", "from_browser", *_POSE))
     if not rows:
         return
     sorter, misplaced = sorting.Sorter(campaign.tasks.all()), []
+    changes = sorter.indexes_of(changed)
     for photo_id, task_id, from_browser, *pose in rows:
         record = PhotoRecord(**dict(zip(_POSE, pose, strict=True)))
-        if sorter.likeliest(record, from_browser.get("task")) != ([task_id] if task_id else []):
+        if changed and sorter.is_untouched(record, task_id, changes):
+            continue
+        guided_to, is_chosen = sorting.named_in(from_browser)
+        current = [task_id] if task_id else []
+        if sorter.likeliest(record, guided_to, is_chosen=is_chosen) != current:
             misplaced.append(photo_id)
     records.remerge(list(Photo.objects.filter(pk__in=misplaced).select_related("task", "campaign")))
+
+
+def choose_target(photo: Photo, task_id: UUID | None) -> Photo:
+    """A sender's own word on what their photo shows. With None, it is sorted as if unsaid."""
+    if photo.campaign is None:
+        raise Refusal(_("This photo was sent to one task, and stays there."), "not_sorted", 409)
+    with locks.alone_in(photo.campaign):
+        photo = Photo.objects.select_related("task", "campaign").get(pk=photo.pk)
+        if photo.decision or photo.is_assigned or photo.is_reference or photo.is_hidden:
+            raise Refusal(_("The requester has already decided on this photo."), "decided", 409)
+        named = {"task": str(task_id), "chosen": True} if task_id else {}
+        kept = {k: v for k, v in photo.from_browser.items() if k not in ("task", "chosen")}
+        photo.from_browser = kept | named
+        records.remerge([photo], also_save=["from_browser"])
+        if task_id and photo.task_id != task_id:
+            message = _("That place is too far from where the photo was taken, or is closed.")
+            raise Refusal(message, "cannot_take", 422)
+    return photo
 
 
 @transaction.atomic
@@ -75,12 +104,11 @@ def assign(photos: QuerySet[Photo], task: Task | None) -> Report:
 
 
 @transaction.atomic
-def release(campaign: Campaign, photos: QuerySet[Photo]) -> Report:
+def release(photos: QuerySet[Photo]) -> Report:
     """Takes an assignment back, so that position and direction decide again."""
     report, released = Report(), list(photos.select_related("task", "campaign"))
     for photo in released:
-        guided_to = photo.from_browser.get("task")
-        task = sorting.task_for(campaign, photo.record(), photo.task, guided_to)
+        task = sorting.task_of(photo, photo.record())
         photo.is_assigned = False
         if task is None:
             _move(photo, None, report)
@@ -120,7 +148,7 @@ def _save(photos: list[Photo], report: Report) -> None:
 
 def placements(campaign: Campaign, photos: list[Photo]) -> dict[UUID, str]:
     """Why each photo is where it is."""
-    tasks = list(campaign.tasks.only("campaign", "title", "lat", "lon", "closed_at"))
+    tasks = list(campaign.tasks.only("campaign", "title", "lat", "lon", "extent_m", "closed_at"))
     places = np.array([(task.lat, task.lon) for task in tasks])
     return {photo.pk: _placement(photo, tasks, places) for photo in photos}
 
@@ -128,6 +156,8 @@ def placements(campaign: Campaign, photos: list[Photo]) -> dict[UUID, str]:
 def _placement(photo: Photo, tasks: list[Task], places: NDArray[np.float64]) -> str:
     if photo.is_assigned:
         return "Placed here by an editor"
+    if sorting.named_in(photo.from_browser) == (str(photo.task_id), True):
+        return "Chosen by the volunteer"
     if photo.lat is None or photo.lon is None:
         return "No position; the volunteer was guided here" if photo.task_id else "No position"
     if photo.task_id:
@@ -135,6 +165,8 @@ def _placement(photo: Photo, tasks: list[Task], places: NDArray[np.float64]) -> 
     if not tasks:
         return "The campaign has no tasks yet"
     distances_m = np.hypot(*east_north((photo.lat, photo.lon), places).T)
+    extents_m = [task.extent_m for task in tasks]
+    distances_m = np.maximum(distances_m - extents_m, 0)
     error_m = photo.accuracy_m or 0
     if error_m > sorting.VAGUE_FIX_M and distances_m.min() <= error_m + sorting.DEFAULT_REACH_M:
         return f"Its position is only good to {metres(error_m)}"

@@ -9,16 +9,20 @@ from django.core.exceptions import ValidationError
 from django.utils.text import capfirst
 
 from selection.geo import bearing_and_distance
+from selection.plane import Plane
+from selection.shapes import Shape
 from tasks_app.errors import Refusal
-from tasks_app.models import Campaign, Task
+from tasks_app.models import Campaign, SectorClaim, SectorReport, Task
 from tasks_app.services import tasks
 from tasks_app.services.base import locks
 from tasks_app.services.campaigns import editing
-from tasks_app.services.photos import tray
-from tasks_app.services.targets import matching
+from tasks_app.services.photos import neighbours, tray
+from tasks_app.services.targets import attributes, matching
 from tasks_app.services.targets.lists import MAX_TARGETS, RowError, Target, TargetList
 
 ROUNDING_M = 0.05  # A smaller move is only fewer decimals.
+SAME_OUTLINE_M = 0.1  # Saving in another projection moves a corner by less.
+BESIDE_M = 20  # An address point may be at the gate.
 
 
 class Action(StrEnum):
@@ -74,9 +78,15 @@ def carry_out(campaign: Campaign, listed: TargetList, owner: User | None) -> Pla
         if not planned.errors:
             created, updated = planned.having(Action.CREATE), planned.having(Action.UPDATE)
             editing.save_edits(campaign, [(step.task, step.changes) for step in updated])
+            reshaped = [step.task for step in updated if "shape" in step.changes]
+            for model in (SectorClaim, SectorReport):  # Their sides' numbers now mean other sides.
+                model.objects.filter(task__in=reshaped).delete()
             Task.objects.bulk_create([step.task for step in created], batch_size=500)
-            if created or any(step.changes.keys() & tasks.SORTING_FIELDS for step in updated):
-                tray.resort(campaign)
+            moved = [step for step in updated if step.changes.keys() & tasks.SORTING_FIELDS]
+            if reshaped or any(step.task.shape for step in created):
+                neighbours.update_party_walls(campaign)
+            if changed := [step.task for step in created + moved]:
+                tray.resort(campaign, changed=changed)
     return planned
 
 
@@ -86,7 +96,7 @@ def _without_repeats(
     """Each target once, with the later rows that say the same. One id for two is an error."""
     first: dict[object, tuple[Target, list[int]]] = {}
     for target in listed:
-        key = target.reference or tuple(target.values.items())
+        key = target.reference or repr(target.values)
         earlier, repeats = first.setdefault(key, (target, []))
         if earlier.values != target.values:
             message = f"The id {target.reference} is also in row {earlier.row}, with other values."
@@ -108,10 +118,33 @@ def _update(target: Target, task: Task) -> Step:
     if matching.same_but_for_zeros(target.reference, task.reference):
         del values["reference"]
     _, moved_m = bearing_and_distance((task.lat, task.lon), (target.lat, target.lon))
-    if moved_m < ROUNDING_M:
+    if _is_in_place(target, task, moved_m):
         moved_m = 0
-        del values["lat"], values["lon"]
-    elif task.title == matching.position_title(task):
-        values.setdefault("title", matching.position_title(target))
+        for name in ("lat", "lon", "shape"):
+            values.pop(name, None)
+    else:
+        values.setdefault("shape", None)
+        if task.title == matching.position_title(task):
+            values.setdefault("title", matching.position_title(target))
+    if "attributes" in values:
+        values["attributes"] = attributes.merged(task.attributes, values["attributes"])
     changes = tasks.try_edit(task, values)
-    return Step(target.row, Action.UPDATE if changes else Action.KEEP, task, changes, moved_m)
+    return Step(
+        target.row,
+        Action.UPDATE if changes else Action.KEEP,
+        task,
+        changes,
+        moved_m if moved_m >= ROUNDING_M else 0,
+    )
+
+
+def _is_in_place(target: Target, task: Task, moved_m: float) -> bool:
+    """A bare position on or beside a task's shape names that shape, and does not replace it."""
+    listed = target.values.get("shape")
+    if not task.shape or listed == task.shape:
+        return listed == task.shape and (bool(listed) or moved_m < ROUNDING_M)
+    stored = Shape.stored(task.shape)
+    if not listed:
+        return moved_m < ROUNDING_M or stored.distance_m((target.lat, target.lon)) <= BESIDE_M
+    plane = Plane((task.lat, task.lon))
+    return stored.on(plane).hausdorff_distance(Shape.stored(listed).on(plane)) < SAME_OUTLINE_M

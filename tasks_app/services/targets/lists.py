@@ -1,4 +1,4 @@
-"""Reads a list of targets, from a table or GeoJSON, as the settings of one task for each row."""
+"""Reads a list of targets, from a table or a map file, as the settings of one task for each row."""
 
 import re
 from dataclasses import dataclass
@@ -7,28 +7,37 @@ from typing import IO, Any
 
 from django.utils.text import capfirst
 
-from selection.tables.cells import POSITION_COLUMNS, parse_coordinate
+from selection.tables.cells import POSITION_COLUMNS, ProjectedError, parse_coordinate
 from selection.tables.files import TableError, read_content
-from selection.tables.rows import Row, Table, read_table
-from selection.tables.values import Habits, names_hemisphere, position_in
+from selection.tables.map_files import ALL_FOLDERS
+from selection.tables.projections import UNKNOWN_PROJECTION
+from selection.tables.rows import Row
+from selection.tables.values import Habits, names_hemisphere
 from selection.task import NUMBER_RANGES
 from tasks_app.errors import Refusal
 from tasks_app.models import Task
 from tasks_app.models.campaign import MOMENTS
 from tasks_app.models.task import PURPOSE_LABELS
-from tasks_app.services.targets import features, swaps
-from tasks_app.spreadsheet_text import from_text
+from tasks_app.services.targets import attributes, sources, swaps
+from tasks_app.services.targets.attributes import Value, clean_text
+from tasks_app.services.targets.sources import Choices, Source
+from tasks_app.task_columns import attribute_names
 
 MAX_TARGETS = 5000
 
 COLUMNS: dict[str, tuple[str, ...]] = {
-    "id": ("reference", "ref", "building id", "site id", "target id", "code", "nr", "编号"),
+    "id": ("reference", "ref", "building id", "site id", "target id", "code", "nr", "编号",
+           "osm id"),
     "title": ("name", "label", "building", "building name", "site", "site name", "titel", "titre",
               "nom", "nombre", "bezeichnung", "名称", "address"),
     **POSITION_COLUMNS,
+    "lat": (*POSITION_COLUMNS["lat"], "northing", "hochwert"),
+    "lon": (*POSITION_COLUMNS["lon"], "easting", "rechtswert"),
     "position": ("coordinates", "coords", "lat lon", "lat long", "lat lng", "latitude longitude",
-                 "wkt", "geometry", "gps", "geopoint", "location"),
-    "description": ("instructions",),
+                 "gps", "geopoint", "location"),
+    "shape": ("wkt", "geometry", "geom", "the geom", "wkt geom", "geometry wkt", "geoshape",
+              "geotrace", "footprint"),
+    "description": ("instructions", "desc"),
     "priority": ("urgency",),
     "radius_m": ("radius",),
     "standoff_m": ("standoff", "best distance"),
@@ -43,7 +52,8 @@ COLUMNS: dict[str, tuple[str, ...]] = {
     "starts_at": ("taken from",),
     "ends_at": ("taken until",),
 }  # fmt: skip
-SETTINGS = [name for name in COLUMNS if name not in ("id", "title", "position", *POSITION_COLUMNS)]
+_PLACE = ("position", "shape", *POSITION_COLUMNS)
+SETTINGS = [name for name in COLUMNS if name not in ("id", "title", *_PLACE)]
 NUMBERS = [name for name in SETTINGS if name in NUMBER_RANGES]
 CHOICES: dict[str, dict[str, Any]] = {
     # Words only: 1 is the most urgent in one list, and the least in the next.
@@ -57,7 +67,7 @@ _SWAPPED = (
     "latitude and longitude are probably swapped, as that puts it among the other rows. "
     "If it is right, write N or S after its latitude"
 )
-_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+_PROJECTED = "these are projected coordinates, such as UTM; give the EPSG code of their projection"
 _TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|average|mean|合计|总计):?")
 
 
@@ -95,50 +105,77 @@ class Target:
 class TargetList:
     targets: list[Target]
     errors: list[RowError]
+    attribute_columns: list[str]
     ignored_columns: list[str]
     skipped_rows: list[int]
+    needs_projection: bool = False
     encoding: str | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
 
+    @property
+    def left_out_sheets(self) -> list[str]:
+        if self.sheet == ALL_FOLDERS:
+            return []
+        return [name for name in self.sheets if name not in (self.sheet, ALL_FOLDERS)]
 
-def read(file: IO[bytes], sheet: str | None = None, encoding: str | None = None) -> TargetList:
+
+def read(file: IO[bytes], choices: Choices | None = None) -> TargetList:
     """Raises Refusal when the file as a whole is no list. A bad row only adds to `errors`."""
     try:
-        content = read_content(file)
-        if features.is_json(content):
-            rows, errors = features.read(content, COLUMNS, MAX_TARGETS)
-            table, remarks = Table(rows), set()
-        else:
-            required = ["lat", "lon"], ["position"]
-            table = read_table(
-                content, COLUMNS, *required, max_rows=MAX_TARGETS, sheet=sheet, encoding=encoding
-            )
-            rows = table.rows
-            errors, remarks = [], _remarks(rows) if rows else set()
+        source = sources.read(read_content(file), COLUMNS, MAX_TARGETS, choices or Choices())
     except TableError as error:
-        raise Refusal(f"{error}.", "unreadable") from error
-    if not rows and not errors:
+        code = "unknown_projection" if UNKNOWN_PROJECTION in str(error) else "unreadable"
+        raise Refusal(f"{error}.", code) from error
+    table = source.table
+    if not table.rows:
         raise Refusal("The list has no targets in it.", "unreadable")
+    remarks = _remarks(table.rows) if source.is_table else set()
+    rows = [row for row in table.rows if row.number not in remarks]
     habits = Habits(rows, NUMBERS, (row.value(name) for row in rows for name in MOMENTS))
-    targets = []
-    for row in rows:
+    others, left_out = _other_columns(rows, source)
+    targets, errors, is_projected = [], [], False
+    for at, row in enumerate(rows):
         try:
-            if row.number not in remarks:
-                targets.append(Target(row.number, _values(row, habits)))
+            values = _values(row, source.place_of(row), habits)
+        except ProjectedError:
+            errors.append((row.number, _PROJECTED))
+            is_projected = True
         except ValueError as error:
             errors.append((row.number, str(error)))
-    # A row that names its hemisphere is meant as it stands. GeoJSON has no way to say so.
-    in_doubt = {row.number for row in rows if row.headings.keys() & {"lat", "position"}}
-    in_doubt -= {row.number for row in rows if names_hemisphere(row)}
+        else:
+            own = {name: column[at] for name, column in others.items() if column[at] is not None}
+            targets.append(Target(row.number, values | ({"attributes": own} if own else {})))
+    # A row that names its hemisphere is meant as it stands. A map file has no way to say so.
+    in_doubt = {row.number for row in rows if source.is_table and not names_hemisphere(row)}
     for at in reversed(swaps.probably_swapped([(each.lat, each.lon) for each in targets])):
         if targets[at].row in in_doubt:
             errors.append((targets.pop(at).row, _SWAPPED))
-    problems = [RowError(number, capfirst(f"{problem}.")) for number, problem in errors]
-    unused = list(rows[0].unused) if rows else []
     return TargetList(
-        targets, problems, unused, sorted(remarks), table.encoding, table.sheet, table.sheets
+        targets,
+        [RowError(number, capfirst(f"{problem}.")) for number, problem in errors],
+        attribute_columns=list(others),
+        ignored_columns=left_out,
+        skipped_rows=sorted(remarks),
+        needs_projection=is_projected,
+        encoding=table.encoding,
+        sheet=table.sheet,
+        sheets=table.sheets,
     )
+
+
+def _other_columns(
+    rows: list[Row], source: Source
+) -> tuple[dict[str, list[Value | None]], list[str]]:
+    """The values of those that become attributes, by name, and the headings of the rest."""
+    headings = attributes.names_for(source.table.rows[0].unused)
+    names = attribute_names([heading for heading in headings if heading])
+    kept = {
+        names[heading]: source.column_of(rows, at)
+        for at, heading in enumerate(headings)
+        if heading in names
+    }
+    return kept, [heading for heading in headings if heading and heading not in names]
 
 
 def _remarks(rows: list[Row]) -> set[int]:
@@ -153,7 +190,7 @@ def _remarks(rows: list[Row]) -> set[int]:
         filled = [text for text in row.cells.values() if text]
         if _is_total(row, rows[is_units:at]):
             remarks |= {row.number, *notes}
-        elif len(filled) == 1 and " " in filled[0] and not row.value("position"):
+        elif len(filled) == 1 and " " in filled[0] and not _in_one_cell(row):
             notes.append(row.number)
             # A lone name straight under the list may well be a place with no position.
             remarks |= {*notes} if row.number > rows[at - 1].number + 1 else set()
@@ -162,12 +199,16 @@ def _remarks(rows: list[Row]) -> set[int]:
     return remarks
 
 
+def _in_one_cell(row: Row) -> str:
+    return row.value("position") or row.value("shape")
+
+
 def _is_total(row: Row, above: list[Row]) -> bool:
     """The label alone is not enough, as it may be a filling station's name."""
     if not any(_TOTAL.fullmatch(row.value(name)) for name in ("id", "title")):
         return False
     if not row.value("lat"):
-        return not row.value("position")
+        return not _in_one_cell(row)
     try:
         lat = parse_coordinate(row.value("lat"), "lat")
         total = sum(parse_coordinate(each.value("lat") or "0", "lat") for each in above)
@@ -176,16 +217,13 @@ def _is_total(row: Row, above: list[Row]) -> bool:
     return bool(above) and any(abs(lat - each) < 1e-6 for each in (total, total / len(above)))
 
 
-def _values(row: Row, habits: Habits) -> dict[str, Any]:
-    position = position_in(row)
-    if position is None:
-        raise ValueError("the position is missing")
-    if position == (0, 0):
+def _values(row: Row, place: dict[str, Any], habits: Habits) -> dict[str, Any]:
+    if (place["lat"], place["lon"]) == (0, 0):
         raise ValueError("0, 0 is in the open sea; it usually stands for a missing position")
-    values: dict[str, Any] = {"lat": position[0], "lon": position[1]}
+    values = dict(place)
     # An id such as "NA" is meant as it stands, but a dash names nothing.
     for name, column in (("reference", "id"), ("title", "title")):
-        if (text := " ".join(_text(row.cells.get(column, "")).split())).strip("-–—"):
+        if (text := " ".join(clean_text(row.cells.get(column, "")).split())).strip("-–—"):
             values[name] = text
     for name in filter(row.value, SETTINGS):
         try:
@@ -211,8 +249,4 @@ def _setting(row: Row, name: str, habits: Habits) -> Any:
         if text.lower() not in choices:
             raise ValueError(f"{text[:40]!r} is not one of {', '.join(choices)}")
         return choices[text.lower()]
-    return _text(text)
-
-
-def _text(cell: str) -> str:
-    return _CONTROLS.sub("", from_text(cell))
+    return clean_text(text)

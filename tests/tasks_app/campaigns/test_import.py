@@ -105,7 +105,7 @@ def test_a_preview_changes_nothing(api, campaign):
     assert [(each["row"], each["action"]) for each in plan["rows"]] == [
         (row, "create") for row in (2, 3, 4)
     ]
-    assert plan["ignored_columns"] == ["Storeys"]
+    assert (plan["attribute_columns"], plan["ignored_columns"]) == (["Storeys"], [])
     assert stored() == []
 
 
