@@ -20,10 +20,10 @@ from tasks_app.api.base import ActorView, reused, validated
 from tasks_app.api.throttles import CallerThrottle, JoinThrottle
 from tasks_app.errors import Refusal
 from tasks_app.identity import VOLUNTEER_COOKIE
-from tasks_app.models import Task
+from tasks_app.models import Photo, Task
 from tasks_app.models.volunteer import NICKNAME_LENGTH
 from tasks_app.services.people import volunteers
-from tasks_app.services.photos import intake
+from tasks_app.services.photos import intake, tray
 
 COOKIE_LIFE = timedelta(days=400)  # The longest that browsers keep one.
 RECEIPTS = {200: shapes.ReceiptSerializer, 201: shapes.ReceiptSerializer}
@@ -107,6 +107,13 @@ class SenderView(ActorView):
         access.require_contributor(self.actor, scope)
         return scope
 
+    def own_photo(self) -> Photo:
+        photo = self.photo(Role.VOLUNTEER)
+        if not access.is_own_photo(self.actor, photo):
+            raise PermissionDenied
+        access.require_contributor(self.actor, photo.campaign or access.scope_of(photo))
+        return photo
+
     def submission(self, scope: Scope, values: dict[str, Any], name: str) -> intake.Submission:
         return intake.Submission(
             scope,
@@ -161,9 +168,19 @@ class SendPreview(SenderView):
     @extend_schema(request={"multipart/form-data": shapes.FileSerializer}, responses=RECEIPTS)
     def put(self, request: Request, photo_id: str) -> Response:
         """Send a small, upright copy, on which selection runs while the original waits."""
-        photo = self.photo(Role.VOLUNTEER)
-        if not access.is_own_photo(self.actor, photo):
-            raise PermissionDenied
-        access.require_contributor(self.actor, photo.campaign or access.scope_of(photo))
+        photo = self.own_photo()
         file = validated(shapes.FileSerializer, request.data)["file"]
         return self.receipt(intake.receive_preview(photo, file))
+
+
+class TargetChoiceSerializer(serializers.Serializer[Any]):
+    task = serializers.UUIDField(allow_null=True, help_text="Null has it sorted again.")
+
+
+class ChooseTarget(SenderView):
+    @extend_schema(request=TargetChoiceSerializer, responses=shapes.PhotoSerializer)
+    def put(self, request: Request, photo_id: str) -> Response:
+        """Say which of the campaign's tasks your own photo shows."""
+        photo = self.own_photo()
+        photo = tray.choose_target(photo, validated(TargetChoiceSerializer, request.data)["task"])
+        return Response(reused(shapes.PhotoSerializer, for_team=False).to_representation(photo))

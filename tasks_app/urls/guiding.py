@@ -1,7 +1,8 @@
 from django.urls import URLPattern, path
 
+from tasks_app.api.intake import ChooseTarget
 from tasks_app.api.keep_out import KeepOutDetail, KeepOutList
-from tasks_app.urls.core import CAMPAIGN, TASK
+from tasks_app.urls.core import CAMPAIGN, PHOTO, TASK
 
 
 def _for_task_and_campaign(prefix: str, kind: str) -> list[URLPattern]:
@@ -15,4 +16,5 @@ def _for_task_and_campaign(prefix: str, kind: str) -> list[URLPattern]:
 urlpatterns = [
     *_for_task_and_campaign(TASK, "task"),
     *_for_task_and_campaign(CAMPAIGN, "campaign"),
+    path(f"{PHOTO}target/", ChooseTarget.as_view(), name="api-photo-target"),
 ]

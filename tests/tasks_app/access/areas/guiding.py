@@ -1,5 +1,5 @@
 from tasks_app.models.guidance import KeepOutArea
-from tests.tasks_app.access.rules import EDITORS, INSIDERS
+from tests.tasks_app.access.rules import EDITORS, INSIDERS, SENDER
 
 RULES = {
     name.format(kind): rule
@@ -8,7 +8,7 @@ RULES = {
         "api-{}-keep-out": {"GET": INSIDERS, "POST": EDITORS},
         "api-{}-keep-out-area": {"PATCH": EDITORS, "DELETE": EDITORS},
     }.items()
-}
+} | {"api-photo-target": {"PUT": SENDER}}
 
 
 def furnish(world, campaign, task):
