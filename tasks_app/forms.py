@@ -21,6 +21,8 @@ from tasks_app.validators import check_year
 
 SUGGESTIONS = {"radius_m": 500, "min_resolution": 360, "budget": 8, "standoff_m": 30}
 
+PLACE_FIELDS = {"lat", "lon", "shape", "station"}
+
 Saved = TypeVar("Saved")
 
 
@@ -55,6 +57,8 @@ class TaskForm(forms.ModelForm[Task]):
             "description",
             "lat",
             "lon",
+            "shape",
+            "station",
             "radius_m",
             "min_distance_m",
             "standoff_m",
@@ -77,7 +81,11 @@ class TaskForm(forms.ModelForm[Task]):
             "is_public",
             "publish_photos",
         ]
-        widgets = {"description": forms.Textarea(attrs={"rows": 2})}
+        widgets = {
+            "description": forms.Textarea(attrs={"rows": 2}),
+            "shape": forms.HiddenInput,
+            "station": forms.HiddenInput,
+        }
         labels = {
             "description": "Instructions for volunteers",
             "radius_m": "Radius (m)",
@@ -126,7 +134,7 @@ class TaskForm(forms.ModelForm[Task]):
         self.fields[name].show_hidden_initial = is_from_page or name not in self.data
 
     def clean(self) -> dict[str, Any]:
-        if {"lat", "lon"} <= self.cleaned_data.keys():
+        if self.cleaned_data.keys() >= PLACE_FIELDS:
             self._read_place()
         for name, value in self.cleaned_data.items():
             model_field: Any = self.instance._meta.get_field(name)
@@ -136,6 +144,9 @@ class TaskForm(forms.ModelForm[Task]):
 
     def _read_place(self) -> None:
         values = self.cleaned_data
+        if any(values[name] and name in self.changed_data for name in ("shape", "station")):
+            values["lat"] = values["lon"] = None  # The service finds the label point.
+            return
         try:
             values["lat"], values["lon"] = read_place(values["lat"], values["lon"])
         except ValueError as error:
@@ -147,8 +158,8 @@ class TaskForm(forms.ModelForm[Task]):
     @property
     def changes(self) -> dict[str, Any]:
         names = set(self.changed_data)
-        if names & {"lat", "lon"}:
-            names |= {"lat", "lon"}  # A link in one box sets both.
+        if names & PLACE_FIELDS:
+            names |= PLACE_FIELDS  # A place is saved whole, never mixed with somebody else's.
         return {name: value for name, value in self.cleaned_data.items() if name in names}
 
     def submit(self, actor: Actor, **extra: Any) -> Task | None:

@@ -6,7 +6,7 @@ from django import forms
 from django.contrib.auth.models import User
 from django.shortcuts import get_object_or_404
 
-from tasks_app.forms import SUGGESTIONS, TaskForm
+from tasks_app.forms import PLACE_FIELDS, SUGGESTIONS, TaskForm
 from tasks_app.models import Campaign
 from tasks_app.services.campaigns import editing
 
@@ -23,7 +23,7 @@ class CampaignForm(TaskForm):
             initial |= {name: getattr(campaign, name) for name in OWN_FIELDS}
         super().__init__(data, initial=initial)
         self.campaign, self.changed_tasks = campaign, 0
-        for name in ("lat", "lon", "priority"):
+        for name in (*PLACE_FIELDS, "priority"):
             del self.fields[name]
         self.settings = [name for name in self.fields if name not in ("title", "description")]
         self.fields["apply"] = forms.ChoiceField(

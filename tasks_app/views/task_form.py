@@ -9,12 +9,16 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from tasks_app import access
-from tasks_app.access import Role, Scope
+from tasks_app.access import Actor, Role, Scope
 from tasks_app.forms import SUGGESTIONS, MovableTaskForm, TaskForm
 from tasks_app.identity import actor_of
+from tasks_app.models import Campaign
 from tasks_app.services import tasks
+from tasks_app.services.basemaps import grid, library, place_search
 from tasks_app.services.photos import removal
 from tasks_app.submissions import once
+
+OPENING_M = 500
 
 
 @login_required
@@ -31,9 +35,23 @@ def new_task(request: HttpRequest) -> HttpResponse:
     form = TaskForm(request.POST or None, initial=initial)
     if task := form.submit(actor, campaign=campaign):
         return redirect(campaign) if campaign else redirect("task-invite", task.pk)
-    earlier = campaign.tasks.all() if campaign else access.team_tasks(actor)
-    near = earlier.filter(is_simulated=False).values_list("lat", "lon").first()
-    return render(request, "tasks/form.html", {"form": form, "campaign": campaign, "near": near})
+    context = {"form": form, "campaign": campaign, "opening": opening_bounds(actor, campaign)}
+    return _form_page(request, context)
+
+
+def opening_bounds(actor: Actor, campaign: Campaign | None) -> list[float] | None:
+    """The next place is likely to lie near the last one, or else on the uploaded map."""
+    team = access.team_tasks(actor).filter(is_simulated=False)
+    of_campaign = [campaign.tasks.all()] if campaign else []
+    for earlier in (*of_campaign, team.filter(owner=actor.user), team):
+        if last := earlier.values_list("lat", "lon").first():
+            return grid.bounds_of(grid.box_around(*last, OPENING_M, OPENING_M))
+    return library.uploaded().values_list("bounds", flat=True).first()
+
+
+def _form_page(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
+    tools = {"has_buildings": library.with_buildings().exists(), "can_search": place_search.is_on()}
+    return render(request, "tasks/form.html", context | tools)
 
 
 @login_required
@@ -52,7 +70,7 @@ def edit_task(request: HttpRequest, task_id: UUID) -> HttpResponse:
         close_if_asked(request, saved)
         return redirect(saved)
     context = {"form": form, "task": task, "campaign": task.campaign, "is_owner": is_owner}
-    return render(request, "tasks/form.html", context)
+    return _form_page(request, context)
 
 
 def close_if_asked(request: HttpRequest, scope: Scope) -> None:

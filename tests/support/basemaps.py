@@ -85,9 +85,8 @@ def town_file(path, centre=TOWN, raster=False, layers=None, buffer=64):
         for z in ZOOMS
         for tile in grid.tiles_in(box, z)
     }
-    (north, west), (south, east) = grid.to_degrees(*box[:2]), grid.to_degrees(*box[2:])
     writer = _write_mbtiles if path.suffix == ".mbtiles" else _write_pmtiles
-    writer(path, tiles, (west, south, east, north), raster)
+    writer(path, tiles, grid.bounds_of(box), raster)
     return path
 
 

@@ -17,6 +17,11 @@ export function positionNear(lat, lon, nearLon) {
   return [lat, lon + 360 * Math.round((nearLon - lon) / 360)];
 }
 
+/** Keeps a shape in one piece across the antimeridian, near `nearLon` or else its first corner. */
+export function geoJsonLayer(shape, options, nearLon = shape.coordinates.flat(3)[0]) {
+  return L.geoJSON(shape, { ...options, coordsToLatLng: ([lon, lat]) => L.latLng(positionNear(lat, lon, nearLon)) });
+}
+
 /** Draws the answer of `coverage/` or `layout/`; `draw` returns the bounds of the sectors. */
 export function sectorLayer(map, { describe, onClick } = {}) {
   const renderer = L.svg();
@@ -24,13 +29,11 @@ export function sectorLayer(map, { describe, onClick } = {}) {
   // A shape's radius counts from its edge, so no circle shows it.
   const draw = (layout) => {
     group.clearLayers();
-    const target = [layout.lat, layout.lon];
+    const { lat, lon } = layout.station ?? layout;
+    const target = [lat, lon];
     const still = { renderer, interactive: false };
     if (layout.radius_m && !layout.shape) L.circle(target, { ...still, radius: layout.radius_m, className: "radius" }).addTo(group);
-    if (layout.shape) {
-      const coordsToLatLng = ([lon, lat]) => L.latLng(positionNear(lat, lon, layout.lon));
-      L.geoJSON(layout.shape, { ...still, coordsToLatLng, className: "target-shape" }).addTo(group);
-    }
+    if (layout.shape) geoJsonLayer(layout.shape, { ...still, className: "target-shape" }, layout.lon).addTo(group);
     for (const sector of layout.sectors) {
       const className = `sector ${sector.state ?? ""}`;
       const interactive = Boolean(describe || onClick);

@@ -15,7 +15,7 @@ import pmtiles.reader
 from pmtiles.tile import Compression, SpecVersionUnsupported
 
 from tasks_app.errors import Refusal
-from tasks_app.services.basemaps.grid import MAX_ZOOM, Tile, to_degrees
+from tasks_app.services.basemaps.grid import MAX_ZOOM, Tile, bounds_of
 
 MAX_TILE_BYTES = 16_000_000
 QUERY_SECONDS = 60
@@ -111,12 +111,11 @@ class MBTiles(Archive):
             " FROM tiles WHERE zoom_level = ?",
             z,
         )
-        south, west = to_degrees(left / 2**z, 1 - low / 2**z)
-        north, east = to_degrees(right / 2**z, 1 - high / 2**z)
+        tiled = bounds_of((left / 2**z, 1 - high / 2**z, right / 2**z, 1 - low / 2**z))
         metadata = dict(self._query("SELECT name, value FROM metadata"))
         stated = [float(each) for each in (metadata.get("bounds") or "0,0,0,0").split(",")]
         [(sample,)] = self._query("SELECT tile_data FROM tiles WHERE zoom_level = ? LIMIT 1", z)
-        bounds = _within(stated, [west, south, east, north])
+        bounds = _within(stated, tiled)
         return Contents(min_zoom, z, bounds, metadata.get("attribution") or "", _unpacked(sample))
 
     def _stored(self, tile: Tile) -> bytes | None:

@@ -10,13 +10,11 @@ import shapely
 from shapely.geometry import mapping
 from shapely.geometry.base import BaseGeometry
 
-from tasks_app.models import Basemap
 from tasks_app.services.basemaps import features, library
 from tasks_app.services.basemaps.archives import DAMAGE, Archive
 from tasks_app.services.basemaps.grid import Tile, to_degrees, to_world
 from tasks_app.services.basemaps.schemas import Kind
 
-LEAST_ZOOM = 13  # Coarser tiles round a corner by metres, and join whole blocks.
 MAX_PIECES = 64
 
 
@@ -37,7 +35,7 @@ class Piece:
 
 
 def building_at(lat: float, lon: float) -> Building | None:
-    for basemap in library.uploaded().filter(kind=Basemap.Kind.VECTOR, max_zoom__gte=LEAST_ZOOM):
+    for basemap in library.with_buildings():
         if basemap.covers(lat, lon):
             with suppress(*DAMAGE):
                 if found := _building_in(library.archive_of(basemap), basemap.max_zoom, lat, lon):

@@ -54,6 +54,12 @@ def to_degrees(x: float, y: float) -> tuple[float, float]:
     return math.degrees(math.atan(math.sinh((0.5 - y) * math.tau))), (x - 0.5) * 360
 
 
+def bounds_of(box: Box) -> list[float]:
+    """West, south, east and north."""
+    (north, west), (south, east) = to_degrees(*box[:2]), to_degrees(*box[2:])
+    return [west, south, east, north]
+
+
 def box_around(lat: float, lon: float, width_m: float, height_m: float) -> Box:
     x, y = to_world(lat, lon)
     world_m = EQUATOR_M * math.cos(math.radians(min(abs(lat), MAX_LAT)))

@@ -24,12 +24,17 @@ from tasks_app.services.photos import pending, removal
 
 MAX_FILE_BYTES = 2_000_000_000
 TOO_LARGE = "A map file holds at most 2 GB. Cut out the area that you need, and upload that."
+FOOTPRINT_ZOOM = 13  # Coarser tiles round a corner by metres, and join whole blocks.
 
 _fetching = threading.Lock()
 
 
 def uploaded() -> QuerySet[Basemap]:
     return Basemap.objects.exclude(file="")
+
+
+def with_buildings() -> QuerySet[Basemap]:
+    return uploaded().filter(kind=Basemap.Kind.VECTOR, max_zoom__gte=FOOTPRINT_ZOOM)
 
 
 def covering(basemaps: Iterable[Basemap], lat: float, lon: float) -> Basemap | None:
