@@ -75,10 +75,8 @@ export function player(view, { pictures, period, startAt }) {
   }
 
   toggle.addEventListener("click", () => (playing ? pause() : play()));
-  slider.addEventListener("input", () => {
-    pause();
-    show(slider.valueAsNumber);
-  });
+  for (const touch of ["pointerdown", "focus", "input"]) slider.addEventListener(touch, pause);
+  slider.addEventListener("input", () => show(slider.valueAsNumber));
   toggle.disabled = slider.disabled = frames.length < 2;
   const start = frames.findIndex(({ photo }) => photo.id === startAt);
   show(start < 0 ? frames.length - 1 : start);
