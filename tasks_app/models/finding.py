@@ -9,6 +9,7 @@ from tasks_app.models.campaign import Campaign
 from tasks_app.models.photo import Photo
 from tasks_app.models.task import Task
 from tasks_app.models.volunteer import Volunteer
+from tasks_app.questions import answer_text
 
 
 class Statement(models.Model):
@@ -77,6 +78,11 @@ class Finding(Statement):
 
     def __str__(self) -> str:
         return f"Finding {self.pk}"
+
+    @property
+    def lines(self) -> list[tuple[str, str]]:
+        """Each question as it was asked, with its answer as text."""
+        return [(self.asked[key]["label"], answer_text(each)) for key, each in self.answers.items()]
 
 
 class PhotoNote(Statement):

@@ -15,8 +15,6 @@ from tasks_app.api.findings.notes import PhotoNoteSerializer
 from tasks_app.api.photo_serializers import LocalTime
 from tasks_app.api.question_fields import QuestionField
 from tasks_app.api.task_serializers import CoverageSerializer
-from tasks_app.models import Finding
-from tasks_app.questions import answer_text
 from tasks_app.services.findings import assessing
 from tasks_app.services.findings.assessing import Need, View
 from tasks_app.services.results.progress import task_name
@@ -62,19 +60,14 @@ class EvidenceSerializer(serializers.Serializer[assessing.Evidence]):
     file = serializers.CharField(source="photo.file")
     credit = serializers.CharField(source="photo.credited_as", allow_blank=True)
     taken_at = TakenAt(allow_null=True)
+    lat = serializers.FloatField(source="photo.lat", allow_null=True)
+    lon = serializers.FloatField(source="photo.lon", allow_null=True)
+    width_px = serializers.IntegerField(source="photo.width_px", allow_null=True)
+    height_px = serializers.IntegerField(source="photo.height_px", allow_null=True)
     side = serializers.IntegerField(allow_null=True, help_text="Its place in `coverage.sectors`.")
     is_pick = serializers.BooleanField()
     is_new = serializers.BooleanField(help_text="It was picked after the latest grade.")
     notes = PhotoNoteSerializer(many=True)
-
-
-class WordedFindingSerializer(FindingSerializer):
-    lines = serializers.SerializerMethodField()
-
-    def get_lines(self, finding: Finding) -> list[list[str]]:
-        """Each question as it was asked, with its answer as text."""
-        answers = finding.answers.items()
-        return [[finding.asked[key]["label"], answer_text(answer)] for key, answer in answers]
 
 
 class DossierSerializer(serializers.Serializer[assessing.Dossier]):
@@ -88,7 +81,8 @@ class DossierSerializer(serializers.Serializer[assessing.Dossier]):
     coverage = CoverageSerializer()
     photos = EvidenceSerializer(many=True)
     tallies = TallySerializer(many=True)
-    findings = WordedFindingSerializer(many=True, help_text="The latest 200, the latest first.")
+    urgent = FindingSerializer(many=True, help_text="Those that no editor has handled.")
+    findings = FindingSerializer(many=True, help_text="The latest 200, the latest first.")
 
     def get_name(self, dossier: assessing.Dossier) -> str:
         return task_name(dossier.task)

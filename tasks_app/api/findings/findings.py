@@ -22,6 +22,7 @@ class ContentSerializer(StatementSerializer):
     asked = serializers.DictField(
         read_only=True, help_text="Each answer's `label` and `kind`, as they were at the time."
     )
+    lines = serializers.SerializerMethodField()
     note = serializers.CharField(required=False, allow_blank=True, max_length=MAX_TEXT_LENGTH)
     urgent = serializers.BooleanField(source="is_urgent", required=False)
     team_alerted = serializers.SerializerMethodField()
@@ -31,6 +32,10 @@ class ContentSerializer(StatementSerializer):
         max_length=recording.MAX_PHOTOS,
         help_text="The photos that show it. They may arrive later.",
     )
+
+    def get_lines(self, finding: Finding) -> list[tuple[str, str]]:
+        """Each question as it was asked, with its answer as text."""
+        return finding.lines
 
     def get_team_alerted(self, finding: Finding) -> bool:
         """An e-mail about this urgent finding is on its way to the team."""
@@ -46,9 +51,14 @@ class FindingSerializer(ContentSerializer):
         max_length=20_000,
         help_text="From an editor: the picks that they saw, if not the present ones.",
     )
-    ends_urgency = serializers.BooleanField(
-        required=False, help_text="From an editor: what was urgent has been dealt with."
+    handles = serializers.ListField(
+        child=serializers.UUIDField(),
+        required=False,
+        write_only=True,
+        max_length=20_000,
+        help_text="From an editor: the task's urgent findings, all of which are dealt with.",
     )
+    ends_urgency = serializers.BooleanField(read_only=True)
 
 
 class Findings(StatementView):

@@ -41,11 +41,15 @@ class ProposalSerializer(NewProposalSerializer):
 
     state = serializers.CharField(help_text="waiting, accepted or declined")
     task = serializers.UUIDField(source="task_id", allow_null=True)
+    nearest = serializers.CharField(
+        allow_blank=True, help_text="In the team's list: how far the nearest task is."
+    )
 
     def to_representation(self, instance: proposals.Report) -> dict[str, Any]:
         place, said = instance.proposal, ContentSerializer(instance.finding).data
         where = ProposedPlaceSerializer(place).data
-        return {**said, **where, "id": place.pk, "state": place.state, "task": place.task_id}
+        standing = {"state": place.state, "task": place.task_id, "nearest": instance.nearest}
+        return {**said, **where, "id": place.pk, **standing}
 
 
 class VerdictOnPlaceSerializer(ProposedPlaceSerializer):
@@ -66,7 +70,10 @@ class Proposals(StatementView):
         return access.visible_proposals(self.actor, self.campaign(Role.VOLUNTEER))
 
     def paginate_queryset(self, queryset: Any) -> list[Any]:
-        return proposals.reports(super().paginate_queryset(queryset) or [])
+        campaign = self.campaign(Role.VOLUNTEER)
+        is_team = access.role_in(self.actor, campaign) >= Role.VIEWER
+        page = super().paginate_queryset(queryset) or []
+        return proposals.reports(page, beside=campaign if is_team else None)
 
     def get(self, request: Request, campaign_id: str) -> Response:
         """The places that were proposed. A volunteer gets only their own."""

@@ -94,6 +94,7 @@ class Dossier:
     coverage: Coverage
     photos: list[Evidence]
     tallies: list[Tally]
+    urgent: list[Finding]
     findings: list[Finding]  # The latest first.
 
 
@@ -139,6 +140,7 @@ def dossier(task: Task) -> Dossier:
         found,
         _evidence(task, found, picks, total.picks, findings),
         _tallies(task, findings, total),
+        assessments.still_urgent(findings),
         sorted(findings, key=lambda each: each.made_at, reverse=True)[:MAX_FINDINGS_SHOWN],
     )
 

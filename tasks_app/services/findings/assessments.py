@@ -45,19 +45,28 @@ def summed(findings: Sequence[Finding], picks: list[str]) -> Assessment:
     """`findings` are one task's, the weakest first; `picks` are its present ones."""
     grades = [each for each in findings if each.picks is not None]
     seen = grades[-1].picks if grades else None
-    by_arrival = sorted(findings, key=lambda each: each.created_at)
-    urgency = [each.is_urgent for each in by_arrival if each.is_urgent or each.ends_urgency]
     return Assessment(
         task_id=findings[0].task_id,
         answers={key: answer for each in findings for key, answer in each.answers.items()},
         graded=sorted({key for each in findings if each.by_team for key in each.answers}),
         disputed=_disputed(findings),
         findings=len(findings),
-        is_urgent=bool(urgency) and urgency[-1],
+        is_urgent=bool(still_urgent(findings)),
         picks=seen,
         photos_changed=_differ(seen, picks),
         answered_at=max((each.made_at for each in findings if each.answers), default=None),
     )
+
+
+def still_urgent(findings: Iterable[Finding]) -> list[Finding]:
+    """Those that arrived after an editor last marked the task as handled."""
+    urgent: list[Finding] = []
+    for each in sorted(findings, key=lambda each: each.created_at):
+        if each.ends_urgency:
+            urgent.clear()
+        if each.is_urgent:
+            urgent.append(each)
+    return urgent
 
 
 def after_run(run: Run) -> None:
@@ -80,7 +89,8 @@ def latest_of_each(findings: Iterable[Finding]) -> dict[str, list[Finding]]:
 def changes_since(tasks: QuerySet[Task], since: datetime) -> dict[UUID, list[Change]]:
     """How the current answers differ from those that the server had at that time."""
     touched = Assessment.objects.filter(task__in=tasks, changed_at__gt=since)
-    known_then = Finding.objects.filter(task__in=touched.values("task"), created_at__lte=since)
+    listed_then = touched.filter(task__created_at__lte=since).values("task")
+    known_then = Finding.objects.filter(task__in=listed_then, created_at__lte=since)
     then: dict[UUID, Answers] = defaultdict(dict)
     for task_id, answers in known_then.order_by(*WEAKEST_FIRST).values_list("task", "answers"):
         then[task_id] |= answers

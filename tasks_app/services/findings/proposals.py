@@ -6,9 +6,12 @@ from http import HTTPStatus
 from typing import Any
 from uuid import UUID
 
+import numpy as np
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
+from selection.geo import east_north
+from selection.wording import metres
 from tasks_app.errors import Refusal
 from tasks_app.models import Campaign, Finding, Proposal, Task
 from tasks_app.services import tasks
@@ -35,6 +38,7 @@ class Report:
 
     proposal: Proposal
     finding: Finding
+    nearest: str
 
 
 def waiting(campaign: Campaign) -> QuerySet[Proposal]:
@@ -94,12 +98,25 @@ def decline(proposal: Proposal) -> Proposal:
     return proposal
 
 
-def reports(proposals: Sequence[Proposal]) -> list[Report]:
+def reports(proposals: Sequence[Proposal], beside: Campaign | None = None) -> list[Report]:
+    """With `beside`, each names that campaign's nearest task, which may be the same place."""
     said = Finding.objects.select_related("volunteer__user").in_bulk(
         [each.pk for each in proposals]
     )
+    listed = list(beside.tasks.values_list("title", "lat", "lon")) if beside and proposals else []
+    places = np.array([place for _, *place in listed])
+
+    def nearest(proposal: Proposal) -> str:
+        if not listed or proposal.lat is None or proposal.lon is None:
+            return ""
+        distances_m = np.hypot(*east_north((proposal.lat, proposal.lon), places).T)
+        return (
+            f"{metres(distances_m.min())} from the nearest task, {listed[distances_m.argmin()][0]}"
+        )
+
     return [
-        Report(each, said.get(each.pk) or Finding(volunteer=each.volunteer)) for each in proposals
+        Report(each, said.get(each.pk) or Finding(volunteer=each.volunteer), nearest(each))
+        for each in proposals
     ]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from http import HTTPStatus
 from uuid import UUID
 
 from django.db import transaction
@@ -22,14 +23,14 @@ MAX_PHOTOS = 500
 
 @dataclass(frozen=True)
 class Content:
-    """Only an editor's `picks` and `ends_urgency` count."""
+    """Only an editor's `picks` and `handles` count."""
 
     answers: Mapping[str, object] = field(default_factory=dict)
     note: str = ""
     is_urgent: bool = False
     photos: Sequence[UUID] = ()
     picks: Sequence[UUID] | None = None
-    ends_urgency: bool = False
+    handles: Sequence[UUID] = ()  # The urgent findings that have been dealt with.
 
 
 def record(task: Task, envelope: Envelope, content: Content) -> tuple[Finding, bool]:
@@ -80,6 +81,16 @@ def remove(findings: QuerySet[Finding]) -> None:
         assessments.refresh(task_id)
 
 
+def _ends_urgency(task: Task, handles: Sequence[UUID]) -> bool:
+    if not handles:
+        return False
+    urgent = {each.pk for each in assessments.still_urgent(task.findings.all())}
+    if not urgent or not urgent.issubset(handles):
+        news = "Another urgent report has come" if urgent else "This has been handled already"
+        raise Refusal(f"{news}.", "changed", HTTPStatus.CONFLICT)
+    return True
+
+
 def _drafted(task: Task, envelope: Envelope, content: Content) -> Finding:
     # An editor who changes one answer need not repeat the required ones that the task has.
     current = Assessment.objects.filter(task=task).values_list("answers", flat=True)
@@ -87,7 +98,7 @@ def _drafted(task: Task, envelope: Envelope, content: Content) -> Finding:
     finding = draft(envelope, content, forms.check(task, content.answers, known))
     finding.task = task
     if envelope.by_team:
-        finding.ends_urgency = content.ends_urgency
+        finding.ends_urgency = _ends_urgency(task, content.handles)
         if content.picks is not None:
             finding.picks = [str(each) for each in content.picks]
         elif finding.answers:

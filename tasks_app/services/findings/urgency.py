@@ -7,7 +7,6 @@ from django.utils import timezone
 
 from tasks_app.access import Scope
 from tasks_app.models import Campaign, Finding, Proposal, Task
-from tasks_app.questions import answer_text
 from tasks_app.services.base import locks, mail
 from tasks_app.services.results import notifications
 
@@ -57,8 +56,8 @@ def _has_room(finding: Finding, scope: Scope) -> bool:
 def _what_was_said(finding: Finding) -> list[str]:
     """A volunteer's words are quoted line by line, so that none can pass for the site's own."""
     said = finding.note.splitlines()
-    for key, answer in finding.answers.items():
-        said += f"{finding.asked[key]['label']}: {answer_text(answer)}".splitlines()
+    for label, answer in finding.lines:
+        said += f"{label}: {answer}".splitlines()
     if finding.proposal:
         said = [*f"Not on the list: {finding.proposal.title}".splitlines(), *said]
     author, moment = " ".join(finding.author.split()), finding.made_at.astimezone(UTC)

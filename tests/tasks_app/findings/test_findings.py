@@ -189,9 +189,11 @@ def test_urgent_mails_the_editors_once_and_stays_until_it_is_handled(
     for words in ("> Gas\n> Bcc", "not an emergency call", f"/tasks/{house.pk}/assess/"):
         assert words in notices[0].body
     say(api, house, grade="Major")
-    post(volunteer, house, "findings/", note="Fine now", ends_urgency=True)
+    unseen = post(volunteer, house, "findings/", urgent=True).json()["id"]
+    post(volunteer, house, "findings/", note="Fine now", handles=[body["id"], unseen])
+    assert post(api, house, "findings/", handles=[body["id"]]).status_code == 409
     assert assessment(house).is_urgent
-    post(api, house, "findings/", ends_urgency=True)
+    post(api, house, "findings/", handles=[body["id"], unseen])
     assert not assessment(house).is_urgent
 
 

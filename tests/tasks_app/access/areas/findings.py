@@ -4,6 +4,7 @@ from tests.tasks_app.access.rules import EDITORS, INSIDERS, OWNER, SENDERS, TEAM
 
 RULES = {
     "metrics": {"GET": set()},
+    "campaign-places": {"GET": EDITORS},
     "api-findings": {"GET": INSIDERS, "POST": SENDERS},
     "api-finding": {"DELETE": SENDERS},
     "api-note": {"DELETE": SENDERS},
@@ -15,6 +16,9 @@ RULES = {
         name.format(kind): rule
         for kind in ("task", "campaign")
         for name, rule in {
+            "{}-assess": {"GET": TEAM},
+            "{}-questions": {"GET": EDITORS},
+            "{}-webhooks": {"GET": OWNER},
             "api-{}-questions": {"GET": TEAM, "PUT": EDITORS},
             "api-{}-xlsform": {"POST": EDITORS},
             "api-{}-notes": {"GET": INSIDERS, "POST": SENDERS},
