@@ -25,7 +25,8 @@ def after_run(run: Run) -> None:
     task.current_run = run
     now = coverage.of_task(task)
     told_in = period_of(PhotoRecord(taken_at=task.covered_at), now.spec)
-    if now.is_complete and (task.covered_at is None or now.period not in (None, told_in)):
+    is_covered = now.is_complete and not now.is_blank  # A house that is shut in needs no side.
+    if is_covered and (task.covered_at is None or now.period not in (None, told_in)):
         Task.objects.filter(pk=task.pk).update(covered_at=timezone.now())
         period = f" The {task.period} of {now.period} is done." if now.period else ""
         notify(task, "Every side is covered", f"Photos selected: {len(run.picks)}.{period}")
