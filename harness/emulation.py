@@ -84,6 +84,10 @@ class Phone:
         self.page.goto(url)
         self.page.click("#agree")
 
+    def choose_language(self, code: str) -> None:
+        self.page.click(".language summary")
+        self.page.click(f".language [value={code}]")
+
     def stand_at(self, point: Point, accuracy_m: float = 4) -> None:
         position = {"latitude": point[0], "longitude": point[1], "accuracy": accuracy_m}
         self.page.context.set_geolocation(position)

@@ -18,15 +18,19 @@ IMPORT = re.compile(r'^import [^"]*"([^"]+)";', re.MULTILINE)
 register = template.Library()
 
 
-@register.simple_tag
 @cache
-def preload_modules(*entries: str) -> str:
-    """The `entries`, and all that they import."""
+def module_urls(*entries: str) -> tuple[str, ...]:
+    """The `entries`, and then all that they import."""
     names = list(entries)
     for name in names:  # The list grows as it is read.
         for relative in IMPORT.findall(Path(str(finders.find(name))).read_text("utf-8")):
             imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))
             if imported not in names:
                 names.append(imported)
-    links = ([static(name)] for name in names)
+    return tuple(map(static, names))
+
+
+@register.simple_tag
+def preload_modules(*entries: str) -> str:
+    links = ([url] for url in module_urls(*entries))
     return format_html_join("\n", '<link rel="modulepreload" href="{}">', links)

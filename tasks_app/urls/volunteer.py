@@ -1,7 +1,7 @@
 from django.urls import URLPattern, path
 from django.views.i18n import JavaScriptCatalog, set_language
 
-from tasks_app.api import guidance, my_photos
+from tasks_app.api import briefing, guidance, my_photos
 from tasks_app.api.explore import Explore
 from tasks_app.urls.core import CAMPAIGN, TASK
 from tasks_app.views import explore, volunteer, volunteer_install
@@ -17,6 +17,7 @@ def _for_task_and_campaign(prefix: str, kind: str) -> list[URLPattern]:
     return [
         path(f"{prefix}my-photos/", my_photos.MyPhotos.as_view(), name=f"api-{kind}-mine"),
         path(f"{prefix}guidance/", guidance.Guide.as_view(), name=f"api-{kind}-guidance"),
+        path(f"{prefix}briefing/", briefing.Briefing.as_view(), name=f"api-{kind}-briefing"),
     ]
 
 

@@ -11,16 +11,34 @@ from django.views.decorators.http import require_safe
 
 from selection.metadata.sidecars import SIDECAR_SUFFIXES
 from selection.metadata.tracks import TRACK_SUFFIX
-from tasks_app import access
+from tasks_app import access, questions
 from tasks_app.access import Role, Scope
+from tasks_app.api import briefing, keep_out
 from tasks_app.api.task_serializers import CoverageSerializer
 from tasks_app.identity import actor_of
-from tasks_app.models import Task
+from tasks_app.models import Proposal, Task
+from tasks_app.services.basemaps import library
+from tasks_app.services.findings import recording
 from tasks_app.services.people import volunteers
 from tasks_app.services.results import coverage, progress
+from tasks_app.templatetags.modules import module_urls
 from tasks_app.views.volunteer_install import manifest_of
 
 LATEST_JOINED = 12
+MAIN_SCRIPT = "js/volunteer/contribute.js"
+# Scripts that the page loads only when its task needs them.
+PARTS = {
+    "questions": "js/volunteer/reports/questions.js",
+    "reference": "js/volunteer/adding/reference.js",
+    "kept-map": "js/volunteer/kept-map.js",
+}
+LIMITS = {
+    "briefed": briefing.MOST_TASKS,
+    "number": questions.MAX_NUMBER,
+    "text": questions.MAX_TEXT_LENGTH,
+    "title": Proposal._meta.get_field("title").max_length,
+    "photos": recording.MAX_PHOTOS,
+}
 
 
 @require_safe
@@ -70,6 +88,7 @@ def _page(request: HttpRequest, scope: Scope, token: str | None) -> HttpResponse
     agreed = access.participations(actor.volunteer, scope).filter(agreed_licence=scope.licence)
     context = {
         "scope": scope,
+        "main_script": MAIN_SCRIPT,
         "agreed": agreed.exists(),
         "nickname": volunteers.credit_of(actor),
         "is_on_team": access.role_in(actor, scope) >= Role.VIEWER,
@@ -83,10 +102,21 @@ def _page(request: HttpRequest, scope: Scope, token: str | None) -> HttpResponse
             "worker": reverse("volunteer-worker"),
             "selectedOnly": bool(task and task.originals == Task.Originals.SELECTED),
             "sidecarSuffixes": [*SIDECAR_SUFFIXES, TRACK_SUFFIX],
+            "task": task and {"id": task.pk, "title": task.title},
+            "briefing": briefing.briefing_on([task] if task else []),
+            "keepOut": keep_out.areas_of(scope),
+            "hasUploadedMap": library.uploaded().exists(),
+            "parts": {name: _files_of(entry) for name, entry in PARTS.items()},
+            "limits": LIMITS,
             **_place_of(scope),
         },
     }
     return render(request, "volunteer/contribute.html", context)
+
+
+def _files_of(part: str) -> list[str]:
+    """Those that the page does not load anyway. The first is the one to import."""
+    return [url for url in module_urls(part) if url not in module_urls(MAIN_SCRIPT)]
 
 
 def _place_of(scope: Scope) -> dict[str, Any]:

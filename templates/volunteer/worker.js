@@ -11,8 +11,17 @@ addEventListener("fetch", (event) => {
   const { origin, pathname } = new URL(event.request.url);
   const isPartOfPage =
     event.request.method === "GET" && origin === location.origin && !pathname.startsWith("/api/");
-  if (isPartOfPage) event.respondWith(answer(event));
+  if (isPartOfPage && pathname.startsWith("/basemaps/")) event.respondWith(tile(event.request));
+  else if (isPartOfPage) event.respondWith(answer(event));
 });
+
+const tooSlow = () => new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+
+/** A tile never changes, so a kept one comes first. When one fails, the map draws a coarser one. */
+async function tile(request) {
+  const copy = await caches.match(request, { ignoreVary: true });
+  return copy ?? (await Promise.race([fetch(request), tooSlow()])) ?? Response.error();
+}
 
 async function answer({ request, clientId, resultingClientId }) {
   const isPage = request.mode === "navigate";
@@ -23,8 +32,7 @@ async function answer({ request, clientId, resultingClientId }) {
   });
   if (!copy) return fetch(request);
   if (!isPage && openedFromCopy.has(clientId)) return copy;
-  const tooSlow = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
-  const fresh = await Promise.race([fetch(request).catch(() => null), tooSlow]);
+  const fresh = await Promise.race([fetch(request).catch(() => null), tooSlow()]);
   if (fresh && fresh.status < 500) return fresh;
   if (isPage) openedFromCopy.add(resultingClientId);
   return copy;

@@ -167,10 +167,10 @@ def test_the_language_switch_with_no_signal_keeps_the_page(phone, requester):
     page = phone.page
     phone.start(publish(requester)["join_url"])
     page.context.set_offline(True)
-    page.click(".language button")
+    phone.choose_language("zh-hans")
     expect(page.locator(".dock .toast")).to_contain_text("No signal")
     page.context.set_offline(False)
-    page.click(".language button")
+    phone.choose_language("zh-hans")
     expect(page.locator("html")).to_have_attribute("lang", "zh-hans")
 
 

@@ -2,7 +2,7 @@
 import "fake-indexeddb/auto";
 
 const notes = new Map();
-const page = { apiUrl: "/api/v1/tasks/1/", join: { token: "link" } };
+const page = { apiUrl: "/api/v1/tasks/1/", join: { token: "link" }, keepOut: [] };
 
 Object.assign(globalThis, {
   window: globalThis,

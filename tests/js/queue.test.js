@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
 import { apiUrl, rowOf, until } from "./page.js";
 import * as queue from "../../static/js/volunteer/photos.js";
+import { addReport, loadReports, waitingReports } from "../../static/js/volunteer/reports/outbox.js";
 import * as store from "../../static/js/volunteer/store.js";
 
 const FAILED = { status: "failed", message: "Too early", checks: ["time"] };
@@ -29,6 +30,15 @@ test("what the first release stored opens whole", async () => {
   await new Promise((resolve) => (request.onsuccess = resolve));
   const photo = await reloaded({ id: "old" });
   assert.deepEqual([photo.name, photo.nextPart, await (await queue.fileOf(photo)).text()], ["old.jpg", "record", "old"]);
+});
+
+test("reports leave the photos' database as the first release's page, in another tab or kept offline, expects it", async () => {
+  await addReport({ kind: "answers", body: {} });
+  await loadReports();
+  const request = indexedDB.open("triselect", 1);
+  await new Promise((resolve, reject) => Object.assign(request, { onsuccess: resolve, onerror: reject }));
+  assert.deepEqual([...request.result.objectStoreNames], ["bytes", "photos"]);
+  assert.deepEqual([waitingReports().length, (await reloaded({ id: "old" })).nextPart], [1, "record"]);
 });
 
 test("the queue", async (suite) => {

@@ -3,6 +3,7 @@ import { byId, revealControls } from "../shared/dom.js";
 import { toast } from "../shared/toast.js";
 import { prepareCamera } from "./adding/camera.js";
 import { addFiles, chosenIn, droppedIn } from "./adding/picking.js";
+import { keepBriefed } from "./briefing.js";
 import { askToErase } from "./erasing.js";
 import { startGuide } from "./guidance/guide.js";
 import { startSensors } from "./guidance/sensors.js";
@@ -10,7 +11,10 @@ import { prepareLanguageSwitch } from "./language.js";
 import { showList, showNewest } from "./my-photos/list.js";
 import { isSafeToLeave } from "./my-photos/status.js";
 import { keepForOffline } from "./offline.js";
+import { loadPart } from "./parts.js";
 import { loadQueue } from "./photos.js";
+import { prepareReports } from "./reports/menu.js";
+import { loadReports } from "./reports/outbox.js";
 import { followRows } from "./rows.js";
 import { IS_DESK } from "./sending/link.js";
 import { startSending } from "./sending/sender.js";
@@ -94,10 +98,12 @@ function wireButtons() {
 if (recall().agreed === page.licence) app.dataset.agreed = "yes";
 // On an iPhone, only a browser inside another app has HTTPS but no service worker.
 byId("inside-an-app").hidden = IS_DESK || !isSecureContext || "serviceWorker" in navigator;
-await loadQueue();
+await Promise.all([loadQueue(), loadReports()]);
 showList();
 startGuide();
+prepareReports();
 followRows();
+keepBriefed();
 startSending();
 takeNickname();
 takeChosenFiles();
@@ -109,4 +115,4 @@ addEventListener("beforeunload", (event) => {
 });
 byId("loading").remove();
 revealControls();
-keepForOffline();
+if ((await keepForOffline()) && page.hasUploadedMap) (await loadPart("kept-map")).keepMap();

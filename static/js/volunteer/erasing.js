@@ -3,6 +3,7 @@ import { api } from "../shared/api.js";
 import { toast } from "../shared/toast.js";
 import { forgetPages } from "./offline.js";
 import { removeAll } from "./photos.js";
+import { removeAllReports } from "./reports/outbox.js";
 import { deadline, problemText } from "./sending/link.js";
 import { gettext } from "./text.js";
 
@@ -10,6 +11,7 @@ const otherTabs = new BroadcastChannel("erasing");
 
 async function eraseHere() {
   await removeAll();
+  await removeAllReports();
   await forgetPages();
   location.replace("/explore/");
 }
@@ -17,7 +19,7 @@ async function eraseHere() {
 otherTabs.onmessage = eraseHere;
 
 export async function askToErase() {
-  if (!confirm(gettext("Delete all your photos, in every task on this site? This cannot be undone."))) return;
+  if (!confirm(gettext("Delete all your photos and reports, in every task on this site? This cannot be undone."))) return;
   try {
     await api("/api/v1/me/", { method: "DELETE", signal: deadline() });
   } catch (error) {

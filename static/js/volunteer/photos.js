@@ -40,6 +40,10 @@ class Photo {
     return this.row?.file ?? this.entry.name;
   }
 
+  get addedAt() {
+    return this.entry?.addedAt ?? Date.parse(this.row.created_at);
+  }
+
   get hasBytes() {
     return Boolean(this.file) || this.isKept;
   }

@@ -22,6 +22,16 @@ export function openSheet(dialog) {
   matchHistory();
 }
 
+/** Calls `act` once for the sheet's form, and closes and empties it, unless `act` returns false. */
+export function onSheetSubmit(dialog, act) {
+  dialog.querySelector("form").onsubmit = (event) => {
+    event.preventDefault();
+    if (!dialog.open || act(event) === false) return;
+    dialog.close();
+    event.target.reset();
+  };
+}
+
 addEventListener("popstate", () => {
   if (!isGoingBack) opened.at(-1)?.close();
   isGoingBack = false;

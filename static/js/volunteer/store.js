@@ -1,8 +1,8 @@
 // The queue on the device, in IndexedDB: {id, entry, row} for each photo, with its bytes kept apart.
 // Bytes are ArrayBuffers, because Safari loses Blobs.
+import { database } from "./database.js";
 
-const TABLES = ["photos", "bytes"];
-let connection = null;
+const transact = database("triselect", ["photos", "bytes"]);
 
 /** Unless it `isLasting`, a browser may clear it for room, and Safari after seven days without a visit. */
 export const storage = { isLasting: false };
@@ -14,33 +14,6 @@ async function noteLasting(answer) {
 export const learnIfLasting = () => noteLasting(navigator.storage?.persisted());
 
 export const askToLast = () => noteLasting(navigator.storage?.persist());
-
-function open() {
-  return new Promise((resolve, reject) => {
-    const request = indexedDB.open("triselect", 1);
-    request.onupgradeneeded = () => TABLES.forEach((name) => request.result.createObjectStore(name));
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-}
-
-async function transactOnce(mode, work, options) {
-  connection ??= open();
-  const transaction = (await connection).transaction(TABLES, mode, options);
-  const request = work({ photos: transaction.objectStore("photos"), bytes: transaction.objectStore("bytes") });
-  return new Promise((resolve, reject) => {
-    transaction.oncomplete = () => resolve(request?.result);
-    transaction.onabort = () => reject(transaction.error);
-  });
-}
-
-/** Safari closes the connection of a page in the background, so a failure gets a new one. */
-function transact(mode, work, options) {
-  return transactOnce(mode, work, options).catch(() => {
-    connection = null;
-    return transactOnce(mode, work, options);
-  });
-}
 
 export const all = () => transact("readonly", ({ photos }) => photos.getAll());
 

@@ -1,8 +1,8 @@
 // Withdrawing a photo, wherever its parts have got to. It leaves the device at once, and the server when it can.
-import { api } from "../shared/api.js";
 import { toast } from "../shared/toast.js";
 import { changed, photos, remove } from "./photos.js";
-import { deadline, isRefusal, noteFailure } from "./sending/link.js";
+import { notesOn, removeReport } from "./reports/outbox.js";
+import { deleteIfThere, isRefusal, noteFailure } from "./sending/link.js";
 import { recall, remember } from "./session.js";
 
 const owed = () => recall().withdrawals ?? [];
@@ -22,18 +22,13 @@ export async function withdraw(photo) {
 
 async function drop(id) {
   withdrawn.add(id);
+  notesOn(id).forEach(removeReport);
   if (photos.has(id)) await remove(photos.get(id));
 }
 
 otherTabs.onmessage = ({ data: id }) => drop(id);
 
-export async function deleteOnServer(id) {
-  try {
-    await api(`/api/v1/photos/${id}/`, { method: "DELETE", signal: deadline() });
-  } catch (error) {
-    if (error.status !== 404) throw error;
-  }
-}
+export const deleteOnServer = (id) => deleteIfThere(`/api/v1/photos/${id}/`);
 
 /** Noted on the device, so that it outlives a lost signal and a closed page. */
 export function deleteWhenPossible(id) {

@@ -1,6 +1,6 @@
 // Queues a photo that was just taken, and tells the volunteer what became of it.
 import { toast } from "../../shared/toast.js";
-import { notePhoto } from "../guidance/route.js";
+import { isAtNewPlace, notePhoto } from "../guidance/route.js";
 import { openCorrection } from "../my-photos/correction-form.js";
 import { lacksPosition, statusOf } from "../my-photos/status.js";
 import { add, keep, newId, onChange, photos } from "../photos.js";
@@ -15,8 +15,9 @@ let unplaced = null;
 export async function addShot(file, reading, thumbnail) {
   const id = newId();
   const name = file.name ?? `photo-${reading.taken_at.slice(0, 19).replace(/[-:]/g, "").replace("T", "-")}.jpg`;
-  const browser = { ...reading, task: notePhoto(id, reading) };
-  const photo = add(file, { ...destination, name, browser, thumbnail, isShot: true }, id);
+  const browser = { ...reading, ...notePhoto(id, reading) };
+  // A new place may be far from every task.
+  const photo = add(file, { ...destination, name, browser, thumbnail, isShot: true, anyway: isAtNewPlace() }, id);
   lastSaid.set(photo, "");
   askToLast(); // Not awaited: Firefox asks its user.
   await keep(photo);

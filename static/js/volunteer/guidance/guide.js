@@ -1,24 +1,42 @@
 // Shows the route: the target, the instruction and the map.
 import { byId, say, setText } from "../../shared/dom.js";
+import { briefingOf, followBriefing } from "../briefing.js";
+import { loadPart } from "../parts.js";
 import { onChange } from "../photos.js";
 import { page } from "../session.js";
-import { distance, fill, gettext } from "../text.js";
+import { distance, fill, gettext, shortened } from "../text.js";
 import { instructionFor, showInstruction } from "./instruction.js";
+import { keepOutAreas, warnOfKeepOut } from "./keep-out.js";
 import { createLiveMap } from "./live-map.js";
-import { askIfMoved, askSoon, isPhotographed, keepAsking, offerAgain, route, waypoint } from "./route.js";
+import {
+  askIfMoved,
+  askSoon,
+  cornersTo,
+  currentTarget,
+  isPhotographed,
+  keepAsking,
+  offerAgain,
+  route,
+  unguidedTarget,
+  waypoint,
+} from "./route.js";
 import { currentFix, facingDeg, needsLevelling, sensors, startSensors } from "./sensors.js";
 import { prepareSkipping } from "./skipping.js";
-import { prepareTargets } from "./targets.js";
+import { offerTarget, prepareTargets } from "./targets.js";
+import { wayLeft } from "./way.js";
 
 const DRAW_MS = 50;
 const VAGUE_FIX_M = 30;
 
 let drawMap = null;
+let showReference = null;
 let isDrawPlanned = false;
 
 function textWithNoWaypoint(fix) {
   const { guidance, refusal } = route;
   if (refusal) return refusal;
+  const unguided = unguidedTarget();
+  if (unguided) return fill(gettext("Photograph %(title)s from where it is safe"), { title: shortened(unguided.title) });
   if (sensors.position === "searching") return gettext("Finding your position…");
   if (fix && guidance?.route.length) {
     return gettext("That was the last spot for now. More may follow when there is signal");
@@ -44,8 +62,8 @@ function coverageNow() {
   const { coverage, band, coming, task } = route.guidance;
   const isComing = (each) =>
     each.band === band &&
-    each.state !== "covered" &&
-    (coming.includes(each.sector) || isPhotographed({ task, bearing_deg: each.bearing_deg }));
+    ["missing", "weak"].includes(each.state) &&
+    (coming.includes(each.sector) || isPhotographed({ task, sector: each.sector }));
   const sectors = coverage.sectors.map((each) => (isComing(each) ? { ...each, state: "coming" } : each));
   return { ...coverage, sectors };
 }
@@ -55,15 +73,20 @@ function trueFacingDeg() {
   return magneticDeg === null ? null : (magneticDeg + (route.guidance?.declination_deg ?? 0)) % 360;
 }
 
-/** With no signal the route runs on to other tasks than the one that the server last named. */
-function drawTarget(spot, fix) {
-  const { guidance } = route;
-  const title = spot?.target.title ?? guidance?.title;
-  byId("target").hidden = Boolean(page.coverage) || !title;
+function drawTarget(target, fix) {
+  byId("target").hidden = Boolean(page.task) || !target;
   byId("choose-target").hidden = !fix;
-  setText(byId("target-title"), title ?? "");
-  const description = guidance?.descriptions?.[spot?.task ?? guidance.task] ?? "";
+  byId("camera-target").hidden = Boolean(page.task) || !fix;
+  setText(byId("target-title"), target?.title ?? "");
+  const description = route.guidance?.descriptions?.[target?.id] ?? "";
   for (const each of document.querySelectorAll(".target-description")) setText(each, description);
+}
+
+/** Loaded as soon as any target nearby has a reference, while there is still signal. */
+async function prepareReferences() {
+  if (showReference) return;
+  ({ showReference } = await loadPart("reference"));
+  redraw();
 }
 
 function draw() {
@@ -73,19 +96,27 @@ function draw() {
   const facing = trueFacingDeg();
   const coverage = coverageNow();
   const spot = fix && waypoint();
-  showInstruction(spot ? instructionFor(fix, spot, facing) : { text: textWithNoWaypoint(fix) });
+  const way = spot && wayLeft(fix, cornersTo(spot), spot);
+  const target = currentTarget();
+  const briefing = briefingOf(target?.id);
+  const standing = { fix, spot, way, facingDeg: facing, facing: briefing.facing ?? `${Math.round(spot?.heading_deg)}°` };
+  showInstruction(spot ? instructionFor(standing) : { text: textWithNoWaypoint(fix) });
+  warnOfKeepOut(fix);
+  showReference?.(briefing.reference_url);
   const note = [guidance?.note, sensorNote(fix, facing)].filter(Boolean).join(" · ");
   setText(byId("guide-note"), note);
   setText(byId("camera-sensors"), note);
-  drawTarget(spot, fix);
-  say("coverage-summary", (!spot || spot.task === guidance.task) && coverage?.summary);
+  drawTarget(target, fix);
+  // With no signal the route runs on to other tasks than the one that the server last named.
+  say("coverage-summary", (page.task || target?.id === guidance?.task) && coverage?.summary);
   byId("app").classList.toggle("refused", Boolean(refusal));
   byId("locate").hidden = sensors.position !== "off";
   byId("unreachable").hidden = !spot;
   byId("offer-again").hidden = guidance?.status !== "unreachable";
   if (!byId("map").clientWidth) return; // A hidden map would still fetch tiles.
-  drawMap ??= createLiveMap(byId("map"));
-  drawMap({ coverage, bounds: page.bounds, fix, facingDeg: facing, waypoint: spot });
+  drawMap ??= createLiveMap(byId("map"), offerTarget);
+  const surroundings = { keepOut: keepOutAreas(), around: route.around, target: spot?.target ?? unguidedTarget() };
+  drawMap({ coverage, bounds: page.bounds, fix, facingDeg: facing, waypoint: spot, way, ...surroundings });
 }
 
 function redraw() {
@@ -109,6 +140,10 @@ export function startGuide() {
     redraw();
   };
   route.onChange = redraw;
+  followBriefing(({ hasReferences }) => {
+    if (hasReferences) prepareReferences();
+    redraw();
+  });
   askWhenAPhotoHasNews();
   prepareSkipping();
   prepareTargets();

@@ -1,4 +1,5 @@
-// The map that guides: the sectors, the volunteer and the spot that they are sent to.
+// The map that guides: the sides, the volunteer, their way to the spot, other targets and keep-out areas.
+import { el } from "../../shared/dom.js";
 import { createMap, positionNear, sectorLayer } from "../../shared/map.js";
 import { gettext } from "../text.js";
 import { headingIcon, wayTo } from "./way.js";
@@ -8,18 +9,51 @@ const STATES = {
   weak: gettext("Needs a better photo"),
   missing: gettext("Missing"),
   coming: gettext("Being checked"),
+  not_needed: gettext("Not needed"),
 };
 const FRAMED_WITHIN_M = 3000;
 const HANDS_OFF_MS = 15_000;
 
-export function createLiveMap(container) {
+/** Returns a function that puts `build(item)` on the map for each of a list, again only when the list differs. */
+function listLayer(map, build) {
+  const group = L.featureGroup().addTo(map);
+  let drawn = null;
+  return (items) => {
+    const looks = JSON.stringify(items);
+    if (looks === drawn) return;
+    drawn = looks;
+    group.clearLayers();
+    for (const item of items) group.addLayer(build(item));
+    group.bringToBack();
+  };
+}
+
+/** A shape, or a ring for a point, on the copy of the world that is nearest to `options.nearLon`. */
+export function outlineOf({ shape, lat, lon }, options) {
+  if (!shape) return L.circleMarker(positionNear(lat, lon, options.nearLon), { ...options, radius: 10 });
+  const coordsToLatLng = ([x, y]) => L.latLng(positionNear(y, x, options.nearLon));
+  return L.geoJSON(shape, { ...options, coordsToLatLng });
+}
+
+/** `onTarget` is called with one of the targets around, when it is tapped. */
+export function createLiveMap(container, onTarget) {
   const map = createMap(container, { zoomControl: false, zoomSnap: 0.25 });
-  const sectors = sectorLayer(map, { describe: (sector) => `${sector.name}: ${STATES[sector.state]}` });
+  const sectors = sectorLayer(map, { describe: (sector) => `${sector.full_name ?? sector.name}: ${STATES[sector.state]}` });
   const still = { interactive: false };
   const me = L.marker([0, 0], { ...still, icon: headingIcon("me"), keyboard: false });
   const accuracy = L.circle([0, 0], { ...still, radius: 0, className: "accuracy" });
   const spot = L.circleMarker([0, 0], { ...still, radius: 14, className: "waypoint" });
   const way = L.polyline([], { ...still, className: "way" });
+  const aim = L.polyline([], { ...still, className: "aim" });
+  let nearLon = 0;
+  const drawKeepOut = listLayer(map, (area) =>
+    outlineOf(area, { className: "keep-out", nearLon }).bindTooltip(el("span", {}, area.label || gettext("Keep out"))),
+  );
+  const drawAround = listLayer(map, (target) => {
+    const className = `neighbour ${target.needs_photos ? "" : "done"}`;
+    return outlineOf(target, { className, nearLon }).on("click", () => onTarget(target));
+  });
+  const drawAimedAt = listLayer(map, (target) => outlineOf(target, { ...still, className: "aimed-at", nearLon }));
   let drawnSectors = null; // As text, to tell when they have changed.
   let ringBounds = null;
   let framedTarget = null;
@@ -42,27 +76,35 @@ export function createLiveMap(container) {
     framedTarget = target;
   }
 
-  /** `bounds` are a campaign's, for as long as no task's `coverage` is known. */
-  return function draw({ coverage, bounds, fix, facingDeg, waypoint }) {
+  /** `bounds` are a campaign's, for as long as no task's `coverage` is known. `target` may be another than its. */
+  return function draw({ coverage, bounds, fix, facingDeg, waypoint, way: wayLeft, keepOut, around, target }) {
     const looks = JSON.stringify(coverage?.sectors.map((each) => [each.state, each.outline[0]]));
     if (coverage && looks !== drawnSectors) {
       ringBounds = sectors.draw(coverage);
       drawnSectors = looks;
     }
-    const near = ({ lat, lon }) => positionNear(lat, lon, coverage?.lon ?? lon);
+    nearLon = coverage?.lon ?? fix?.lon ?? bounds?.[0][1] ?? 0;
+    const near = ({ lat, lon }) => positionNear(lat, lon, nearLon);
+    const isElsewhere = target && (target.lat !== coverage?.lat || target.lon !== coverage?.lon);
+    drawKeepOut(keepOut);
+    drawAimedAt(isElsewhere ? [target] : []);
+    drawAround(around);
     if (fix) {
       me.setLatLng(near(fix)).options.icon.point(facingDeg);
       accuracy.setLatLng(near(fix)).setRadius(fix.accuracy_m);
     }
     if (waypoint) {
       spot.setLatLng(near(waypoint));
-      way.setLatLngs([near(fix), near(waypoint)]);
+      way.setLatLngs(wayLeft.corners.map(near));
+      aim.setLatLngs(waypoint.face ? [near(waypoint), near(waypoint.face)] : []);
     }
     for (const layer of [me, accuracy]) show(layer, fix);
-    for (const layer of [spot, way]) show(layer, waypoint);
+    for (const layer of [spot, way, aim]) show(layer, waypoint);
     if (!coverage && !bounds) return;
-    const places = [coverage ? ringBounds : L.latLngBounds(bounds)];
-    if (fix && coverage && wayTo(fix, coverage).metres < FRAMED_WITHIN_M) places.push(near(fix));
+    const places = [isElsewhere ? near(target) : coverage ? ringBounds : L.latLngBounds(bounds)];
+    if (fix && coverage && wayTo(fix, coverage).metres < FRAMED_WITHIN_M) {
+      places.push(...(wayLeft?.corners ?? [fix]).map(near));
+    }
     if (waypoint) places.push(near(waypoint));
     frame(places, `${coverage?.lat} ${coverage?.lon}`);
   };

@@ -2,39 +2,72 @@
 import { api } from "../../shared/api.js";
 import { pause } from "../clock.js";
 import { photos } from "../photos.js";
+import { updateReport } from "../reports/outbox.js";
 import { deadline, isRefusal, isSlow, refusalText } from "../sending/link.js";
 import { join, page, recall, remember } from "../session.js";
+import { gettext } from "../text.js";
 import { reachOf } from "./instruction.js";
+import { learnKeepOut } from "./keep-out.js";
 import { currentFix, sensors } from "./sensors.js";
 import { wayTo } from "./way.js";
 
 const ASK_MS = 10_000;
 const LEAST_GAP_MS = 700;
 const MOVED_M = 15;
+const NEW_NEIGHBOURS_M = 30;
 
-/** `guidance` is the server's latest answer, and `refusal` its reason for giving none. */
-export const route = { guidance: recall().guidance, refusal: null, onChange() {} };
-// The sides, as {task, bearing_deg}, that they have dealt with and the server has yet to hear of.
+/**
+ * `guidance` is the server's latest answer, and `refusal` its reason for giving none.
+ * `around` are a campaign's targets near where the volunteer last had signal.
+ */
+export const route = { guidance: recall().guidance, around: recall().around ?? [], refusal: null, onChange() {} };
+// The sides, as {task, sector, bearing_deg}, that they have dealt with and the server has yet to hear of.
 // A null bearing stands for the whole place. Those that are photographed also have the photo's `id`.
 let { unreachable = [], reachable = [], photographed = [] } = recall();
 let chosen = recall().chosen; // The task that they asked for.
+let newPlace = null; // The report of a place that is not on the list, while they photograph it.
 let lastShotAt = null;
 let wantsOfferAgain = false;
 let askedFrom = null;
+let listedFrom = null;
 let dueAt = 0;
 
-export const sideOf = ({ task, bearing_deg }) => ({ task, bearing_deg });
-const covers = (side, { task, bearing_deg }) => side.task === task && (side.bearing_deg ?? bearing_deg) === bearing_deg;
+export const sideOf = ({ task, sector, bearing_deg }) => ({ task, sector, bearing_deg });
+const covers = (side, spot) => side.task === spot.task && (side.bearing_deg === null || side.sector === spot.sector);
 const isAmong = (sides, spot) => sides.some((side) => covers(side, spot));
 
 export const isPhotographed = (side) => isAmong(photographed, side);
 
+const spots = () => route.guidance?.route ?? [];
+
+/** The target that they chose, while no spot at it is known: with no signal, it stays that way. */
+export function unguidedTarget() {
+  if (newPlace) return { title: newPlace.title || gettext("New place"), lat: newPlace.body.lat, lon: newPlace.body.lon };
+  if (spots().some((spot) => spot.task === chosen)) return undefined;
+  return route.around.find((target) => target.id === chosen);
+}
+
 export function waypoint() {
-  return route.guidance?.route.find((spot) => !isAmong([...unreachable, ...photographed], spot));
+  if (unguidedTarget()) return undefined;
+  const left = spots().filter((spot) => !isAmong([...unreachable, ...photographed], spot));
+  return left.find((spot) => spot.task === chosen) ?? left[0];
+}
+
+/** The target that the page names, as {id, title}, or nothing. */
+export function currentTarget() {
+  const [spot, { guidance }] = [waypoint(), route];
+  if (page.task) return page.task;
+  if (spot) return { id: spot.task, title: spot.target.title };
+  return unguidedTarget() ?? (guidance?.task ? { id: guidance.task, title: guidance.title } : undefined);
+}
+
+/** The route's corners as far as `spot`. Each spot's way starts at the one before it. */
+export function cornersTo(spot) {
+  return spots().slice(0, spots().indexOf(spot) + 1).flatMap((each) => each.way ?? []);
 }
 
 function save() {
-  remember({ guidance: route.guidance, unreachable, reachable, photographed, chosen });
+  remember({ guidance: route.guidance, around: route.around, unreachable, reachable, photographed, chosen });
   route.onChange();
 }
 
@@ -48,23 +81,42 @@ export function askIfMoved() {
 }
 
 /**
- * Marks the side as photographed, signal or not. Returns the task that the photo is for, if the volunteer chose
- * one or stands where they were sent. Otherwise the server goes by position and direction alone.
+ * Marks the side as photographed, signal or not. Returns the `task` that the photo is for, if the volunteer has
+ * `chosen` one or stands where they were sent. Otherwise the server goes by position and direction alone.
  */
 export function notePhoto(id, place) {
+  if (newPlace) {
+    const shots = [...newPlace.body.photos, id].slice(0, page.limits.photos);
+    updateReport(newPlace, { body: { ...newPlace.body, photos: shots }, sentAt: null });
+    return {};
+  }
+  const task = taskShotAt(id, place);
+  return task && task === chosen ? { task, chosen: true } : { task };
+}
+
+function taskShotAt(id, place) {
   const next = waypoint();
+  if (unguidedTarget()) return chosen;
   if (place.lat == null) return next?.task;
   const metresTo = (spot) => wayTo(place, spot).metres;
-  const sameTask = route.guidance?.route.filter((spot) => spot.task === next?.task) ?? [];
-  const spots = [...sameTask, lastShotAt].filter(Boolean).sort((a, b) => metresTo(a) - metresTo(b));
+  const sameTask = spots().filter((spot) => spot.task === next?.task);
+  const nearest = [...sameTask, lastShotAt].filter(Boolean).sort((a, b) => metresTo(a) - metresTo(b));
   // Neighbours' spots overlap, so the one on the screen comes first.
   const isToldToShoot = next && metresTo(next) <= reachOf(next);
-  const spot = isToldToShoot ? next : spots.find((each) => metresTo(each) < 2 * reachOf(each));
+  const spot = isToldToShoot ? next : nearest.find((each) => metresTo(each) < 2 * reachOf(each));
   if (!spot) return chosen ?? (next && metresTo(next) < place.accuracy_m ? next.task : undefined);
   lastShotAt = spot;
   photographed = [...photographed, { id, ...sideOf(spot) }];
   save();
   return spot.task;
+}
+
+export const isAtNewPlace = () => Boolean(newPlace);
+
+/** With null, the route goes on. */
+export function photographInstead(report) {
+  newPlace = report;
+  route.onChange();
 }
 
 export function reportUnreachable(side) {
@@ -98,10 +150,14 @@ async function ask() {
   await join();
   askedFrom = currentFix();
   const { lat, lon } = askedFrom ?? {};
-  const body = { lat, lon, task: chosen, unreachable, reachable, offer_again: wantsOfferAgain };
+  const isElsewhere = askedFrom && (!listedFrom || wayTo(listedFrom, askedFrom).metres > NEW_NEIGHBOURS_M);
+  const around = Boolean(!page.task && isElsewhere);
+  const body = { lat, lon, task: chosen, around, unreachable, reachable, offer_again: wantsOfferAgain };
   const isStillQueued = (photo) => photo && !photo.row && photo.nextPart;
   const heardOf = photographed.filter(({ id }) => !isStillQueued(photos.get(id)));
-  const answer = await api(`${page.apiUrl}guidance/`, { method: "POST", body, signal: deadline() });
+  const asking = { method: "POST", body, signal: deadline() };
+  const { around: targets, ...answer } = await api(`${page.apiUrl}guidance/`, asking);
+  if (around && targets) [route.around, listedFrom] = [targets, askedFrom];
   // A route from before a reload is better than none while the position is being found again.
   const isEarly = answer.status === "no_position" && sensors.position === "searching" && route.guidance?.route.length;
   if (!isEarly) route.guidance = answer;
@@ -111,12 +167,13 @@ async function ask() {
   photographed = photographed.filter((side) => !heardOf.includes(side));
   if (chosen === body.task && answer.task !== chosen) chosen = undefined; // It needs nothing more.
   if (body.offer_again) wantsOfferAgain = false;
+  learnKeepOut(answer.keep_out ?? []);
 }
 
 /** The last route stands until there is signal again, but not once they are blocked or the task has gone. */
 function noteRefusal(error) {
   if (!isRefusal(error) || ![403, 404].includes(error.status)) return;
-  Object.assign(route, { guidance: null, refusal: refusalText(error) });
+  Object.assign(route, { guidance: null, around: [], refusal: refusalText(error) });
 }
 
 export async function keepAsking() {

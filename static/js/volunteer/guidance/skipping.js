@@ -1,6 +1,7 @@
 // "I can't get there": skips a side, and then offers to undo that or to skip the whole place.
 import { byId, setText } from "../../shared/dom.js";
-import { fill, gettext, shortened } from "../text.js";
+import { fill, gettext } from "../text.js";
+import { namesOf } from "./instruction.js";
 import { reportUnreachable, sideOf, takeBack, waypoint } from "./route.js";
 
 const DOUBLE_TAP_MS = 1000;
@@ -23,17 +24,22 @@ function skip(spot, side, sentence) {
   reportUnreachable(side);
   offer({ spot, side });
   byId("skip-place").hidden = side.bearing_deg === null;
-  setText(byId("skipped-text"), fill(sentence, { side: spot.side, title: shortened(spot.target.title) }));
+  setText(byId("skipped-text"), fill(sentence, namesOf(spot)));
+}
+
+function skipPlace(spot) {
+  skip(spot, { task: spot.task, bearing_deg: null }, gettext("Skipped %(title)s"));
 }
 
 export function prepareSkipping() {
   byId("unreachable").onclick = () => {
     const spot = waypoint();
-    if (spot) skip(spot, sideOf(spot), gettext("Skipped the %(side)s side"));
+    if (!spot) return;
+    if (spot.kind === "view") return skipPlace(spot);
+    const sentences = { wall: gettext("Skipped the %(wall)s"), stretch: gettext("Skipped the %(stretch)s") };
+    skip(spot, sideOf(spot), sentences[spot.kind] ?? gettext("Skipped the %(side)s side"));
   };
-  byId("skip-place").onclick = () => {
-    skip(skipped.spot, { task: skipped.spot.task, bearing_deg: null }, gettext("Skipped %(title)s"));
-  };
+  byId("skip-place").onclick = () => skipPlace(skipped.spot);
   byId("undo-skip").onclick = () => {
     takeBack(skipped.side);
     offer(null);

@@ -1,47 +1,87 @@
 // A campaign's targets near a place, and the sheet in which a volunteer chooses one.
 import { api } from "../../shared/api.js";
-import { byId, el } from "../../shared/dom.js";
-import { deadline, problemText } from "../sending/link.js";
+import { byId, el, reconcile } from "../../shared/dom.js";
+import { deadline, isRefusal, problemText } from "../sending/link.js";
 import { page } from "../session.js";
 import { openSheet } from "../sheets.js";
 import { distance, gettext } from "../text.js";
-import { chooseTarget } from "./route.js";
+import { chooseTarget, route } from "./route.js";
 import { currentFix } from "./sensors.js";
-import { wayTo } from "./way.js";
+import { linesOf, metresToLegs, wayTo } from "./way.js";
 
 const MOST_OFFERED = 12;
+const WHAT_NEXT = gettext("What will you photograph?");
+const TO_PHOTOGRAPH = { onChoice: chooseTarget, isOffered: (target) => target.needs_photos };
+let opening = 0; // Counts the times that the sheet was opened, so that a late list cannot land in the wrong one.
 
-/** Nearest first, each with its `metres`. The place is rounded to about 100 m, since a URL may end up in a log. */
+/** To a footprint's nearest wall or a line's nearest point. */
+function metresTo(place, target) {
+  if (!target.shape) return wayTo(place, target).metres;
+  return Math.min(...linesOf(target.shape).flatMap((corners) => metresToLegs(place, corners)));
+}
+
+/** Nearest first, each with its `metres`. */
+export function byDistance(targets, place) {
+  return targets.map((each) => ({ ...each, metres: metresTo(place, each) })).sort((a, b) => a.metres - b.metres);
+}
+
+/**
+ * With no signal, those that the page has kept.
+ * The place is rounded to about 100 m, since a URL may end up in a log.
+ */
 export async function targetsNear(place) {
   const query = new URLSearchParams({ lat: place.lat.toFixed(3), lon: place.lon.toFixed(3) });
-  const { nearby } = await api(`${page.apiUrl}guidance/?${query}`, { signal: deadline() });
-  return nearby.map((each) => ({ ...each, metres: wayTo(place, each).metres })).sort((a, b) => a.metres - b.metres);
-}
-
-function choose(task) {
-  chooseTarget(task);
-  byId("targets").close();
-}
-
-function choice({ id, title, summary, metres, needs_photos: needsPhotos }) {
-  const state = needsPhotos ? summary : gettext("Needs no photo from you now");
-  const words = el("span", {}, el("strong", {}, title), el("small", { class: "muted" }, state));
-  return el("button", { type: "button", disabled: !needsPhotos, onclick: () => choose(id) }, words, distance(metres));
-}
-
-async function offerTargets() {
-  const [fix, list] = [currentFix(), byId("target-list")];
-  if (!fix) return;
-  list.replaceChildren(el("p", { class: "muted" }, gettext("Loading…")));
-  openSheet(byId("targets"));
   try {
-    list.replaceChildren(...(await targetsNear(fix)).slice(0, MOST_OFFERED).map(choice));
+    return byDistance((await api(`${page.apiUrl}guidance/?${query}`, { signal: deadline() })).nearby, place);
   } catch (error) {
-    list.replaceChildren(el("p", { class: "notice bad", role: "alert" }, problemText(error)));
+    if (isRefusal(error) || !route.around.length) throw error;
+    return byDistance(route.around, place);
   }
 }
 
-export function prepareTargets() {
-  byId("choose-target").onclick = offerTargets;
+/** Lists `targets` in the sheet. `onChoice` gets a task's id, or nothing for "Choose for me". */
+function list(targets, { onChoice, isOffered }) {
+  const choose = (task) => {
+    byId("targets").close();
+    onChoice(task);
+  };
+  const choice = (target) => {
+    const state = target.needs_photos ? target.summary : gettext("Needs no photo from you now");
+    const words = el("span", {}, el("strong", {}, target.title), el("small", { class: "muted" }, state));
+    const away = target.metres === undefined ? null : distance(target.metres);
+    return el("button", { type: "button", disabled: !isOffered(target), onclick: () => choose(target.id) }, words, away);
+  };
+  reconcile(byId("target-list"), targets.slice(0, MOST_OFFERED), (target) => `${opening} ${target.id} ${target.summary}`, choice);
   byId("any-target").onclick = () => choose(undefined);
+}
+
+function open(title, targets, asking) {
+  opening += 1;
+  byId("targets-title").textContent = title;
+  list(targets, asking);
+  openSheet(byId("targets"));
+}
+
+/** Those that the page has kept show at once, since on weak signal the server's list may take long. */
+export async function askForTarget(place, title, asking) {
+  open(title, byDistance(route.around, place), asking);
+  const asked = opening;
+  if (!route.around.length) byId("target-list").append(el("p", { class: "muted" }, gettext("Loading…")));
+  try {
+    const targets = await targetsNear(place);
+    if (asked === opening) list(targets, asking);
+  } catch (error) {
+    byId("target-list").replaceChildren(el("p", { class: "notice bad", role: "alert" }, problemText(error)));
+  }
+}
+
+/** For one that was tapped on the map. */
+export function offerTarget(target) {
+  open(WHAT_NEXT, currentFix() ? byDistance([target], currentFix()) : [target], TO_PHOTOGRAPH);
+}
+
+export function prepareTargets() {
+  for (const id of ["choose-target", "camera-target"]) {
+    byId(id).onclick = () => currentFix() && askForTarget(currentFix(), WHAT_NEXT, TO_PHOTOGRAPH);
+  }
 }

@@ -1,11 +1,14 @@
-// Correcting and withdrawing photos, whether or not the server has them yet.
+// Correcting, moving and withdrawing photos, whether or not the server has them yet.
 import { api } from "../../shared/api.js";
+import { toast } from "../../shared/toast.js";
 import { bodyOf, combined } from "../corrections.js";
-import { update } from "../photos.js";
+import { currentFix } from "../guidance/sensors.js";
+import { askForTarget } from "../guidance/targets.js";
+import { takeRow, update } from "../photos.js";
 import { refreshSoon } from "../rows.js";
-import { deadline, isRefusal } from "../sending/link.js";
+import { deadline, isRefusal, link, problemText } from "../sending/link.js";
 import { page } from "../session.js";
-import { fill, ngettext } from "../text.js";
+import { fill, gettext, ngettext } from "../text.js";
 import { withdraw } from "../withdrawals.js";
 
 /** A correction that cannot be sent now waits in the queue, if its photo was added on this device. */
@@ -23,6 +26,25 @@ export async function correct(chosen, values) {
     await Promise.all(direct.map(queue));
   }
   refreshSoon();
+}
+
+/** With no `task`, the server sorts it. One that is still on the device takes the choice along. */
+async function move(photo, task) {
+  if (!photo.row && (!photo.isSending || link.isDown)) {
+    return update(photo, { browser: { ...photo.entry.browser, task, chosen: Boolean(task) } });
+  }
+  try {
+    takeRow(await api(`/api/v1/photos/${photo.id}/target/`, { method: "PUT", body: { task: task ?? null }, signal: deadline() }));
+    refreshSoon();
+  } catch (error) {
+    toast({ tone: "bad", text: problemText(error) });
+  }
+}
+
+export function askToMove(photo, record) {
+  const place = record.lat == null ? currentFix() : record;
+  if (!place) return toast({ tone: "warn", text: gettext("Place the photo on the map first.") });
+  askForTarget(place, gettext("What does this photo show?"), { onChoice: (task) => move(photo, task), isOffered: () => true });
 }
 
 export async function askToWithdraw(chosen) {

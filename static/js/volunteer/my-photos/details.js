@@ -1,12 +1,15 @@
 // One photo: its verdict, each value with its source, and what can be done with it.
 import { byId, el } from "../../shared/dom.js";
 import { coordinates, number } from "../../shared/words.js";
+import { briefingOf, taskOf } from "../briefing.js";
 import { fileOf, onChange, photos } from "../photos.js";
+import { addTypedNote, drawNotes } from "../reports/notes.js";
 import { atThePlace } from "../rows.js";
 import { saveCopy } from "../saving.js";
+import { page } from "../session.js";
 import { openSheet } from "../sheets.js";
 import { gettext, megabytes } from "../text.js";
-import { askToWithdraw } from "./actions.js";
+import { askToMove, askToWithdraw } from "./actions.js";
 import { openCorrection } from "./correction-form.js";
 import { partsNote, statusOf } from "./status.js";
 import { pictureUrl, setPicture } from "./thumbnails.js";
@@ -75,6 +78,10 @@ function draw() {
   setPicture(part("picture"), shown.row?.thumbnail_url ?? pictureUrl(shown));
   Object.assign(part("status"), { className: `notice ${status.tone}`, textContent: status.text });
   part("values").replaceChildren(...(shown.aside ? [] : linesOf(shown)));
+  const target = shown.row?.task_title ?? briefingOf(taskOf(shown)).title;
+  part("target").hidden = Boolean(page.task || shown.aside);
+  part("target-title").textContent = target ?? gettext("No target yet");
+  drawNotes(shown);
   part("correct").hidden = Boolean(shown.aside);
   part("save").hidden = !(shown.entry?.isShot && shown.hasBytes);
 }
@@ -91,10 +98,12 @@ export async function saveCopyOf(photo) {
 }
 
 onChange((photo) => {
-  if (!dialog.open || photo !== shown) return;
-  if (photos.has(photo.id)) draw();
+  if (!dialog.open || (photo && photo !== shown)) return;
+  if (photos.has(shown.id)) draw();
   else dialog.close();
 });
 part("correct").onclick = () => openCorrection([shown]);
+dialog.addEventListener("close", () => photos.has(shown.id) && addTypedNote());
+part("move").onclick = () => askToMove(shown, recordOf(shown));
 part("withdraw").onclick = () => askToWithdraw([shown]);
 part("save").onclick = () => saveCopyOf(shown);

@@ -50,9 +50,8 @@ function tick(chosen, isTicked) {
 
 /** The latest pick is at the top, in the order that it is sent. */
 function bottomFirst(a, b) {
-  const addedAt = ({ entry, row }) => entry?.addedAt ?? Date.parse(row.created_at);
-  const pickedAt = (photo) => photo.entry?.pickedAt ?? addedAt(photo);
-  return pickedAt(a) - pickedAt(b) || addedAt(b) - addedAt(a);
+  const pickedAt = (photo) => photo.entry?.pickedAt ?? photo.addedAt;
+  return pickedAt(a) - pickedAt(b) || b.addedAt - a.addedAt;
 }
 
 function drawCards(visible) {
@@ -74,8 +73,8 @@ function drawCards(visible) {
 }
 
 function drawQueue(all) {
-  const { count, bytes, text } = queueStatus();
-  stayAwake(count > 0);
+  const { count, bytes, reports, text } = queueStatus();
+  stayAwake(count + reports > 0);
   batchBytes = count ? Math.max(batchBytes, bytes) : 0;
   const sent = all.filter((photo) => photo.hasPictureOnServer).length;
   const sentText = fill(ngettext("%(count)s photo sent", "%(count)s photos sent", sent), { count: number(sent) });

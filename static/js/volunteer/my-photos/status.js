@@ -1,6 +1,7 @@
 // Where each photo stands, and the queue as a whole, in words.
 import { hasUnsentSidecars } from "../adding/sidecars.js";
 import { allPhotos } from "../photos.js";
+import { waitingReports } from "../reports/outbox.js";
 import { isKeptAwake } from "../sending/awake.js";
 import { IS_DESK, link } from "../sending/link.js";
 import { fill, gettext, megabytes, ngettext } from "../text.js";
@@ -48,7 +49,8 @@ const isWaiting = (photo) => photo.hasBytes && photo.nextPart !== null;
 
 /** A shot that is only in memory would be lost even if it is not waiting to be sent. */
 export function isSafeToLeave() {
-  return !hasUnsentSidecars() && !allPhotos().some((photo) => photo.file && (photo.entry.isShot || isWaiting(photo)));
+  if (hasUnsentSidecars() || waitingReports().some((report) => !report.isKept)) return false;
+  return !allPhotos().some((photo) => photo.file && (photo.entry.isShot || isWaiting(photo)));
 }
 
 /** Counts the photos of which no picture has arrived or, when there are none, the originals. */
@@ -63,13 +65,16 @@ export function queueStatus() {
     : ngettext("%(count)s original still to send (%(size)s)", "%(count)s originals still to send (%(size)s)", count);
   const withdrawals = withdrawalsToSend();
   const owed = ngettext("%(count)s withdrawal still to send", "%(count)s withdrawals still to send", withdrawals);
+  const reports = waitingReports().length;
+  const unsent = ngettext("%(count)s report still to send", "%(count)s reports still to send", reports);
   const sentences = [];
   if (link.problem && (count || link.isDown)) sentences.push(link.problem);
   else if (link.isDown) sentences.push(gettext("No signal"));
+  if (reports) sentences.push(fill(unsent, { count: reports }));
   if (count) sentences.push(fill(left, { count, size: megabytes(bytes) }));
   if (withdrawals) sentences.push(fill(owed, { count: withdrawals }));
   if (!isSafeToLeave()) sentences.push(gettext("Keep this page open"));
   else if (count && link.isDown) sentences.push(savedText(waiting.some((photo) => photo.isAtRisk)));
   else if (count && !IS_DESK && !isKeptAwake()) sentences.push(gettext("Keep the screen on"));
-  return { count, bytes, text: sentences.join(" · ") };
+  return { count, bytes, reports, text: sentences.join(" · ") };
 }

@@ -1,5 +1,5 @@
 // What is known of the link to the server: whether it is up, and how fast it has been.
-import { ApiError, abortAfter } from "../../shared/api.js";
+import { ApiError, abortAfter, api } from "../../shared/api.js";
 import { gettext } from "../text.js";
 
 const SMALLEST_PIECE = 64_000;
@@ -71,6 +71,14 @@ export function isSlow() {
 
 /** The time that a request gets: 30 s, and up to 120 s more for its bytes. */
 export const deadline = (bytes = 0) => abortAfter(1000 * (30 + Math.min(bytes / 3000, 120)));
+
+export async function deleteIfThere(url) {
+  try {
+    await api(url, { method: "DELETE", signal: deadline() });
+  } catch (error) {
+    if (error.status !== 404) throw error;
+  }
+}
 
 /** Whether the server itself said no, so that sending the same again cannot help. */
 export function isRefusal(error) {

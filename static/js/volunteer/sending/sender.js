@@ -1,6 +1,7 @@
-// Sends what the schedule names, and deals with what goes wrong.
+// Sends waiting reports, then what the schedule names, and deals with what goes wrong.
 import { toast } from "../../shared/toast.js";
 import { changed, onChange, photos, renew, setAside, update } from "../photos.js";
+import { nextReport, sendReport } from "../reports/outbox.js";
 import { lose } from "../rows.js";
 import { join, page } from "../session.js";
 import { deleteOnServer, deleteWhenPossible, isWithdrawn } from "../withdrawals.js";
@@ -17,6 +18,7 @@ const FAST_BYTES_PER_SECOND = 2e6; // From here on, two photos go side by side.
 const schedule = new Schedule(photos);
 const bell = new MessageChannel(); // A tab in the background has its timers slowed, but not this.
 let isRinging = false;
+let isReporting = false;
 let failuresInARow = 0;
 let restUntil = 0;
 
@@ -40,8 +42,24 @@ function wake() {
 
 function dispatch() {
   isRinging = false;
-  if (Date.now() < restUntil && (link.isDown || link.problem)) return;
-  schedule.next(secondsFor(FAST_BYTES_PER_SECOND) < 1 ? 2 : 1).forEach(send);
+  if (isReporting) return;
+  const report = nextReport();
+  const isResting = Date.now() < restUntil && (link.isDown || link.problem);
+  if (report && !(isResting && report.failures)) return sendAhead(report);
+  if (!isResting) schedule.next(secondsFor(FAST_BYTES_PER_SECOND) < 1 ? 2 : 1).forEach(send);
+}
+
+/** No part of a photo starts meanwhile, and a large one stops after its present piece. */
+async function sendAhead(report) {
+  isReporting = true;
+  await sendReport(report).then(noteSuccess, rest);
+  isReporting = false;
+  changed();
+}
+
+function noteSuccess() {
+  failuresInARow = 0;
+  Object.assign(link, { isDown: false, problem: null });
 }
 
 async function send(photo) {
@@ -51,12 +69,11 @@ async function send(photo) {
   changed(photo);
   try {
     if (photo.entry.apiUrl === page.apiUrl) await join(); // Another task was joined on its own page.
-    await SENDERS[part](photo, () => schedule.mustPause(photo));
-    failuresInARow = 0;
+    await SENDERS[part](photo, () => isReporting || schedule.mustPause(photo));
     photo.failures = 0;
-    Object.assign(link, { isDown: false, problem: null });
+    noteSuccess();
   } catch (error) {
-    if (photos.has(photo.id)) await recover(photo, part, error).catch((again) => rest(photo, again));
+    if (photos.has(photo.id)) await recover(photo, part, error).catch((again) => postpone(photo, again));
   }
   if (isWithdrawn(photo.id)) deleteWhenPossible(photo.id); // This part may have overtaken the withdrawal.
   schedule.underWay.delete(photo);
@@ -64,10 +81,14 @@ async function send(photo) {
   changed(photo);
 }
 
-function rest(photo, error) {
+function postpone(photo, error) {
   photo.failures += 1;
-  noteFailure(error);
   wasCut();
+  rest(error);
+}
+
+function rest(error) {
+  noteFailure(error);
   restUntil = Date.now() + Math.min(500 * 2 ** failuresInARow, LONGEST_REST_MS);
   failuresInARow += 1;
 }
@@ -77,7 +98,7 @@ async function recover(photo, part, error) {
   if (FILE_GONE.includes(error.name)) {
     Object.assign(photo, { file: null, isKept: false });
   } else if (!isRefusal(error)) {
-    rest(photo, error);
+    postpone(photo, error);
   } else if (BAD_FILE.includes(error.code) && !photo.entry.isShot) {
     if (photo.row) await deleteOnServer(photo.id);
     await setAside(photo, "bad", error.message);
