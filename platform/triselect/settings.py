@@ -197,7 +197,7 @@ EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = env.text("EMAIL_FROM", f"triselect@{_site.hostname or 'localhost'}")
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文"), ("es", "Español"), ("fr", "Français")]
 TIME_ZONE = "UTC"
 
 TASK_QUOTA_PHOTOS = env.count("TASK_QUOTA_PHOTOS", 100_000)

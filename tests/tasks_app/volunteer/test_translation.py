@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -42,17 +43,29 @@ def test_translations_keep_their_values(path):
         assert places(catalogues.forms_of(message)[-1]) == places(english)
 
 
-def test_the_switch_translates_the_page_and_says_that_a_machine_did(task):
-    client = in_chinese(client_of())
+@pytest.mark.parametrize(
+    ("language", "by_machine", "no_signal"),
+    [
+        ("zh-hans", "机器翻译", "没有信号"),
+        ("es", "traducida automáticamente", "Sin señal"),
+        ("fr", "traduite automatiquement", "Pas de réseau"),
+    ],
+)
+def test_the_switch_translates_the_page_and_says_that_a_machine_did(
+    task, language, by_machine, no_signal
+):
+    client = client_of()
+    client.post("/language/", {"language": language})
     page = client.get(task.join_path).text
-    assert all(each in page for each in ('lang="zh-hans"', "机器翻译", ">English<"))
-    assert "没有信号".encode("unicode_escape") in client.get("/language/words.js").content
+    assert all(each in page for each in (f'lang="{language}"', by_machine, ">English<"))
+    assert json.dumps(no_signal) in client.get("/language/words.js").text
 
 
 def test_no_english_is_left_in_the_pages(task):
     task.title = "钟楼"
     task.save()
     names = {"Tri", "Select", "English", "CC", "BY", "iOS", "Safari", "Chrome", "Firefox"}
+    names |= {"Espa", "ol", "Fran", "ais"}
     for path in (task.join_path, "/explore/", "/join/replaced/"):
         page = in_chinese(client_of()).get(path).text
         labels = " ".join(re.findall(r'(?:aria-label|placeholder)="([^"]*)"', page))
