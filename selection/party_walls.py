@@ -46,8 +46,7 @@ def party_walls(footprints: Sequence[tuple[Point, Shape]]) -> list[list[int]]:
     probes = np.asarray(shapely.points(on_wall + GAP_M * outward * scales[owner]))
 
     shut, counted = _shut_in(probes, owner, outlines, shifts)
-    totals = np.maximum(np.bincount(wall_of, counted), 1)
-    free = 1 - np.bincount(wall_of, shut & counted) / totals
+    free = np.bincount(wall_of, counted & ~shut) / np.maximum(np.bincount(wall_of, counted), 1)
     is_party = (free <= 0.5) & (free * lengths_m < np.maximum(FREE_M, FREE_SHARE * lengths_m))
     return [np.flatnonzero(own).tolist() for own in np.split(is_party, np.cumsum(counts)[:-1])]
 
@@ -82,4 +81,6 @@ def _courts(outlines: np.ndarray) -> np.ndarray:
     blocks = shapely.get_parts(shapely.disjoint_subset_union_all(swollen))
     rings, block = shapely.get_rings(blocks, return_index=True)
     holes = shapely.polygons(rings[1:][block[1:] == block[:-1]])
-    return np.asarray(holes[shapely.area(holes) <= LARGEST_COURT_M2])
+    return np.asarray(
+        shapely.buffer(holes[shapely.area(holes) <= LARGEST_COURT_M2], GAP_M / 2, quad_segs=1)
+    )

@@ -19,6 +19,7 @@ MIN_SPAN_M = 0.5
 MAX_LATITUDE = 89  # Nearer a pole, degrees no longer make a flat map.
 # Surveyed rings often touch or nick themselves. They are mended if the area changes this little.
 MENDABLE_SHARE = 0.01
+MOST_MENDED_CORNERS = 400  # Mending costs as much as there are crossings, which can be n².
 
 Path = tuple[XY, ...]  # Longitude first, as in GeoJSON.
 Part = tuple[Path, ...]  # A polygon's outer ring and its holes, or one line.
@@ -226,6 +227,8 @@ def _mended(shape: Shape) -> Shape:
         return joined if len(joined.parts) < len(shape.parts) else shape
     if geometry.is_valid:
         return shape
+    if shapely.get_num_coordinates(geometry) > MOST_MENDED_CORNERS:
+        raise ShapeError(f"is not one sound outline: {shapely.is_valid_reason(geometry)}")
     polygons = []
     for part in shapely.get_parts(geometry):
         mended = shapely.make_valid(part, method="structure", keep_collapsed=False)
