@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
+from selection.change import Change
+
 if TYPE_CHECKING:  # It loads NumPy, which naming an outcome does not need.
     from selection.sectors import SectorCoverage
 
@@ -75,6 +77,7 @@ class Selection:
     coverage: list["SectorCoverage"] = field(default_factory=list)
     silhouette: dict[int, float] = field(default_factory=dict)
     budget_curve: list[float] = field(default_factory=list)
+    changes: dict[str, Change] = field(default_factory=dict)  # By the later photo's id.
 
     @property
     def selected(self) -> list[str]:

@@ -91,7 +91,7 @@ def test_a_fixed_site_week_after_week(server, new_page):
 
     page.click("#open-compare")
     page.select_option("#compare [name=side]", label="East")
-    captions = page.locator("#compare figcaption")
+    captions = page.locator("#compare .layer-tag")
     expect(captions).to_have_text(["Week of 9 Mar 2026", "Week of 16 Mar 2026"])
     assert serious_faults(page) == []
     page.keyboard.press("Escape")
@@ -108,7 +108,7 @@ def test_a_fixed_site_week_after_week(server, new_page):
     visitor.goto(page.locator("#share-url").input_value())
     expect(visitor.locator("#photo-count")).to_have_text("8")
     visitor.click("#open-compare")
-    expect(visitor.locator("#compare figcaption").last).to_have_text("Week of 23 Mar 2026")
+    expect(visitor.locator("#compare .layer-tag").last).to_have_text("Week of 23 Mar 2026")
     visitor.wait_for_function("() => document.querySelector('#compare img')?.naturalWidth > 0")
 
     page.click("#share-revoke")

@@ -16,6 +16,7 @@ from selection.methods.triselect import reasons
 from selection.methods.triselect.evidence import Evidence, gather
 from selection.methods.triselect.looks import Looks
 from selection.methods.triselect.model_3d import connected_views
+from selection.methods.triselect.outlines import outlined_changes
 from selection.methods.triselect.survey import greedily, survey_views
 from selection.methods.triselect.time_series import best_of_each_slot
 from selection.results import Outcome
@@ -50,6 +51,7 @@ def choose(pool: Pool) -> Choice:
         placed_by={ids[at]: ids[source] for at, source in stand_ins if source != at},
         placements=dict(zip(ids, facts.placements, strict=True)),
         budget_curve=curve,
+        changes=outlined_changes(evidence, picks, pool),
     )
 
 

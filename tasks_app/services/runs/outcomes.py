@@ -18,6 +18,7 @@ from tasks_app.models.photo import OUTCOME_FIELDS
 from tasks_app.services.base import scheduling
 from tasks_app.services.findings import assessments
 from tasks_app.services.results import notifications
+from tasks_app.services.series import after_runs
 
 RUNS_KEPT = 20
 # A job's own error may name paths, so a requester gets this instead.
@@ -85,6 +86,7 @@ def save_run(run: Run, selection: Selection, changes: Changes) -> None:
     Job.objects.filter(task=run.task_id, turn=0, has_failed=True).delete()
     _settle(run, current_run=run, last_run_failed=False)
     assessments.after_run(run)
+    after_runs.after_run(run.task, selection.changes)
     notifications.after_run(run)
 
 

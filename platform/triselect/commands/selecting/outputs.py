@@ -19,11 +19,15 @@ STANDARD_OUTPUT = Path("-")
 
 
 def check_outputs(request: Request, *paths: Path | None) -> None:
+    check_text_outputs([request.task_file, request.table], *paths)
+
+
+def check_text_outputs(sources: Sequence[Path | None], *paths: Path | None) -> None:
     """Fails now rather than after the run, and makes the folders that the files go in."""
     outputs = [path for path in paths if path]
     if len({path.resolve() for path in outputs}) < len(outputs):
         raise BadInput("The JSON and the report cannot go to the same file")
-    inputs = [path for path in (request.task_file, request.table) if path]
+    inputs = [path for path in sources if path]
     for path in outputs:
         if path.is_file() and (any(map(path.samefile, inputs)) or _is_binary(path)):
             raise BadInput(f"{path} is an input or holds no text, and will not be overwritten")

@@ -2,6 +2,7 @@
 import { byId, el, reconcile } from "../../shared/dom.js";
 import { number } from "../../shared/words.js";
 import { actionsFor, decide, drawActions } from "../deciding/decisions.js";
+import { changeName, changeOf, changedPair, tour } from "./changes.js";
 import { facts } from "./facts.js";
 import { groupLink } from "../deciding/groups.js";
 import { matchedPair } from "./matches.js";
@@ -17,7 +18,7 @@ const part = (name) => byId(`viewer-${name}`);
 // The order is fixed on opening, so that a decision does not change which photo comes next.
 let order = [];
 let request, pictured, described, swipeStart;
-let wantsMatches = true;
+let wantsPair = true; // A photo is shown with the one before its change, or the one that replaced it.
 
 const current = () => store.photos.get(view.photo);
 
@@ -25,7 +26,7 @@ function open() {
   const photo = current();
   if (!photo) return dialog.close();
   if (!dialog.open) {
-    order = [shown.list, currentPicks(), [photo]].find((list) => list.includes(photo)).map(({ id }) => id);
+    order = [tour(), shown.list, currentPicks(), [photo]].find((list) => list.includes(photo)).map(({ id }) => id);
     dialog.showModal();
   }
   const at = order.indexOf(photo.id);
@@ -52,6 +53,7 @@ function badges(photo) {
   return [
     el("span", { class: `badge ${tone}` }, photo.rank ? `${label}, no. ${photo.rank}` : label),
     photo.cluster != null && el("span", { class: `badge chip ${tint(photo.cluster)}` }, `Cluster ${photo.cluster_letter}`),
+    changeOf(photo) && el("span", { class: "badge warn" }, changeName(changeOf(photo))),
     ...marksOf(photo).map((mark) => el("span", { class: "badge" }, mark.label)),
   ].filter(Boolean);
 }
@@ -76,12 +78,15 @@ async function describe(photo) {
       part("reason").textContent = detail.reason;
       part("facts").replaceChildren(...facts(photo, detail, () => toMap(photo)));
     }
-    part("matches").hidden = !twin;
-    part("matches").ariaPressed = `${wantsMatches}`;
-    if (!twin || !wantsMatches) return showAlone(photo);
-    if (pictured === `${photo.id} ${twin.id}`) return;
-    const pair = await matchedPair(detail, twin, part("picture"), signal);
-    pictured = `${photo.id} ${twin.id}`;
+    const change = changeOf(photo);
+    const other = change?.since ?? twin?.id;
+    part("matches").hidden = !other;
+    part("matches").textContent = change ? "Change" : "Matches";
+    part("matches").ariaPressed = `${wantsPair}`;
+    if (!other || !wantsPair) return showAlone(photo);
+    if (pictured === `${photo.id} ${other}`) return;
+    const pair = change ? changedPair(change, detail) : await matchedPair(detail, twin, part("picture"), signal);
+    pictured = `${photo.id} ${other}`;
     part("picture").replaceChildren(pair);
   } catch {
     if (!signal.aborted && !described) part("reason").textContent = "The details could not be loaded.";
@@ -107,7 +112,7 @@ async function act(action) {
 }
 
 function toggleMatches() {
-  wantsMatches = !wantsMatches;
+  wantsPair = !wantsPair;
   open();
 }
 
@@ -116,6 +121,7 @@ const KEYS = { arrowleft: () => step(-1), arrowright: () => step(1), m: toggleMa
 document.addEventListener("keydown", (event) => {
   const isOnTop = dialog.open && document.querySelectorAll("dialog[open]").length === 1;
   if (!isOnTop || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key.startsWith("Arrow") && event.target.matches(".wipe-slider")) return;
   const key = event.key.toLowerCase();
   const action = page.canEdit && !event.repeat && actionsFor([current()]).find((each) => each.key === key);
   if (!action && !KEYS[key]) return;
@@ -129,9 +135,10 @@ part("previous").addEventListener("click", () => step(-1));
 part("next").addEventListener("click", () => step(1));
 part("matches").addEventListener("click", toggleMatches);
 part("picture").addEventListener("pointerdown", ({ clientX }) => (swipeStart = clientX));
-part("picture").addEventListener("pointerup", ({ clientX, pointerType }) => {
-  if (pointerType === "touch" && Math.abs(clientX - swipeStart) > SWIPE_PX) step(Math.sign(swipeStart - clientX));
+part("picture").addEventListener("pointerup", ({ clientX, pointerType, target }) => {
+  const isSwipe = pointerType === "touch" && !target.closest(".wipe");
+  if (isSwipe && Math.abs(clientX - swipeStart) > SWIPE_PX) step(Math.sign(swipeStart - clientX));
 });
 on("photo", open);
 // The close event comes a frame late, and news in between must not open the viewer again.
-on("data", () => (dialog.open || !order.length) && open());
+on("data changes", () => (dialog.open || !order.length) && open());

@@ -1,0 +1,220 @@
+"""`triselect align`: a folder of photos of one view, as aligned frames and a video."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import tzinfo
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
+
+import click
+
+from selection.photos import Photo
+from selection.progress import Progress
+from selection.progress import counted as reporting
+from triselect.commands.selecting import outputs
+from triselect.commands.terminal import (
+    BadInput,
+    counted,
+    explained,
+    parse_zone,
+    plain,
+    progress_bar,
+)
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from selection.alignment.time_lapse import TimeLapse
+    from selection.threads import Threads
+
+FRAME_LONG_SIDE_PX = 3840
+MARK_WITHIN_BYTES = 256
+_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
+
+
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    help="The folder for the frames.",
+)
+@click.option(
+    "--reference",
+    metavar="NAME",
+    help="The photo to line the others up with. [default: the most typical]",
+)
+@click.option(
+    "--json",
+    "json_path",
+    type=click.Path(dir_okay=False, writable=True, allow_dash=True, path_type=Path),
+    help="Write each photo's homography here; - is standard output.",
+)
+@click.option("--video", type=_FILE, help="Write a time-lapse here, as an MP4 file.")
+@click.option(
+    "--metadata",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A table of times, for photos whose files have none.",
+)
+@click.option(
+    "--timezone",
+    metavar="ZONE",
+    callback=parse_zone,
+    help="For clocks that name no zone and no place. [default: UTC]",
+)
+@explained()
+def command(
+    folder: Path,
+    out: Path,
+    reference: str | None,
+    json_path: Path | None,
+    video: Path | None,
+    metadata: Path | None,
+    timezone: tzinfo | None,
+) -> None:
+    """Line up the photos in FOLDER, and write them as evenly cropped frames.
+
+    A photo that cannot be aligned is left out and named. People are not blurred: run
+    `triselect blur` first for that.
+    """
+    from selection.alignment.time_lapse import BadReference, time_lapse
+    from selection.threads import Threads
+
+    photos = _photos_in(folder, out, video, metadata, timezone)
+    targets = _frame_paths(photos, out)
+    _check_outputs(targets, json_path, video, metadata)
+    threads = Threads()
+    with progress_bar("Reading photos") as progress:
+        try:
+            found = time_lapse(photos, threads, _named(photos, reference), progress)
+        except BadReference as error:
+            raise BadInput(str(error)) from error
+        _write_frames(found, targets, threads, progress)
+        if json_path:
+            outputs.write_text(json_path, _as_json(found, photos))
+        if video:
+            _write_video(found, targets, video, progress)
+    with outputs.messages_aside(json_path):
+        for name, cause in found.left_out.items():
+            click.echo(plain(f"Left out {name}: {cause}"))
+        total, name = counted(len(photos), "photo"), found.reference.id
+        click.echo(plain(f"Aligned {len(found.photos):,} of {total} with {name}. Frames: {out}"))
+        if video:
+            click.echo(plain(f"Video: {video}"))
+        if video and (undated := sum(not each.record.taken_at for each in found.photos)):
+            click.echo(
+                f"No date for {counted(undated, 'photo')}: those play last, in order of name. "
+                "--metadata gives dates."
+            )
+
+
+def _photos_in(
+    folder: Path, out: Path, video: Path | None, table: Path | None, zone: tzinfo | None
+) -> list[Photo]:
+    """Without what an earlier run wrote there."""
+    from selection.folder import load_folder
+    from selection.tables.files import TableError
+
+    if folder.resolve() == out.resolve():
+        raise BadInput("The frames need a folder of their own")
+    try:
+        photos = load_folder(folder, zone=zone, table=table)
+    except TableError as error:
+        raise BadInput(f"{table}: {error}") from error
+
+    def is_output(path: Path) -> bool:
+        is_frame = path.is_relative_to(out.resolve()) and _is_frame(path)
+        return is_frame or (video is not None and path == video.resolve())
+
+    if photos := [each for each in photos if not is_output((folder / each.id).resolve())]:
+        return photos
+    raise BadInput(f"No photos were found in {folder}")
+
+
+def _named(photos: Sequence[Photo], name: str | None) -> Photo | None:
+    """By its path within the folder or, if only one photo has it, by the file's name."""
+    if name is None:
+        return None
+    found = [each for each in photos if each.id == name]
+    found = found or [each for each in photos if Path(each.id).name == Path(name).name]
+    if len(found) != 1:
+        raise BadInput(f"The folder has {counted(len(found), 'photo')} called {name}")
+    return found[0]
+
+
+def _frame_paths(photos: Sequence[Photo], out: Path) -> dict[str, Path]:
+    """By id. Photos that share a stem, as a.png and a.heic do, keep their own suffix too."""
+    stems = {each.id: str(PurePosixPath(each.id).with_suffix("")) for each in photos}
+    uses = Counter(each.casefold() for each in stems.values())
+    return {
+        name: out / f"{stem if uses[stem.casefold()] == 1 else name}.jpg"
+        for name, stem in stems.items()
+    }
+
+
+def _is_frame(path: Path) -> bool:
+    from selection.alignment.frames import MARK
+
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return MARK in file.read(MARK_WITHIN_BYTES)
+
+
+def _check_outputs(
+    targets: dict[str, Path], json_path: Path | None, video: Path | None, table: Path | None
+) -> None:
+    """Fails now rather than after the work, and never overwrites a photo."""
+    for path in targets.values():
+        if path.exists() and not _is_frame(path):
+            raise BadInput(f"{path} is no frame of an earlier run, and will not be overwritten")
+    if video and video.suffix.lower() != ".mp4":
+        raise BadInput(f"The video is an MP4 file, so {video} must end in .mp4")
+    outputs.check_text_outputs([table], json_path)
+    if video:
+        video.parent.mkdir(parents=True, exist_ok=True)
+
+
+def _write_frames(
+    found: "TimeLapse", targets: dict[str, Path], threads: "Threads", progress: Progress
+) -> None:
+    from selection.alignment.frames import encode_frame
+
+    size = found.layout.size(FRAME_LONG_SIDE_PX)
+
+    def write(at: int) -> None:
+        path = targets[found.photos[at].id]
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(encode_frame(found.frame(at, size)))
+
+    count = len(found.photos)
+    list(reporting(threads.map(write, range(count)), "Writing frames", count, progress))
+    for name in found.left_out:  # An earlier run's frame of it would not fit these.
+        targets[name].unlink(missing_ok=True)
+
+
+def _write_video(
+    found: "TimeLapse", frames: dict[str, Path], path: Path, progress: Progress
+) -> None:
+    from PIL import Image as pillow
+
+    from selection.alignment import video
+
+    def captioned() -> Iterator[tuple["Image", str]]:
+        for photo in reporting(found.photos, "Writing the video", len(found.photos), progress):
+            with pillow.open(frames[photo.id]) as frame:
+                yield frame, video.caption_of(photo.record.taken_at)
+
+    video.write_video(path, captioned(), found.layout.size(video.LONG_SIDE_PX), len(found.photos))
+
+
+def _as_json(found: "TimeLapse", photos: Sequence[Photo]) -> str:
+    rows = [
+        {"file": each.id, "homography": None, "reason": found.left_out[each.id]}
+        if each.id in found.left_out
+        else {"file": each.id, "homography": found.homographies[each.id].round(12).tolist()}
+        for each in photos
+    ]
+    return json.dumps({"reference": found.reference.id, "photos": rows}, indent=1) + "\n"
