@@ -159,6 +159,7 @@ class BrowserReadingSerializer(ValuesSerializer):
     magnetic_heading_deg = Number(min_value=0, max_value=360, **OPTIONAL)
 
     task = serializers.UUIDField(help_text="The task that they were guided to.", **OPTIONAL)
+    chosen = serializers.BooleanField(help_text="They picked `task` themselves.", **OPTIONAL)
 
     def validate_task(self, task_id: UUID | None) -> str | None:
         return str(task_id) if task_id else None

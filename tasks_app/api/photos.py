@@ -153,7 +153,7 @@ class Picture(FileView):
         photo = self.photo(Role.ONLOOKER)
         if access.photo_role(self.actor, photo) is Role.ONLOOKER:
             return blurred_response(request, photo, self.size)
-        return _sharp_response(request, photo, self.size)
+        return sharp_response(request, photo, self.size)
 
 
 def blurred_response(request: Request, photo: Photo, size: files.Rendition) -> HttpResponseBase:
@@ -165,7 +165,7 @@ def blurred_response(request: Request, photo: Photo, size: files.Rendition) -> H
         raise Http404 from error
 
 
-def _sharp_response(request: Request, photo: Photo, size: files.Rendition) -> HttpResponseBase:
+def sharp_response(request: Request, photo: Photo, size: files.Rendition) -> HttpResponseBase:
     # Only a worker decodes a photo for the first time, so a hostile file cannot stop the site.
     if not photo.is_ready or photo.error:
         raise Http404

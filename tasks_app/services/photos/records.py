@@ -39,8 +39,7 @@ def merge_into(photo: Photo) -> None:
     record = _merged(photo, from_file)
     stays_put = photo.decision or photo.is_assigned or photo.is_reference
     if photo.campaign is not None and not stays_put:
-        guided_to = photo.from_browser.get("task")
-        photo.task = sorting.task_for(photo.campaign, record, photo.task, guided_to)
+        photo.task = sorting.task_of(photo, record)
     zone = _better_zone(photo, from_file, record)
     if zone and from_file.taken_at:
         from_file = replace(from_file, taken_at=from_file.taken_at.replace(tzinfo=zone))

@@ -131,4 +131,4 @@ def _forget_features(task_id: UUID, hashes: list[str]) -> None:
     photos = Photo.objects.filter(task=task_id)
     for sha256 in hashes:
         if not photos.filter(Q(sha256=sha256) | Q(preview_sha256=sha256)).exists():
-            indexes.index_of(task_id).forget(sha256)
+            indexes.forget(task_id, sha256)
