@@ -22,6 +22,7 @@ from selection.metadata import read_record
 
 WEAK_LINKS = {"0.4 Mbit/s": 50_000, "2 Mbit/s": 250_000, "16 Mbit/s": 2_000_000}
 REPEATS = 3
+QUESTION = {"key": "standing", "label": "Is it standing?", "kind": "yes_no"}
 # Playwright's own `expect` looks only once a second after the first.
 QUEUE_SAYS = "(text) => document.getElementById('queue-text').textContent === text"
 MANY_TASKS = """
@@ -57,11 +58,20 @@ class Trial:
         return publish(self.api, lat=self.place[0], lon=self.place[1], radius_m=None)
 
     def first_load(self) -> None:
+        kilobytes = self._loaded(self.new_task(), "[data-offline-ready]") / 1000
+        print(f"First load, with headers and the offline copy: {kilobytes:.0f} kB")
+        values = {"title": "Street", "defaults": {"questions": [QUESTION]}}
+        campaign = self.api.post("/api/v1/campaigns/", json=values).json()
+        publish(self.api, campaign=campaign["id"])
+        kilobytes = self._loaded(campaign, "[data-offline-ready] #question-menu button") / 1000
+        print(f"The same for a campaign with a question: {kilobytes:.0f} kB")
+
+    def _loaded(self, scope: Any, ready: str) -> int:
         with wire_to(self.server.url) as wire, self.browser.new_context(**PHONE) as context:
             page = context.new_page()
-            page.goto(link_through(wire.url, self.new_task()))
-            page.wait_for_selector("[data-offline-ready]")
-            print(f"First load, with headers and the offline copy: {wire.received / 1000:.0f} kB")
+            page.goto(link_through(wire.url, scope))
+            page.wait_for_selector(ready, state="attached")
+            return wire.received
 
     def weak_link(self, name: str, bytes_per_second: int) -> None:
         task = self.new_task()

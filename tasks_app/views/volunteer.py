@@ -29,6 +29,7 @@ MAIN_SCRIPT = "js/volunteer/contribute.js"
 # Scripts that the page loads only when its task needs them.
 PARTS = {
     "questions": "js/volunteer/reports/questions.js",
+    "place": "js/volunteer/reports/place.js",
     "reference": "js/volunteer/adding/reference.js",
     "kept-map": "js/volunteer/kept-map.js",
 }

@@ -3,10 +3,10 @@ import { byId, el, reconcile, say } from "../../shared/dom.js";
 import { followBriefing } from "../briefing.js";
 import { loadPart } from "../parts.js";
 import { onChange } from "../photos.js";
+import { page } from "../session.js";
 import { openSheet } from "../sheets.js";
 import { gettext } from "../text.js";
 import { removeReport, reportsHere, updateReport } from "./outbox.js";
-import { openPlace, photographPlace } from "./place.js";
 import { KINDS, statusOfReport } from "./status.js";
 import { openUrgent } from "./urgent.js";
 
@@ -16,7 +16,7 @@ const dialog = byId("reports");
 function buttonsFor(report) {
   const button = (label, onclick) => el("button", { type: "button", class: "compact", onclick }, label);
   if (report.kind === "place" && !report.refusal) {
-    return button(gettext("Take a photo"), () => leaveFor(() => photographPlace(report)));
+    return button(gettext("Take a photo"), async () => (await loadPart("place")).photographPlace(report));
   }
   if (!report.refusal) return [];
   const discard = () => confirm(gettext("Remove this report? It has not been sent.")) && removeReport(report);
@@ -70,7 +70,7 @@ export function leaveFor(open) {
 export function prepareReports() {
   byId("open-reports").onclick = openMenu;
   byId("open-urgent").onclick = () => leaveFor(openUrgent);
-  byId("open-place")?.addEventListener("click", () => leaveFor(openPlace));
+  if (!page.task) loadPart("place");
   followBriefing(({ hasQuestions }) => hasQuestions && loadPart("questions"));
   onChange((photo) => {
     if (photo) return;

@@ -3,18 +3,19 @@ import { byId } from "../../shared/dom.js";
 import { writePlace } from "../../shared/forms.js";
 import { createMap, positionNear } from "../../shared/map.js";
 import { toast } from "../../shared/toast.js";
+import { outlineOf } from "../guidance/live-map.js";
 import { photographInstead, route } from "../guidance/route.js";
 import { currentFix } from "../guidance/sensors.js";
-import { outlineOf } from "../guidance/live-map.js";
 import { headingIcon } from "../guidance/way.js";
 import { page } from "../session.js";
 import { onSheetSubmit, openSheet } from "../sheets.js";
 import { gettext } from "../text.js";
+import { leaveFor } from "./menu.js";
 import { addReport } from "./outbox.js";
 
 const CLOSE_ZOOM = 18;
 const dialog = byId("place");
-const form = dialog?.querySelector("form");
+const form = dialog.querySelector("form");
 let map, pin, listed;
 
 const typedPlace = () => ({ lat: form.lat.valueAsNumber, lon: form.lon.valueAsNumber });
@@ -40,7 +41,7 @@ function prepareMap() {
   form.oninput = drawPin;
 }
 
-export function openPlace() {
+function openPlace() {
   const fix = currentFix();
   openSheet(dialog);
   if (!map) prepareMap();
@@ -57,7 +58,7 @@ export function openPlace() {
 
 /** Until the camera is closed, its shots are of this place and not of the route's target. */
 export function photographPlace(report) {
-  byId("take-photo").click();
+  leaveFor(() => byId("take-photo").click());
   if (!byId("camera").open) return; // The phone's camera app has it, and those photos are sorted as any others.
   photographInstead(report);
   byId("camera").addEventListener("close", () => photographInstead(null), { once: true });
@@ -71,4 +72,6 @@ async function send(wantsPhoto) {
   else toast({ text: gettext("Thank you. The team decides whether to add it to the list.") });
 }
 
-if (dialog) onSheetSubmit(dialog, ({ submitter }) => void send(submitter?.value === "photo"));
+byId("open-place").onclick = () => leaveFor(openPlace);
+byId("open-place").disabled = false;
+onSheetSubmit(dialog, ({ submitter }) => void send(submitter?.value === "photo"));
