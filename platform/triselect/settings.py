@@ -163,6 +163,8 @@ PLACE_SEARCH_URL = env.shaped(
 )
 _tiles = urlsplit(_tile_url.replace("{s}", "*"))
 CONTENT_SECURITY_POLICY = {
+    # A page's policy governs its scripts and styles. Repeated on each, it costs a phone 15 kB.
+    "EXCLUDE_URL_PREFIXES": [f"{STATIC_URL}js/", f"{STATIC_URL}css/"],
     "DIRECTIVES": {
         "default-src": [SELF],
         "img-src": [SELF, "data:", "blob:", f"{_tiles.scheme}://{_tiles.netloc}"],
