@@ -1,10 +1,12 @@
 """Which tiles a phone keeps. Only uploaded maps are kept: outside servers' terms may forbid it."""
 
+import hashlib
 from collections import Counter
 
+from django.core.cache import cache
 from django.db.models import QuerySet
 
-from tasks_app.models import Task
+from tasks_app.models import Basemap, Task
 from tasks_app.services.basemaps import layers, library, pictures
 from tasks_app.services.basemaps.grid import Tile, box_around, tiles_in
 
@@ -16,6 +18,9 @@ CLOSEST_ZOOM = 19
 MARGIN_M = 100
 MARGIN_GROWTH = 1.6
 MAX_EXTENT_M = 2000
+LISTED_SECONDS = 3600
+
+Target = tuple[float, float, float]  # Its latitude, longitude and extent in metres.
 
 
 def tiles_to_keep(tasks: QuerySet[Task]) -> list[str]:
@@ -23,8 +28,15 @@ def tiles_to_keep(tasks: QuerySet[Task]) -> list[str]:
     basemaps = list(library.uploaded())
     if not basemaps:
         return []
-    urls: list[str] = []
     rows = list(tasks.values_list("lat", "lon", "extent_m"))
+    # Every phone in a campaign asks for the same list.
+    asked = repr(([each.pk for each in basemaps], rows))
+    key = f"kept-tiles:{hashlib.sha256(asked.encode()).hexdigest()}"
+    return cache.get_or_set(key, lambda: _listed(basemaps, rows), LISTED_SECONDS) or []
+
+
+def _listed(basemaps: list[Basemap], rows: list[Target]) -> list[str]:
+    urls: list[str] = []
     homes = [library.covering(basemaps, lat, lon) for lat, lon, _ in rows]
     for z in range(COARSEST_ZOOM, CLOSEST_ZOOM + 1):
         for basemap in basemaps:
@@ -39,7 +51,7 @@ def tiles_to_keep(tasks: QuerySet[Task]) -> list[str]:
     return urls[:MAX_TILES]
 
 
-def _around(targets: list[tuple[float, float, float]], z: int) -> list[Tile]:
+def _around(targets: list[Target], z: int) -> list[Tile]:
     counts: Counter[Tile] = Counter()
     for lat, lon, extent_m in targets:
         reach_m = min(extent_m, MAX_EXTENT_M) + MARGIN_M * MARGIN_GROWTH ** (CLOSEST_ZOOM - z)

@@ -26,6 +26,7 @@ def test_a_phone_keeps_the_uploaded_map_round_its_targets(owner, town, monkeypat
             assert layers.tile_url(town).format(**tile._asdict()) in tiles
     assert phone.get(tiles[-1]).status_code == 200
     monkeypatch.setattr(offline, "MAX_TILES", 30)
+    offline.cache.clear()
     assert phone.get(api_url(campaign, "basemap/")).json()["tiles"] == tiles[:30]
 
 
