@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import serializers
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
@@ -67,8 +67,15 @@ class BuildingAt(ActorView):
 class PlaceSearch(ActorView):
     permission_classes = [IsAuthenticated]
     pagination_class = None
+    filter_backends = []
 
-    @extend_schema(parameters=[PlaceQuerySerializer], responses=FoundPlaceSerializer(many=True))
+    @extend_schema(
+        parameters=[PlaceQuerySerializer],
+        responses={
+            200: FoundPlaceSerializer(many=True),
+            502: OpenApiResponse(dict, "The search service failed."),
+        },
+    )
     def get(self, request: Request) -> Response:
         """Places by name. It answers 409 on a site whose operator has named no service."""
         text = validated(PlaceQuerySerializer, request.query_params)["q"]
