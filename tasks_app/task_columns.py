@@ -9,12 +9,12 @@ COMPUTED = frozenset({
     "progress", "sides", "sides_covered", "sides_needed", "sides_period", "photos", "selected",
     "to_review", "closed", "task_id", "summary", "sides_missing", "sides_weak", "sides_not_needed",
     "station_lat", "station_lon", "station_heading_deg", "changed", "urgent", "graded", "disputed",
-    BEFORE_ANSWERS, AFTER_ANSWERS,
+    "lat", "lon", BEFORE_ANSWERS, AFTER_ANSWERS,
 })  # fmt: skip
 
 
 def is_own_export(headings: Sequence[str]) -> bool:
-    return {"task_id", "sides_needed"} <= set(headings)
+    return {"task_id", "sides_covered"} <= set(headings)
 
 
 def attribute_names(headings: Sequence[str]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Downloads of a task's or a campaign's photos, and of a campaign's tasks."""
+"""Downloads of a task's or a campaign's photos, tasks and findings."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -15,10 +15,16 @@ from rest_framework.request import Request
 from tasks_app.access import Role
 from tasks_app.api.base import validated
 from tasks_app.api.photos import FileView
-from tasks_app.exports import archive, names, odm, tables
-from tasks_app.exports.contents import COLUMNS, Export, Which
+from tasks_app.exports import archive, geopackage, kmz, names, odm, pictures, tables, workbook
+from tasks_app.exports.contents import Export, Which
+from tasks_app.exports.finding_table import findings_layer
+from tasks_app.exports.layers import Layer
+from tasks_app.exports.task_table import sides_layer
 
 CSV, GEOJSON = "text/csv; charset=utf-8", "application/geo+json"
+ZIP, KMZ = "application/zip", "application/vnd.google-earth.kmz"
+GEOPACKAGE = "application/geopackage+sqlite3"
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 @dataclass(frozen=True)
@@ -26,25 +32,41 @@ class Kind:
     content_type: str
     file_name: str
     write: Callable[[Export], Iterator[bytes]]
+    blurs: bool = False
+
+
+def _every_layer(export: Export) -> list[Layer]:
+    """The tasks come first, as that is the one that an import reads."""
+    findings = findings_layer(export.task_rows())
+    return [export.tasks_layer(), export.photos_layer(), findings, sides_layer(export.tasks)]
+
+
+def _workbook(export: Export) -> Iterator[bytes]:
+    tasks, *others = _every_layer(export)
+    return workbook.write([tables.with_wkt(tasks), *others])
 
 
 KINDS = {
-    "zip": Kind("application/zip", "{title}-{which}.zip", archive.stream),
-    "csv": Kind(CSV, "{title}-{which}.csv", lambda of: tables.as_csv(COLUMNS, of.public_rows())),
+    "zip": Kind(ZIP, "{title}-{which}.zip", archive.stream),
+    "blurred-zip": Kind(ZIP, "{title}-{which}-blurred.zip", pictures.blurred_zip, blurs=True),
+    "csv": Kind(CSV, "{title}-{which}.csv", lambda of: tables.as_csv(of.photos_layer())),
     "geojson": Kind(
-        GEOJSON, "{title}-{which}.geojson", lambda of: tables.as_geojson(of.public_rows())
+        GEOJSON, "{title}-{which}.geojson", lambda of: tables.as_geojson(of.photos_layer())
     ),
     "odm": Kind("text/plain; charset=utf-8", "geo.txt", lambda of: odm.geo_txt(of.rows())),
     "tasks-csv": Kind(
-        CSV,
-        "{title}-tasks.csv",
-        lambda of: tables.as_csv(tables.TASK_COLUMNS, map(tables.task_row, of.tasks)),
+        CSV, "{title}-tasks.csv", lambda of: tables.as_csv(tables.with_wkt(of.tasks_layer()))
     ),
     "tasks-geojson": Kind(
-        GEOJSON,
-        "{title}-tasks.geojson",
-        lambda of: tables.as_geojson(map(tables.task_row, of.tasks)),
+        GEOJSON, "{title}-tasks.geojson", lambda of: tables.as_geojson(of.tasks_layer())
     ),
+    "findings-csv": Kind(
+        CSV, "{title}-findings.csv", lambda of: tables.as_csv(findings_layer(of.task_rows()))
+    ),
+    "gpkg": Kind(GEOPACKAGE, "{title}.gpkg", lambda of: geopackage.write(_every_layer(of))),
+    "xlsx": Kind(XLSX, "{title}.xlsx", _workbook),
+    "kmz": Kind(KMZ, "{title}.kmz", kmz.stream),
+    "blurred-kmz": Kind(KMZ, "{title}-blurred.kmz", kmz.stream, blurs=True),
 }
 
 
@@ -68,12 +90,13 @@ class Download(FileView):
         },
     )
     def get(self, request: Request, kind: str, **ids: str) -> StreamingHttpResponse:
-        """The selected photos or all of them, without the hidden ones; or the list of tasks."""
+        """The selected photos or all of them, without the hidden ones; the tasks; the findings."""
         scope = self.scope(Role.VIEWER)
         if kind not in KINDS:
             raise Http404(f"The kinds of export are {', '.join(KINDS)}.")
         which = Which(validated(ExportQuerySerializer, request.query_params)["photos"])
-        export, form = Export(scope, which), KINDS[kind]
+        form = KINDS[kind]
+        export = Export(scope, which, blurs_people=form.blurs)
         title = names.safe_stem(scope.title, "photos")
         # Browsers take the second name. `curl -OJ` reads only the first, which has to be ASCII.
         plain, exact = (

@@ -31,13 +31,13 @@ def add_refusals(result: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
 
 
 @cache
-def _schema() -> Any:
+def whole_schema() -> Any:
     return SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
 
 
 class _Prebuilt(SchemaGenerator):
     def get_schema(self, request: Any = None, public: bool = False) -> Any:
-        return _schema()
+        return whole_schema()
 
 
 class SchemaView(SpectacularAPIView):

@@ -1,14 +1,11 @@
 """The ZIP of untouched originals, streamed. It takes about 1 kB of memory for each photo."""
 
-import io
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import groupby
 from operator import attrgetter
-from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from django.core.files.storage import default_storage
 from django.template.loader import render_to_string
@@ -16,76 +13,49 @@ from django.utils import timezone
 
 from selection.imaging import UnreadablePhoto
 from tasks_app.exports import copies, names, odm, tables
-from tasks_app.exports.contents import COLUMNS, Export
+from tasks_app.exports.contents import Export
+from tasks_app.exports.finding_table import findings_layer
+from tasks_app.exports.layers import Record
 from tasks_app.exports.rows import Original, Row
+from tasks_app.exports.task_table import own_values
+from tasks_app.exports.zipping import Member, zipped
 
 logger = logging.getLogger(__name__)
 
 CHUNK_BYTES = 1 << 18
-READABLE_FILE = 0o100644 << 16
-
-
-class _Outflow(io.RawIOBase):
-    """Holds what `zipfile` wrote until it is sent. It cannot seek, so `zipfile` never goes back."""
-
-    def __init__(self) -> None:
-        self._unsent = bytearray()
-
-    def write(self, data: Any) -> int:
-        self._unsent += data
-        return len(data)
-
-    def drain(self) -> bytes:
-        unsent, self._unsent = self._unsent, bytearray()
-        return bytes(unsent)
 
 
 def stream(export: Export) -> Iterator[bytes]:
+    return zipped(_members(export))
+
+
+def _members(export: Export) -> Iterator[Member]:
     """The lists come last, so that they tell of a photo withdrawn during the download."""
-    outflow, now = _Outflow(), timezone.now()
+    now = timezone.now()
     uncopied: list[str] = []
-    with ZipFile(outflow, "w") as archive:
-
-        def add(info: ZipInfo, chunks: Iterable[bytes]) -> Iterator[bytes]:
-            with archive.open(info, "w") as member:
-                for chunk in chunks:
-                    member.write(chunk)
-                    yield outflow.drain()
-
-        for photo in _arrived(export):
-            try:
-                original = default_storage.open(photo.stored_as)
-            except FileNotFoundError:
-                logger.warning("The original of photo %s is gone", photo.id)
-                export.lost.add(photo.id)
-                continue
-            with original:
-                info = _info(str(photo.path), now)
-                info.file_size = photo.size_bytes or 0
-                yield from add(info, original.chunks(CHUNK_BYTES))
-                if photo.format in names.COPIED_FORMATS:
-                    try:
-                        copy = copies.jpeg_copy(original)
-                    except UnreadablePhoto:
-                        uncopied.append(info.filename)
-                    else:
-                        path = names.image_path(photo.folder, photo.name)
-                        yield from add(_info(path, now), [copy])
-        for name, chunks in _lists(export, now, uncopied):
-            info = _info(name, now)
-            info.compress_type = ZIP_DEFLATED
-            yield from add(info, chunks)
-    yield outflow.drain()
+    for photo in _arrived(export):
+        try:
+            original = default_storage.open(photo.stored_as)
+        except FileNotFoundError:
+            logger.warning("The original of photo %s is gone", photo.id)
+            export.lost.add(photo.id)
+            continue
+        with original:
+            chunks = original.chunks(CHUNK_BYTES)
+            yield Member(str(photo.path), chunks, size_bytes=photo.size_bytes or 0)
+            if photo.format in names.COPIED_FORMATS:
+                try:
+                    copy = copies.jpeg_copy(original)
+                except UnreadablePhoto:
+                    uncopied.append(str(photo.path))
+                else:
+                    yield Member(names.image_path(photo.folder, photo.name), [copy])
+    for name, lines in _lists(export, now, uncopied):
+        yield Member(name, lines, is_text=True)
 
 
 def _arrived(export: Export) -> Iterator[Row]:
     return (photo for photo in export.rows() if photo.original == Original.ARRIVED)
-
-
-def _info(name: str, moment: datetime) -> ZipInfo:
-    info = ZipInfo(name, moment.timetuple()[:6])
-    info.external_attr = READABLE_FILE
-    return info
 
 
 def _lists(
@@ -94,15 +64,17 @@ def _lists(
     originals = Counter(photo.original for photo in export.rows())
     for folder, own in groupby(export.rows(), attrgetter("folder")):
         yield f"{folder}geo.txt", odm.geo_txt(own)
-    head = _head(export, now, originals)
-    yield "manifest.json", tables.json_with_list(head, "photos", export.public_rows())
-    yield "photos.csv", tables.as_csv(COLUMNS, export.public_rows())
-    yield "photos.geojson", tables.as_geojson(export.public_rows())
+    listed = (each.values for each in export.photos_layer().features)
+    yield "manifest.json", tables.json_with_list(_head(export, now, originals), "photos", listed)
+    yield "photos.csv", tables.as_csv(export.photos_layer())
+    yield "photos.geojson", tables.as_geojson(export.photos_layer())
+    if any(each.assessment.findings for each in export.targets):
+        yield "findings.csv", tables.as_csv(findings_layer(export.task_rows()))
     yield "SHA256SUMS", (f"{each.sha256}  {each.path}\n".encode() for each in _arrived(export))
     yield "README.txt", [_readme(export, now, originals, uncopied).encode()]
 
 
-def _head(export: Export, now: datetime, originals: Counter[Original]) -> tables.Record:
+def _head(export: Export, now: datetime, originals: Counter[Original]) -> Record:
     scope = export.scope
     return {
         "kind": scope._meta.model_name,
@@ -113,14 +85,17 @@ def _head(export: Export, now: datetime, originals: Counter[Original]) -> tables
         "includes": export.which.value,
         "originals": originals,
         "tasks": [
-            tables.task_row(each)
+            own_values(each)
             | {
                 "folder": export.folders[each.task.pk],
-                "status": each.status,
+                "status": each.progress.status,
                 "simulated": each.task.is_simulated,
-                "settings": each.coverage.spec.to_json(),
+                "settings": each.progress.coverage.spec.to_json(),
+                "attributes": each.task.attributes,
+                "questions": each.task.questions,
+                "answers": each.assessment.answers,
             }
-            for each in export.tasks
+            for each in export.targets
         ],
     }
 

@@ -1,11 +1,12 @@
-"""What an export holds: its photos, with their folders and names."""
+"""What an export holds: its tasks, and its photos with their folders and names."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from datetime import timezone
 from enum import StrEnum
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args, get_type_hints
 from uuid import UUID
 
 from django.db.models import BooleanField, ExpressionWrapper, F, QuerySet
@@ -15,22 +16,27 @@ from selection.results import Outcome
 from selection.task import Purpose
 from tasks_app import access
 from tasks_app.access import Scope
-from tasks_app.exports import names
+from tasks_app.exports import layers, names
+from tasks_app.exports.layers import Feature, Layer, Record, Types
 from tasks_app.exports.rows import Columns, Original, Row
 from tasks_app.exports.spool import BATCH, Spool
-from tasks_app.models import Campaign, Photo, Task
+from tasks_app.exports.task_table import Target, TaskTable, targets_of
+from tasks_app.models import Campaign, Photo, PhotoNote, Task
 from tasks_app.models.photo import FROM_ABOVE
 from tasks_app.services.results import progress, sides
 from tasks_app.services.results.progress import TaskProgress, task_name
 
 TRAY_FOLDER = "unsorted/"
 NO_PERIOD_FOLDER = "no-period"
-COLUMNS = tuple(each.name for each in fields(Columns))
+PHOTO_TYPES: Types = {
+    name: next((each for each in (hint, *get_args(hint)) if each in (int, float, bool)), str)
+    for name, hint in get_type_hints(Columns).items()
+}
 _STORED = (
     *("id", "task_id", "original", "rank", "taken_at", "utc_offset", "sources"),
     *("outcome", "reason", "lat", "lon", "accuracy_m", "altitude_m", "height_m", "heading_deg"),
     *("pitch_deg", "sector", "band", "cluster", "period", "unverified", "licence", "format"),
-    *("width_px", "height_px", "size_bytes", "sha256", "is_aerial"),
+    *("width_px", "height_px", "size_bytes", "sha256", "is_aerial", "other_sectors"),
 )
 _RENAMED = {
     "uploaded_name": F("file"),
@@ -52,18 +58,34 @@ class Export:
     database cursor.
     """
 
-    def __init__(self, scope: Scope, which: Which) -> None:
-        self.scope, self.which = scope, which
+    def __init__(self, scope: Scope, which: Which, *, blurs_people: bool = False) -> None:
+        self.scope, self.which, self.blurs_people = scope, which, blurs_people
+        self.only_tasks: list[UUID] | None = None  # Set it before any row is read.
         self.lost: set[str] = set()  # The ids of photos whose files could not be opened.
+
+    def task_rows(self) -> QuerySet[Task]:
+        if isinstance(self.scope, Campaign):
+            return self.scope.tasks.all()
+        return Task.objects.filter(pk=self.scope.pk)
 
     @cached_property
     def tasks(self) -> list[TaskProgress]:
-        if isinstance(self.scope, Campaign):
-            return progress.of_tasks(self.scope.tasks.all())
-        return progress.of_tasks(Task.objects.filter(pk=self.scope.pk))
+        return progress.of_tasks(self.task_rows())
+
+    @cached_property
+    def targets(self) -> list[Target]:
+        return targets_of(self.tasks)
+
+    def tasks_layer(self) -> Layer:
+        return TaskTable.for_file(self.task_rows()).layer(self.targets)
+
+    def photos_layer(self) -> Layer:
+        return Layer("photos", PHOTO_TYPES, map(photo_feature, self.rows()), "Point")
 
     def photos(self) -> QuerySet[Photo]:
         photos = access.photos_in(self.scope).filter(is_hidden=False)
+        if self.only_tasks is not None:
+            photos = photos.filter(task__in=self.only_tasks)
         if self.which is Which.SELECTED:
             return photos.filter(outcome=Outcome.SELECTED).exclude(task=None)
         return photos
@@ -78,9 +100,6 @@ class Export:
                 row.path = names.original_path(row.folder, name, row.format)
             yield row
 
-    def public_rows(self) -> Iterator[dict[str, object]]:
-        return ({name: getattr(row, name) for name in COLUMNS} for row in self.rows())
-
     @cached_property
     def folders(self) -> dict[UUID, str]:
         """Each task's folder in the ZIP: empty, or ending in a slash."""
@@ -94,8 +113,6 @@ class Export:
 
     @cached_property
     def _snapshot(self) -> tuple[Spool[Row], Spool[str]]:
-        homes = {each.task.pk: _Home.of(each, self.folders[each.task.pk]) for each in self.tasks}
-        tray = _Home(TRAY_FOLDER)
         photos = self.photos().order_by(
             F("task__reference").asc(nulls_last=True),
             "task_id",
@@ -104,10 +121,29 @@ class Export:
             "created_at",
             "pk",
         )
-        stored = photos.values(*_STORED, **_RENAMED).iterator(BATCH)
-        rows = Spool(_row(photo, homes.get(photo["task_id"], tray)) for photo in stored)
+        rows = Spool(rows_of(photos, (each.task for each in self.tasks), self.folders))
         wanted = Spool((row.id, *names.photo_name(row.uploaded_name, row.format)) for row in rows)
         return rows, Spool(names.distinct(wanted))
+
+
+def rows_of(
+    photos: QuerySet[Photo], tasks: Iterable[Task], folders: Mapping[UUID, str]
+) -> Iterator[Row]:
+    homes = {task.pk: _Home(folders.get(task.pk, ""), task) for task in tasks}
+    tray = _Home(TRAY_FOLDER)
+    notes: dict[UUID, list[str]] = defaultdict(list)
+    written = PhotoNote.objects.filter(photo__in=photos.order_by()).order_by("made_at")
+    for photo_id, text in written.values_list("photo", "text"):
+        notes[photo_id].append(text)
+    for photo in photos.values(*_STORED, **_RENAMED).iterator(BATCH):
+        noted = {"notes": "\n".join(notes.get(photo["id"], ())) or None}
+        yield _row(photo | noted, homes.get(photo["task_id"], tray))
+
+
+def photo_feature(row: Row) -> Feature:
+    values: Record = {name: getattr(row, name) for name in PHOTO_TYPES}
+    place = None if row.lat is None or row.lon is None else layers.point(row.lat, row.lon)
+    return Feature(values, place)
 
 
 @dataclass(frozen=True)
@@ -116,13 +152,12 @@ class _Home:
 
     folder: str
     task: Task | None = None
-    side_names: dict[int, str] = field(default_factory=dict)
 
-    @classmethod
-    @translation.override("en")  # Programs read these words.
-    def of(cls, each: TaskProgress, folder: str) -> "_Home":
-        points = {side.sector: side.name for side in sides.sides_of(each.coverage.spec)}
-        return cls(folder, each.task, points)
+    @cached_property
+    def side_names(self) -> dict[int, str]:
+        with translation.override("en"):  # Programs read these words.
+            listed = sides.sides_of(self.task.spec()) if self.task else []
+        return {side.sector: side.name for side in listed}
 
 
 def _row(photo: Any, home: _Home) -> Row:
@@ -149,4 +184,6 @@ def _row(photo: Any, home: _Home) -> Row:
         altitude_source=sources.get("altitude_m"),
         time_source=sources.get("taken_at"),
         side=home.side_names.get(photo["sector"]),
+        other_sides="; ".join(filter(None, map(home.side_names.get, photo["other_sectors"])))
+        or None,
     )

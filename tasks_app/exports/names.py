@@ -43,6 +43,12 @@ def image_path(folder: str, name: str) -> str:
     return f"{folder}images/{name}"
 
 
+def jpeg_path(folder: str, name: str) -> str:
+    """For a re-encoded copy, whatever the original's format."""
+    is_jpeg = name.lower().endswith((_COPY_SUFFIX, ".jpeg"))
+    return image_path(folder, name if is_jpeg else name + _COPY_SUFFIX)
+
+
 def original_path(folder: str, name: str, photo_format: str | None) -> str:
     if photo_format in COPIED_FORMATS:
         return f"{folder}originals/{name.removesuffix(_COPY_SUFFIX)}"

@@ -1,4 +1,4 @@
-"""Plans for the report, as plain numbers for its SVG. They need no tiles, so they always print."""
+"""Plans for the report, as plain numbers for its SVG. Only an uploaded map lies behind them."""
 
 import math
 from collections.abc import Sequence
@@ -7,17 +7,31 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from selection.geo import centre, east_north
+from selection.geo import Point, centre, east_north
+from selection.plane import Plane
 from selection.records import PhotoRecord
 from selection.sectors import heading_of
+from selection.shapes import Shape
 from selection.wording import metres
 from tasks_app.exports.rows import Row
 from tasks_app.models.task import DEFAULT_STANDOFF_M
-from tasks_app.services.results.progress import Stage, TaskProgress
+from tasks_app.services.basemaps.backdrops import Backdrop, Backdrops
+from tasks_app.services.campaigns.breakdowns import Group
+from tasks_app.services.results.progress import TaskProgress
 
-# Drawings reach this far from their middle, inside a view box of ±100.
-TASK_REACH = 84
-CAMPAIGN_REACH = (190, 84)
+# Drawings reach this far from their middle, inside a view box that the backdrop fills.
+TASK_REACH, TASK_BOX = 84, (200, 220)
+CAMPAIGN_REACH, CAMPAIGN_BOX = (190, 84), (430, 220)
+TASK_WIDTH_PX, CAMPAIGN_WIDTH_PX = 240, 780
+SMALLEST_FIGURE = 2.5  # A footprint or a line that is smaller in the plan is drawn as a dot.
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A footprint or a line, as the `d` of an SVG path."""
+
+    path: str
+    is_footprint: bool
 
 
 @dataclass(frozen=True)
@@ -28,7 +42,8 @@ class Mark:
     x: float
     y: float
     heading_deg: float | None = None
-    stage: Stage | None = None
+    group: Group | None = None
+    figure: Figure | None = None
 
 
 @dataclass(frozen=True)
@@ -37,7 +52,9 @@ class Plan:
 
     units_per_m: float
     marks: list[Mark]
+    backdrop: Backdrop | None
     sides: Sequence[tuple[str, str]] = ()
+    figure: Figure | None = None
 
     @property
     def bar(self) -> tuple[float, str]:
@@ -48,9 +65,10 @@ class Plan:
         return round(length_m * self.units_per_m, 1), metres(length_m)
 
 
-def task_plan(each: TaskProgress, picks: list[Row]) -> Plan:
+def task_plan(each: TaskProgress, picks: list[Row], backdrops: Backdrops) -> Plan:
     """The sides around the target, and where the picks that count for them were taken."""
-    target, shapes = (each.task.lat, each.task.lon), each.coverage.shapes
+    spec, shapes = each.coverage.spec, each.coverage.shapes
+    target = spec.station.position if spec.station else (each.task.lat, each.task.lon)
     cameras = {
         number: (pick.lat, pick.lon)
         for number, pick in enumerate(picks, 1)
@@ -69,17 +87,35 @@ def task_plan(each: TaskProgress, picks: list[Row]) -> Plan:
         Mark(number, x, y, _heading_deg(picks[number - 1]))
         for number, (x, y) in zip(cameras, _drawn(offsets, scale), strict=True)
     ]
-    return Plan(scale, marks[::-1], sides)  # The first pick is drawn last, on top.
+    backdrop = backdrops.around(target, TASK_BOX[0] / scale, TASK_BOX[1] / scale, TASK_WIDTH_PX)
+    figure = _figure(spec.shape, target, scale) if spec.shape else None
+    return Plan(scale, marks[::-1], backdrop, sides, figure)  # The first pick is drawn on top.
 
 
-def campaign_plan(tasks: list[TaskProgress]) -> Plan:
-    """Every task's place, numbered from 1."""
+def campaign_plan(tasks: list[TaskProgress], groups: list[Group], backdrops: Backdrops) -> Plan:
+    """Every task's place in the colour of its group, numbered from 1."""
     places = [(each.task.lat, each.task.lon) for each in tasks]
-    offsets = east_north(centre(places), places)
-    offsets -= (offsets.min(axis=0) + offsets.max(axis=0)) / 2
-    scale = (CAMPAIGN_REACH / np.maximum(abs(offsets).max(axis=0), DEFAULT_STANDOFF_M)).min()
-    spots = enumerate(zip(tasks, _drawn(offsets, scale), strict=True), 1)
-    return Plan(scale, [Mark(number, x, y, stage=each.stage) for number, (each, (x, y)) in spots])
+    extents_m = np.array([[each.task.extent_m] for each in tasks])
+    offsets = east_north(median := centre(places), places)
+    low, high = (offsets - extents_m).min(axis=0), (offsets + extents_m).max(axis=0)
+    middle = Plane(median).point(*((low + high) / 2).tolist())
+    offsets = east_north(middle, places)
+    reach_m = np.maximum((abs(offsets) + extents_m).max(axis=0), DEFAULT_STANDOFF_M)
+    scale = float((CAMPAIGN_REACH / reach_m).min())
+    marks: list[Mark] = []
+    for each, group, (x, y) in zip(tasks, groups, _drawn(offsets, scale), strict=True):
+        shape = each.coverage.spec.shape
+        is_large = 2 * each.task.extent_m * scale >= SMALLEST_FIGURE
+        figure = _figure(shape, middle, scale) if shape and is_large else None
+        marks.append(Mark(len(marks) + 1, x, y, group=group, figure=figure))
+    width_m, height_m = (each / scale for each in CAMPAIGN_BOX)
+    return Plan(scale, marks, backdrops.around(middle, width_m, height_m, CAMPAIGN_WIDTH_PX))
+
+
+def _figure(shape: Shape, middle: Point, units_per_m: float) -> Figure:
+    paths = (east_north(middle, np.fliplr(path)) for part in shape.parts for path in part)
+    corners = (" ".join(f"{x},{y}" for x, y in _drawn(each, units_per_m)) for each in paths)
+    return Figure("".join(f"M{each}" for each in corners), shape.is_footprint)
 
 
 def _drawn(east_north_m: NDArray[np.float64], units_per_m: float) -> list[list[float]]:

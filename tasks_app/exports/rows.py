@@ -48,6 +48,8 @@ class Columns:
     height_px: int | None
     size_bytes: int | None
     sha256: str | None
+    other_sides: str | None
+    notes: str | None
 
 
 @dataclass(kw_only=True)
@@ -57,5 +59,6 @@ class Row(Columns):
     folder: str
     stored_as: str
     altitude_source: str | None
+    other_sectors: list[int]
     is_aerial: bool
     is_from_above: bool | None

@@ -22,10 +22,18 @@ from tasks_app.views.task_form import close_if_asked, join_link_page
 
 TABS = (
     ("Board", "campaign-board", Role.VIEWER),
+    ("Assess", "campaign-assess", Role.VIEWER),
     ("Tray", "campaign-tray", Role.VIEWER),
     ("Import", "campaign-import", Role.EDITOR),
     ("Team", "campaign-team", Role.VIEWER),
     ("Settings", "campaign-edit", Role.EDITOR),
+)
+UNDER_MORE = (
+    ("Share and connect", "campaign-share", Role.VIEWER),
+    ("Questions", "campaign-questions", Role.EDITOR),
+    ("Proposed places", "campaign-places", Role.EDITOR),
+    ("Keep-out areas", "campaign-keep-out", Role.EDITOR),
+    ("Webhooks", "campaign-webhooks", Role.OWNER),
 )
 
 
@@ -73,11 +81,15 @@ def page_context(request: HttpRequest, campaign_id: UUID, needed: Role) -> dict[
     actor = actor_of(request)
     campaign = access.get_campaign(actor, campaign_id, needed)
     role = access.role_in(actor, campaign)
+    tabs, more = (
+        [(label, reverse(name, args=[campaign.pk])) for label, name, low in pages if role >= low]
+        for pages in (TABS, UNDER_MORE)
+    )
     return {
         "campaign": campaign,
-        "tabs": [
-            (label, reverse(name, args=[campaign.pk])) for label, name, low in TABS if role >= low
-        ],
+        "tabs": tabs,
+        "more": more,
+        "is_under_more": request.path in dict(more).values(),
         "can_edit": role >= Role.EDITOR,
         "is_owner": role is Role.OWNER,
         "data": {

@@ -1,51 +1,39 @@
-// The live board: totals, a list of tasks and their map. Its filters are kept in the URL.
-import { api, isShutOut } from "../shared/api.js";
-import { byId, el, menuOptions, reconcile, say, urlOf } from "../shared/dom.js";
+// The team's live board: totals, what needs attention, and a row for each task.
+import { api } from "../shared/api.js";
+import { byId, el, menuOptions, reconcile, say, setText } from "../shared/dom.js";
 import { counted, number } from "../shared/words.js";
-import { attempt, campaign, describeError, taskName } from "./campaign.js";
-import { loadProgress, ringOf } from "./progress.js";
-import { taskMap } from "./task-map.js";
+import { attempt, campaign, taskName } from "./campaign.js";
+import { ringOf, sidesOf } from "./progress.js";
+import { groupOf, nameOf, pairList, situation } from "./situation.js";
 
-const PAGE = 100;
 const PAUSE_MS = 1500;
-// A large or busy campaign is asked less often, so that open boards cannot load the server.
-const PAUSE_PER_ANSWER = 8;
+const flagged = (flag) => (task) => task.flags.includes(flag);
 const FILTERS = {
   unfinished: (task) => task.progress !== "covered" && !task.closed,
   empty: (task) => task.progress === "empty",
   review: (task) => task.to_review > 0,
+  ...Object.fromEntries(["urgent", "changed", "regrade", "disputed"].map((flag) => [flag, flagged(flag)])),
+  assess: (task) => !task.flags.includes("graded"),
   covered: (task) => task.progress === "covered",
   closed: (task) => task.closed,
 };
 
-const filters = byId("filters");
-const places = taskMap({ onClick: (task) => location.assign(`/tasks/${task.id}/`) });
-const rowUpdates = new WeakMap(); // For each row, the function that redraws it.
-let tasks = [];
-let limit = PAGE;
+const { show: chosenFilter } = byId("filters");
+const view = situation({
+  newRow,
+  onAnswer,
+  onClick: (task) => location.assign(`/tasks/${task.id}/`),
+  filterOf: () => FILTERS[chosenFilter.value] ?? Boolean,
+  pauseMs: PAUSE_MS,
+});
+const proposed = L.layerGroup().addTo(view.places.map);
+const proposalsPage = campaign.canEdit && `${campaign.page}places/`;
+let drawnProposals;
 
-async function refresh() {
-  let progress;
-  try {
-    progress = await loadProgress();
-  } catch (error) {
-    // The page's own address leads to the sign-in form, or says that the campaign is gone.
-    if (isShutOut(error)) location.reload();
-    else say("stale", `${describeError(error)} The board may be out of date, and keeps trying.`);
-    return;
-  }
-  say("stale", "");
-  const hadTasks = tasks.length > 0;
-  tasks = progress.tasks;
-  showTotals(progress.totals);
-  showTasks();
-  if (!hadTasks) places.fit();
-}
-
-async function keepFresh() {
-  const started = performance.now();
-  if (!document.hidden || !tasks.length) await refresh();
-  setTimeout(keepFresh, Math.max(PAUSE_MS, PAUSE_PER_ANSWER * (performance.now() - started)));
+function onAnswer({ totals, tasks, proposals }) {
+  showTotals(totals);
+  showAttention(tasks, proposals);
+  showProposals(proposals);
 }
 
 function showTotals(totals) {
@@ -65,25 +53,49 @@ function showTotals(totals) {
   byId("figures").replaceChildren(...Object.entries(figures).map(figure));
   say("waiting", totals.waiting && `${counted(totals.waiting, "photo")} waiting for a task`);
   byId("no-tasks").hidden = totals.tasks > 0;
-  filters.hidden = totals.tasks === 0;
 }
 
-const plain = (text) => text.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "");
-
-function showTasks() {
-  const words = plain(filters.q.value).split(/\s+/).filter(Boolean);
-  const matches = (task) => words.every((word) => plain(taskName(task)).includes(word));
-  const shown = tasks.filter(FILTERS[filters.show.value] ?? Boolean).filter(matches);
-  places.show(shown);
-  showRows(shown.slice(0, limit));
-  byId("no-match").hidden = shown.length > 0 || tasks.length === 0;
-  say("more", shown.length > limit && `Show more (${number(shown.length - limit)} left)`);
+function showAttention(tasks, proposals) {
+  const count = (filter) => tasks.filter(FILTERS[filter]).length;
+  const urgentPlaces = proposals.filter((place) => place.urgent).length;
+  const placeWords = counted(proposals.length, "proposed place") + (urgentPlaces ? `, ${number(urgentPlaces)} urgent` : "");
+  const items = [
+    { filter: "urgent", words: "called urgent", isBad: true },
+    { filter: "changed", words: "changed in photos" },
+    { filter: "regrade", words: "to grade again" },
+  ].flatMap((item) => (count(item.filter) ? { ...item, text: `${number(count(item.filter))} ${item.words}` } : []));
+  if (proposals.length) items.push({ filter: "", text: placeWords, isBad: urgentPlaces > 0 });
+  reconcile(byId("attention"), items, (item) => item.filter, attentionButton).forEach((button, at) => {
+    setText(button, items[at].text);
+    button.classList.toggle("bad", Boolean(items[at].isBad));
+  });
+  byId("attention").hidden = !items.length;
+  markChosen();
 }
 
-// A row stays in place, and only its text is drawn again, so that its menu keeps the focus.
-function showRows(shown) {
-  const rows = reconcile(byId("tasks"), shown, (task) => task.id, newRow);
-  rows.forEach((row, at) => rowUpdates.get(row)(shown[at]));
+function attentionButton({ filter }) {
+  if (!filter) return el("a", { class: "button", href: proposalsPage });
+  const choose = () => {
+    chosenFilter.value = chosenFilter.value === filter ? "" : filter;
+    chosenFilter.dispatchEvent(new Event("input", { bubbles: true }));
+  };
+  return el("button", { onclick: choose });
+}
+
+function markChosen() {
+  for (const button of byId("attention").querySelectorAll("button")) button.setAttribute("aria-pressed", button.dataset.key === chosenFilter.value);
+}
+
+function showProposals(proposals) {
+  if (drawnProposals === JSON.stringify(proposals)) return;
+  drawnProposals = JSON.stringify(proposals);
+  proposed.clearLayers();
+  for (const place of proposals.filter(({ lat }) => lat !== null)) {
+    const icon = L.divIcon({ html: place.urgent ? "!" : "?", className: `proposed ${place.urgent ? "urgent" : ""}`, iconSize: [24, 24] });
+    const marker = L.marker(view.places.position(place), { icon, keyboard: false });
+    marker.bindTooltip(el("span", {}, `Proposed: ${place.title || "a place"}`)).addTo(proposed);
+    if (proposalsPage) marker.on("click", () => location.assign(proposalsPage));
+  }
 }
 
 function newRow(task) {
@@ -96,9 +108,13 @@ function newRow(task) {
 
   function update(latest) {
     task = latest;
-    if (drawn === JSON.stringify(task)) return;
-    drawn = JSON.stringify(task);
-    facts.replaceChildren(ringOf(task), describe(task));
+    const line = valuesLine(task);
+    const state = JSON.stringify([{ ...task, at: null, shape: null }, line, sidesOf(task)]);
+    if (drawn === state) return;
+    drawn = state;
+    const open = facts.querySelector("details")?.open;
+    const values = line && el("details", { class: "values", open }, el("summary", {}, line), pairList(view.pairsOf(task)));
+    facts.replaceChildren(ringOf(task), el("div", {}, describe(task), values || null));
     priority.dataset.priority = task.priority;
     if (campaign.canEdit) priority.value = task.priority;
     else priority.textContent = campaign.priorities[task.priority];
@@ -109,45 +125,37 @@ function newRow(task) {
     const save = () => api(`/api/v1/tasks/${task.id}/`, { method: "PATCH", body });
     if (await attempt(save, `The priority of ${taskName(task)} was not saved.`)) {
       update({ ...task, ...body });
-      await refresh();
+      await view.refresh();
     }
     priority.value = task.priority; // A change that was not saved must not look saved.
   }
 
-  const hover = { onmouseenter: () => places.highlight(task), onmouseleave: () => places.highlight(null) };
-  const row = el("li", hover, facts, priority);
-  rowUpdates.set(row, update);
-  return row;
+  return { row: el("li", {}, facts, priority), update };
+}
+
+/** As many of its attributes and answers as fit on a line. What the search found comes first. */
+function valuesLine(task) {
+  const pairs = view.pairsOf(task).filter(([, text]) => text !== task.group?.words);
+  pairs.sort(([, first], [, second]) => view.isFound(second) - view.isFound(first));
+  return pairs.slice(0, 8).map(([name, text]) => `${name}: ${text}`).join(" · ");
 }
 
 function describe(task) {
-  const badge = (shown, text, tone = "") => shown && [" ", el("span", { class: `badge ${tone}` }, text)];
+  const badge = (shown, text, tone = "", href = null) => (shown ? [" ", el(href ? "a" : "span", { class: `badge ${tone}`, href }, text)] : []);
+  const [page, assessing] = [`/tasks/${task.id}/`, `${campaign.page}assess/?task=${task.id}`];
   const counts = el("span", { class: "counts" }, `${task.selected} of ${number(task.photos)} selected`);
-  const reference = task.reference && task.reference !== task.title && el("span", { class: "reference" }, `${task.reference} `);
-  return el(
-    "div",
-    {},
-    el("a", { href: `/tasks/${task.id}/` }, reference || null, task.title),
-    badge(task.closed, "Closed"),
-    badge(task.updating, "Updating"),
-    badge(task.failed, "Selection failed", "bad"),
-    task.to_review > 0 && [" ", el("a", { class: "badge warn", href: `/tasks/${task.id}/?tab=review` }, `${number(task.to_review)} to review`)],
-    el("p", { class: "muted small" }, task.photos ? [`${task.summary} · `, counts] : "No photos yet"),
-  );
+  return [
+    el("a", { href: page }, nameOf(task)),
+    ...badge(task.flags.includes("urgent"), "Called urgent", "bad", assessing),
+    ...badge(task.flags.includes("changed"), "Changed", "warn", `${page}#change`),
+    ...badge(task.flags.includes("regrade"), "Grade again", "warn", assessing),
+    ...badge(task.flags.includes("disputed"), "Answers differ", "", assessing),
+    ...badge(task.closed, "Closed"),
+    ...badge(task.updating, "Updating"),
+    ...badge(task.failed, "Selection failed", "bad"),
+    ...badge(task.to_review > 0, `${number(task.to_review)} to review`, "warn", `${page}?tab=review`),
+    el("p", { class: "muted small" }, task.group && [groupOf(task), " · "], task.photos ? [`${task.summary} · `, counts] : "No photos yet"),
+  ];
 }
 
-for (const [name, value] of new URLSearchParams(location.search)) {
-  if (name === "q" || name === "show") filters[name].value = value;
-}
-filters.addEventListener("submit", (event) => event.preventDefault());
-filters.addEventListener("input", () => {
-  history.replaceState(null, "", urlOf(Object.fromEntries(new FormData(filters))));
-  limit = PAGE;
-  showTasks();
-  places.fit();
-});
-byId("more").addEventListener("click", () => {
-  limit += 4 * PAGE;
-  showTasks();
-});
-keepFresh();
+chosenFilter.addEventListener("input", markChosen);

@@ -19,7 +19,7 @@ async function explain(error) {
   // In another tab, so that what was typed or ticked here is kept.
   const signIn = el("a", { href: campaign.page, target: "_blank" }, "Sign in");
   if (page?.type === "opaqueredirect") return ["Your sign-in has ended. ", signIn, ", then try again."];
-  if (page?.status === 404) return ["This campaign has been deleted, or you are no longer in its team."];
+  if (page?.status === 404) return [`This ${campaign.task ? "task" : "campaign"} has been deleted, or you are no longer in its team.`];
   return [error.status === 404 ? "That has been removed since this page was loaded." : error.message];
 }
 

@@ -1,64 +1,100 @@
-// Tasks on a map: rings while few are in view, and dots on a canvas when there are many.
+// Tasks on a map: dots, footprints and lines, with each one's sides while few are in view.
 import { byId, el } from "../shared/dom.js";
 import { createMap, positionNear } from "../shared/map.js";
-import { palette } from "../shared/paint.js";
+import { darkMode, palette } from "../shared/paint.js";
 import { taskName } from "./campaign.js";
-import { ringOf } from "./progress.js";
+import { loadDrawings, ringOf, sidesOf } from "./progress.js";
+import { cornersOf, markOf, taskTiles } from "./task-tiles.js";
 
 const MAX_RINGS = 150;
+const WALLS_FROM_ZOOM = 18;
 const PIN_PX = matchMedia("(max-width: 56rem)").matches ? 24 : 36;
-const DOT_COLOURS = { covered: "covered", started: "weak", empty: "missing" };
+const STAGE_COLOURS = { covered: "covered", started: "weak", empty: "missing" };
 
+const isUrgent = (task) => Boolean(task.flags?.includes("urgent"));
+
+/** A task with a `group`, as in `{ words, colour, blank }`, takes its colour. Others show their coverage. */
 export function taskMap({ onClick } = {}) {
   const map = createMap(byId("map"), { preferCanvas: true });
-  const highlight = L.circleMarker([0, 0], { renderer: L.svg(), radius: 22, className: "highlight", interactive: false });
-  const colour = palette();
-  let markers = new Map();
+  const renderer = L.svg();
+  const highlight = L.circleMarker([0, 0], { renderer, radius: 22, className: "highlight", interactive: false });
+  const tiles = taskTiles(map);
+  const tooltip = L.tooltip({ direction: "top", offset: [0, -10] });
+  let details = new Map();
   let tasks = [];
+  let painted;
   const position = (place) => positionNear(place.lat, place.lon, tasks[0]?.lon ?? place.lon);
+  const describe = (task) => el("span", {}, el("strong", {}, taskName(task)), el("br"), task.group?.words ?? task.summary);
 
   function pin(task) {
-    const className = `task-pin ${task.closed ? "closed" : ""} ${task.priority === 3 ? "urgent" : ""}`;
+    const className = `task-pin ${task.closed ? "closed" : ""} ${task.priority === 3 || isUrgent(task) ? "urgent" : ""}`;
     const icon = L.divIcon({ html: ringOf(task), className, iconSize: [PIN_PX, PIN_PX] });
-    return L.marker(position(task), { icon, keyboard: false, riseOnHover: true });
+    const marker = L.marker(position(task), { icon, keyboard: false, riseOnHover: true });
+    return marker.bindTooltip(() => describe(task)).on("click", () => onClick?.(task));
   }
 
-  function dot(task) {
-    const color = colour(DOT_COLOURS[task.progress] ?? "accent");
-    const fillOpacity = { empty: 0, started: 0.4 }[task.progress] ?? 0.9;
-    return L.circleMarker(position(task), { radius: 5, weight: 2, color, fillOpacity });
+  function walls(task) {
+    const moved = (outline) => outline.map(([lat, lon]) => position({ lat, lon }));
+    const strip = ({ state, outline }) => L.polygon(moved(outline), { renderer, className: `sector ${state}`, interactive: false });
+    return L.layerGroup(sidesOf(task).map(strip));
   }
 
-  // Markers that have not changed are kept, so that a live update closes no tooltip.
-  function draw() {
+  // Those that have not changed are kept, so that a live update closes no tooltip.
+  function drawSides() {
     const view = map.getBounds().pad(0.1);
-    const seen = tasks.filter((task) => view.contains(position(task)));
-    const earlier = markers;
-    markers = new Map();
-    for (const task of seen) {
-      const make = task.rings && seen.length <= MAX_RINGS ? pin : dot;
-      const key = make.name + JSON.stringify(task);
-      markers.set(key, earlier.get(key) ?? add(make(task), task));
+    const seen = tasks.filter((task) => task.rings && !task.group && view.contains(position(task)));
+    const isNear = map.getZoom() >= WALLS_FROM_ZOOM;
+    const detailed = seen.length <= MAX_RINGS ? seen.filter((task) => !task.shape || isNear) : [];
+    const earlier = details;
+    details = new Map();
+    for (const task of detailed) {
+      const key = JSON.stringify([task, sidesOf(task)]);
+      details.set(key, earlier.get(key) ?? (task.shape ? walls : pin)(task).addTo(map));
       earlier.delete(key);
     }
-    for (const marker of earlier.values()) marker.remove();
+    for (const layer of earlier.values()) layer.remove();
+    loadDrawings(detailed).then((isNew) => isNew && drawSides());
   }
 
-  function add(marker, task) {
-    marker.bindTooltip(() => el("span", {}, el("strong", {}, taskName(task)), el("br"), task.summary));
-    return marker.on("click", () => onClick?.(task)).addTo(map);
+  function drawMarks() {
+    const colour = palette();
+    const lookOf = (task) => ({
+      colour: task.group?.colour ?? colour(STAGE_COLOURS[task.progress] ?? "accent"),
+      isHollow: task.group?.blank ?? task.progress === "empty",
+      isUrgent: isUrgent(task),
+    });
+    const marks = tasks.map((task) => markOf(task, lookOf(task)));
+    // Most polls change nothing that the tiles show.
+    const picture = marks.map(({ left, top, right, bottom, look }) => [left, top, right, bottom, look.colour, look.isHollow, look.isUrgent]).join();
+    tiles.show(marks, picture !== painted);
+    painted = picture;
   }
 
-  map.on("moveend", draw);
+  function point({ latlng, originalEvent }) {
+    const isFree = !originalEvent.buttons && !originalEvent.target.closest(".leaflet-marker-icon, .leaflet-control");
+    const task = isFree && tiles.at(latlng);
+    map.getContainer().classList.toggle("over-a-task", Boolean(task && onClick));
+    if (task) tooltip.setLatLng(latlng).setContent(describe(task)).addTo(map);
+    else tooltip.remove();
+  }
+
+  map.on({ moveend: drawSides, mousemove: point, "mouseout movestart": () => tooltip.remove() });
+  map.on("click", ({ latlng }) => {
+    const task = tiles.at(latlng);
+    if (task) onClick?.(task);
+  });
+  darkMode.addEventListener("change", drawMarks);
   return {
     map,
     position,
     show(shown) {
       tasks = shown;
-      draw();
+      drawMarks();
+      drawSides();
     },
     fit(places = tasks) {
-      if (places.length) map.fitBounds(places.map(position), { padding: [PIN_PX, PIN_PX], maxZoom: 18, animate: false });
+      const corners = places.flatMap(cornersOf).map(position);
+      if (corners.length) map.fitBounds(corners, { padding: [PIN_PX, PIN_PX], maxZoom: 18, animate: false });
     },
     highlight: (place) => (place ? highlight.setLatLng(position(place)).addTo(map) : highlight.remove()),
   };

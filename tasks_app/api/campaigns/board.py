@@ -1,99 +1,170 @@
-"""A campaign's progress, task by task."""
+"""A campaign's progress, task by task. Thousands of rows are too many for a serializer to write."""
 
+import json
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from django.http import HttpResponseBase
+from django.db.models import Q
+from django.http import HttpResponse, HttpResponseBase
 from django.utils.cache import get_conditional_response
+from django.utils.crypto import salted_hmac
 from django.utils.http import quote_etag
-from rest_framework import serializers
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from selection.sectors import SectorState
 from tasks_app.access import Role
-from tasks_app.api.base import ActorView
-from tasks_app.models import Task
-from tasks_app.services.campaigns.board import Board
-from tasks_app.services.results import progress, ring
+from tasks_app.api.base import ActorView, validated
+from tasks_app.api.campaigns import board_serializers as shapes
+from tasks_app.models import Campaign
+from tasks_app.questions import Question
+from tasks_app.services.campaigns import breakdowns
+from tasks_app.services.campaigns.board import Board, Row, as_text
+from tasks_app.services.campaigns.breakdowns import Breakdown, Field
+from tasks_app.services.results import coverage, ring
 
+Json = dict[str, Any]
 
-class TotalsSerializer(serializers.Serializer[Any]):
-    tasks = serializers.IntegerField()
-    empty = serializers.IntegerField(help_text="Tasks with no photo.")
-    started = serializers.IntegerField(help_text="Tasks with photos, and sides still to cover.")
-    covered = serializers.IntegerField()
-    from_above = serializers.IntegerField(help_text="Covered tasks with only overhead photos.")
-    summary = serializers.CharField(help_text="How many tasks are covered, in words.")
-    sides = serializers.IntegerField()
-    sides_covered = serializers.IntegerField()
-    sides_missing = serializers.IntegerField()
-    sides_weak = serializers.IntegerField(help_text="Sides with only unverified photos.")
-    sides_summary = serializers.CharField(allow_blank=True)
-    photos = serializers.IntegerField()
-    selected = serializers.IntegerField()
-    to_review = serializers.IntegerField()
-    waiting = serializers.IntegerField(help_text="Photos in the tray.")
-    volunteers = serializers.IntegerField()
-
-
-class TaskProgressSerializer(serializers.Serializer[Any]):
-    id = serializers.UUIDField()
-    reference = serializers.CharField(allow_blank=True)
-    title = serializers.CharField()
-    lat = serializers.FloatField()
-    lon = serializers.FloatField()
-    priority = serializers.ChoiceField(Task.Priority.choices)
-    closed = serializers.BooleanField(help_text="The task is closed, or its campaign.")
-    updating = serializers.BooleanField(help_text="A run has yet to take in its latest photos.")
-    failed = serializers.BooleanField(help_text="Its last run gave up.")
-    progress = serializers.ChoiceField([each.value for each in progress.Stage])
-    summary = serializers.CharField()
-    sideless = serializers.BooleanField(
-        help_text="Photos are selected, but all are from straight above or have no position."
-    )
-    from_above = serializers.BooleanField(help_text="Covered, with only overhead photos.")
-    period = serializers.CharField(
-        allow_null=True, help_text="In a running time series, the one period that `rings` counts."
-    )
-    rings = serializers.ListField(
-        child=serializers.ListField(
-            child=serializers.ChoiceField([each.value for each in SectorState])
-        ),
-        help_text="For each height band, the sectors clockwise from north.",
-    )
-    photos = serializers.IntegerField()
-    selected = serializers.IntegerField()
-    to_review = serializers.IntegerField(help_text="Photos that need review, or are unverified.")
-
-
-class ProgressSerializer(serializers.Serializer[Any]):
-    totals = TotalsSerializer()
-    tasks = TaskProgressSerializer(many=True)
-    ring_points = serializers.DictField(
-        child=serializers.ListField(child=serializers.CharField()),
-        help_text="For each layout in use, such as `1x8` (bands by sectors), its SVG polygons.",
-    )
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 class Progress(ActorView):
-    serializer_class = ProgressSerializer
-
+    @extend_schema(parameters=[shapes.GroupingQuerySerializer], responses=shapes.ProgressSerializer)
     def get(self, request: Request, campaign_id: str) -> HttpResponseBase:
-        """Every task's coverage and counts, the most urgent first, and their totals."""
+        """Every task's coverage, counts and answers, the most urgent first, and their totals."""
         board = Board(self.campaign(Role.VIEWER))
-        etag = quote_etag(board.version)
-        response = get_conditional_response(request, etag) or Response(_described(board))
-        response["ETag"], response["Cache-Control"] = etag, "private, no-cache"
-        return response
+        return polled(request, board.version, lambda by: _described(board, by))
 
 
-def _described(board: Board) -> dict[str, Any]:
-    rows, names = board.rows(), list(TaskProgressSerializer().fields)
-    layouts = {(len(row.rings), len(row.rings[0])) for row in rows}
+class Places(ActorView):
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, campaign_id: str) -> HttpResponse:
+        """The `shape` and `attributes` of each task that has either, by its id."""
+        return places_response(self.campaign(Role.VIEWER), with_attributes=True)
+
+
+class Drawings(ActorView):
+    @extend_schema(parameters=[shapes.DrawingQuerySerializer], responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, campaign_id: str) -> Response:
+        """For a few tasks, by id: each side's `ring_points` and its `outline` on the map."""
+        tasks = self.campaign(Role.VIEWER).tasks
+        wanted = validated(shapes.DrawingQuerySerializer, request.query_params)["task"]
+        drawings = {
+            str(task.pk): [
+                {"ring_points": each.ring_points, "outline": each.outline}
+                for each in coverage.before_any_photo(task.spec()).shapes
+            ]
+            for task in tasks.filter(pk__in=wanted)
+        }
+        return Response(drawings)
+
+
+def polled(
+    request: Request, version: str, describe: Callable[[list[str] | None], Json]
+) -> HttpResponseBase:
+    """Answers 304 while `version` stays. `describe` gets the query's `by`, if it has one."""
+    by = validated(shapes.GroupingQuerySerializer, request.query_params).get("by")
+    etag = quote_etag(salted_hmac("poll", f"{version}{by}").hexdigest())
+    response = get_conditional_response(request, etag)
+    response = response or HttpResponse(_as_json(describe(by)), "application/json")
+    response["ETag"], response["Cache-Control"] = etag, "private, no-cache"
+    return response
+
+
+def places_response(campaign: Campaign, *, with_attributes: bool) -> HttpResponse:
+    """The stored JSON is passed on as text, since parsing and writing it would take far longer."""
+    wanted = Q(shape__isnull=False) | (~Q(attributes={}) if with_attributes else Q())
+    tasks = campaign.tasks.filter(wanted).order_by()
+    places = (
+        f'"{pk}":{{"shape":{shape or "null"},"attributes":{attributes if with_attributes else {}}}}'
+        for pk, shape, attributes in tasks.values_list(
+            "pk", as_text("shape"), as_text("attributes")
+        )
+    )
+    headers = {"Cache-Control": "private, no-cache"}
+    return HttpResponse(f"{{{','.join(places)}}}", "application/json", headers=headers)
+
+
+def grouped(
+    board: Board, fields: Iterable[Field], questions: Sequence[Question], by: list[str] | None
+) -> Json:
+    offered = {each.name: each for each in fields}
+    if by is None:
+        by = [grade.name] if (grade := breakdowns.grade_field(questions)) else []
+    chosen = (offered[name] for name in dict.fromkeys(by) if name in offered)
     return {
-        "totals": asdict(progress.totals(board.campaign, rows)),
-        # The serializer would take several times as long for thousands of rows.
-        "tasks": [{name: getattr(row, name) for name in names} for row in rows],
+        "groupings": [{"name": name, "title": each.label} for name, each in offered.items()],
+        "breakdowns": [_breakdown(board.breakdown(each)) for each in chosen],
+        "places_version": board.places_version,
+    }
+
+
+def _breakdown(found: Breakdown) -> Json:
+    groups = [
+        {"title": group.label, "colour": group.colour, "blank": group.is_blank, "count": count}
+        for group, count in found.counts
+    ]
+    return {
+        "name": found.field.name,
+        "groups": groups,
+        "rows": found.rows,
+        "numbers": found.numbers,
+    }
+
+
+def _described(board: Board, by: list[str] | None) -> Json:
+    points = (row.standing.covering.rings for row in board.rows if row.task.side_count is None)
+    layouts = {(len(rings), len(rings[0])) for rings in points}
+    is_closed = board.campaign.is_closed
+    return {
+        "totals": asdict(board.totals),
+        "tasks": [_row(row, is_closed) for row in board.rows],
+        "proposals": [
+            {
+                "title": each.title,
+                "lat": each.lat,
+                "lon": each.lon,
+                "urgent": each.finding.is_urgent,
+            }
+            for each in board.proposals
+        ],
         "ring_points": {"{}x{}".format(*each): ring.small_polygons(*each) for each in layouts},
+        **grouped(board, board.fields.values(), board.questions, by),
+    }
+
+
+def _row(row: Row, is_campaign_closed: bool) -> Json:
+    task, standing, covering, said = row.task, row.standing, row.standing.covering, row.said
+    is_updating = task.has_backlog or task.is_behind
+    flags = (
+        ("urgent", said.is_urgent),
+        ("changed", task.has_change),
+        ("graded", said.is_graded),
+        ("disputed", said.is_disputed),
+        ("regrade", said.photos_changed),
+    )
+    return {
+        "id": str(task.pk),
+        "reference": task.reference,
+        "title": task.title,
+        "lat": task.lat,
+        "lon": task.lon,
+        "priority": task.priority,
+        "closed": task.is_closed or is_campaign_closed,
+        "updating": is_updating,
+        "failed": task.last_run_failed and not is_updating,
+        "progress": standing.stage,
+        "summary": covering.summary,
+        "sideless": covering.sideless,
+        "from_above": covering.from_above,
+        "period": covering.period,
+        "rings": covering.rings,
+        "photos": standing.photos,
+        "selected": standing.selected,
+        "to_review": standing.to_review,
+        "shaped": task.side_count is not None,
+        "answers": said.answers,
+        "flags": [name for name, holds in flags if holds],
     }

@@ -60,6 +60,9 @@ def remove(campaign: Campaign, actor: Actor, user_id: int) -> None:
     user = get_object_or_404(User, pk=user_id)
     with changing_owners(campaign):
         get_object_or_404(campaign.memberships, user=user).delete()
+        # They would work again if this person came back, and a key may have been passed on.
+        campaign.layer_keys.filter(user=user).delete()
+        campaign.daily_reports.filter(user=user).delete()
 
 
 def invite(

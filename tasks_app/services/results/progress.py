@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any, Protocol, Self
+from uuid import UUID
 
 from django.db.models import Count, QuerySet
 
@@ -16,36 +18,49 @@ from tasks_app.services.photos.decisions import AWAITS_REVIEW
 from tasks_app.services.results import coverage, sides
 from tasks_app.services.results.coverage import Coverage
 
+_NUMBER = re.compile(r"(\d+)")
+
 
 class Stage(StrEnum):
     EMPTY = "empty"
     STARTED = "started"
     COVERED = "covered"
 
+    @classmethod
+    def of(cls, is_covered: bool, photos: int) -> "Stage":
+        return cls.COVERED if is_covered else cls.STARTED if photos else cls.EMPTY
+
 
 @dataclass(frozen=True)
-class Standing:
-    """A task's row on the board, in plain values that are cheap to keep."""
+class Covering:
+    """A task's coverage in plain values, which are cheap to keep and which many tasks share."""
 
-    id: str
-    reference: str
-    title: str
-    lat: float
-    lon: float
-    priority: int
-    closed: bool
-    updating: bool
-    failed: bool
-    progress: Stage
     summary: str
-    sideless: bool
-    from_above: bool
-    period: str | None
-    rings: list[Sequence[SectorState]]
+    rings: Sequence[Sequence[SectorState]]
+    is_covered: bool
+    sideless: bool = False
+    from_above: bool = False
+    period: str | None = None
+
+    @classmethod
+    def of(cls, found: Coverage) -> Self:
+        from_above = found.is_covered_from_above
+        facts = (found.is_covered, found.is_sideless, from_above, found.period)
+        return cls(found.headline, found.rings, *facts)
+
+
+@dataclass(slots=True)
+class Standing:
+    """What a campaign's totals count of one task."""
+
+    covering: Covering
     photos: int
     selected: int
     to_review: int
-    order: tuple[int, str, str]
+
+    @property
+    def stage(self) -> Stage:
+        return Stage.of(self.covering.is_covered, self.photos)
 
 
 @dataclass(frozen=True)
@@ -61,9 +76,7 @@ class TaskProgress:
 
     @property
     def stage(self) -> Stage:
-        if self.coverage.is_covered:
-            return Stage.COVERED
-        return Stage.STARTED if self.photos else Stage.EMPTY
+        return Stage.of(self.coverage.is_covered, self.photos)
 
     @property
     def selected(self) -> int:
@@ -74,28 +87,7 @@ class TaskProgress:
         return scheduling.status_of(self.task)
 
     def standing(self) -> Standing:
-        task = self.task
-        return Standing(
-            id=str(task.pk),
-            reference=task.reference,
-            title=task.title,
-            lat=task.lat,
-            lon=task.lon,
-            priority=task.priority,
-            closed=self.is_closed,
-            updating=self.status == "updating",
-            failed=self.status == "failed",
-            progress=self.stage,
-            summary=self.coverage.headline,
-            sideless=self.coverage.is_sideless,
-            from_above=self.coverage.is_covered_from_above,
-            period=self.coverage.period,
-            rings=self.coverage.rings,
-            photos=self.photos,
-            selected=self.selected,
-            to_review=self.to_review,
-            order=_urgency_order(task),
-        )
+        return Standing(Covering.of(self.coverage), self.photos, self.selected, self.to_review)
 
 
 @dataclass(frozen=True)
@@ -120,15 +112,20 @@ class Totals:
 
 def of_tasks(tasks: QuerySet[Task]) -> list[TaskProgress]:
     """The most urgent first, and then by reference and title."""
-    photos = Photo.objects.filter(task__in=tasks, is_hidden=False)
-    tallies = photos.values_list("task").annotate(
-        photos=Count("pk"), to_review=Count("pk", filter=AWAITS_REVIEW)
-    )
-    counts = {task_id: tally for task_id, *tally in tallies}
+    counts = photo_counts(tasks)
     tasks = coverage.with_runs(scheduling.with_backlog(tasks))
     listed = sorted(tasks.order_by(), key=_urgency_order)
     coverages = coverage.of_tasks(listed)
     return [TaskProgress(task, coverages[task.pk], *counts.get(task.pk, ())) for task in listed]
+
+
+def photo_counts(tasks: QuerySet[Task]) -> dict[UUID, tuple[int, int]]:
+    """For each task that has photos: how many, and how many of them are to review."""
+    photos = Photo.objects.filter(task__in=tasks, is_hidden=False)
+    tallies = photos.values_list("task").annotate(
+        photos=Count("*"), to_review=Count("pk", filter=AWAITS_REVIEW)
+    )
+    return {task_id: (count, to_review) for task_id, count, to_review in tallies}
 
 
 def is_closed(task: Task) -> bool:
@@ -136,24 +133,32 @@ def is_closed(task: Task) -> bool:
     return task.is_closed or bool(task.campaign and task.campaign.is_closed)
 
 
-def task_name(task: Task) -> str:
+class Named(Protocol):
+    reference: Any
+    title: Any
+
+
+def task_name(task: Named) -> str:
     """An imported row with no title has its reference for one."""
-    return task.title if task.reference in ("", task.title) else f"{task.reference} {task.title}"
+    is_titled = task.reference not in ("", task.title)
+    return f"{task.reference} {task.title}" if is_titled else str(task.title)
 
 
-def name_order(task: Task) -> str:
+def name_order(task: Named) -> str:
     """House 2 comes before house 10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), task_name(task).casefold())
+    parts = _NUMBER.split(task_name(task).casefold())
+    parts[1::2] = [digits.zfill(12) for digits in parts[1::2]]
+    return "".join(parts)
 
 
 def _urgency_order(task: Task) -> tuple[int, str, str]:
     return -task.priority, name_order(task), task.pk.hex
 
 
-def totals(campaign: Campaign, rows: list[Standing]) -> Totals:
-    stages = Counter(row.progress for row in rows)
-    states = [state for row in rows for ring in row.rings for state in ring]
-    from_above = sum(row.from_above for row in rows)
+def totals(campaign: Campaign, rows: Sequence[Standing]) -> Totals:
+    stages = Counter(row.stage for row in rows)
+    states = [state for row in rows for ring in row.covering.rings for state in ring]
+    from_above = sum(row.covering.from_above for row in rows)
     waiting = tray.count_waiting(campaign)
     return Totals(
         tasks=len(rows),
@@ -162,7 +167,7 @@ def totals(campaign: Campaign, rows: list[Standing]) -> Totals:
         covered=stages[Stage.COVERED],
         from_above=from_above,
         summary=sides.tasks_summary(stages[Stage.COVERED], from_above, len(rows)),
-        sides=len(states),
+        sides=len(states) - states.count(SectorState.NOT_NEEDED),
         sides_covered=states.count(SectorState.COVERED),
         sides_missing=states.count(SectorState.MISSING),
         sides_weak=states.count(SectorState.WEAK),

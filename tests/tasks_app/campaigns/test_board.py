@@ -37,7 +37,7 @@ def poll(api, campaign, last=None):
     return api.get(api_url(campaign, "progress/"), headers=headers)
 
 
-def test_a_poll_loads_only_the_tasks_that_changed(api, campaign):
+def test_a_poll_builds_no_task(api, campaign):
     first, *_ = (task_at(campaign, 400 * number) for number in range(3))
     last = poll(api, campaign)
     with tasks_loaded() as loaded:
@@ -46,7 +46,7 @@ def test_a_poll_loads_only_the_tasks_that_changed(api, campaign):
     tasks.edit(first, {"priority": 3})
     with tasks_loaded() as loaded:
         assert poll(api, campaign, last).json()["tasks"][0]["priority"] == 3
-    assert loaded == [first]
+    assert loaded == []
 
 
 def test_every_change_reaches_an_open_board(api, campaign, volunteer, monkeypatch):
