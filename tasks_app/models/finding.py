@@ -9,7 +9,7 @@ from tasks_app.models.campaign import Campaign
 from tasks_app.models.photo import Photo
 from tasks_app.models.task import Task
 from tasks_app.models.volunteer import Volunteer
-from tasks_app.questions import answer_text
+from tasks_app.questions import Answers, answer_text
 
 
 class Statement(models.Model):
@@ -117,6 +117,10 @@ class Assessment(models.Model):
 
     def __str__(self) -> str:
         return f"Assessment of {self.task_id}"
+
+
+def assessed_answers(task_id: uuid.UUID) -> Answers:
+    return Assessment.objects.filter(task=task_id).values_list("answers", flat=True).first() or {}
 
 
 class EarlierForm(models.Model):

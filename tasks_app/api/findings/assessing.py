@@ -18,6 +18,7 @@ from tasks_app.api.task_serializers import CoverageSerializer
 from tasks_app.services.findings import assessing
 from tasks_app.services.findings.assessing import Need, View
 from tasks_app.services.results.progress import task_name
+from tasks_app.templatetags.attributes import attribute_rows
 
 NEEDS = f"One of {', '.join(Need)}."
 
@@ -74,7 +75,7 @@ class DossierSerializer(serializers.Serializer[assessing.Dossier]):
     id = serializers.UUIDField(source="task.pk")
     name = serializers.SerializerMethodField()
     description = serializers.CharField(source="task.description", allow_blank=True)
-    attributes = serializers.DictField(source="task.attributes")
+    attributes = serializers.SerializerMethodField()
     need = serializers.CharField(help_text=NEEDS)
     answers = serializers.DictField(help_text="By key: an editor's, or else the latest.")
     picks = PlainList(child=serializers.UUIDField(), help_text="Send them back with a grade.")
@@ -83,6 +84,10 @@ class DossierSerializer(serializers.Serializer[assessing.Dossier]):
     tallies = TallySerializer(many=True)
     urgent = FindingSerializer(many=True, help_text="Those that no editor has handled.")
     findings = FindingSerializer(many=True, help_text="The latest 200, the latest first.")
+
+    def get_attributes(self, dossier: assessing.Dossier) -> list[tuple[str, str]]:
+        """Each name, with its value as text."""
+        return attribute_rows(dossier.task.attributes)
 
     def get_name(self, dossier: assessing.Dossier) -> str:
         return task_name(dossier.task)

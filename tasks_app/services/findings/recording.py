@@ -11,7 +11,8 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from tasks_app.errors import Refusal
-from tasks_app.models import Assessment, Finding, Proposal, Run, Task
+from tasks_app.models import Finding, Proposal, Run, Task
+from tasks_app.models.finding import assessed_answers
 from tasks_app.services.base import locks
 from tasks_app.services.findings import assessments, forms, statements, urgency
 from tasks_app.services.findings.statements import Envelope
@@ -79,6 +80,7 @@ def remove(findings: QuerySet[Finding]) -> None:
     findings.delete()
     for task_id in task_ids:
         assessments.refresh(task_id)
+        events.forget_withdrawn_answers(task_id)
 
 
 def _ends_urgency(task: Task, handles: Sequence[UUID]) -> bool:
@@ -93,8 +95,7 @@ def _ends_urgency(task: Task, handles: Sequence[UUID]) -> bool:
 
 def _drafted(task: Task, envelope: Envelope, content: Content) -> Finding:
     # An editor who changes one answer need not repeat the required ones that the task has.
-    current = Assessment.objects.filter(task=task).values_list("answers", flat=True)
-    known = (current.first() or {}) if envelope.by_team else {}
+    known = assessed_answers(task.pk) if envelope.by_team else {}
     finding = draft(envelope, content, forms.check(task, content.answers, known))
     finding.task = task
     if envelope.by_team:

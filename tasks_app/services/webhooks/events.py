@@ -2,13 +2,15 @@
 
 import json
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from tasks_app.access import Scope
-from tasks_app.models import Assessment, Delivery, Finding, Run, Task, Webhook
+from tasks_app.models import Delivery, Finding, Run, Task, Webhook
+from tasks_app.models.finding import assessed_answers
 
 TEST_EVENT = "webhook.test"
 
@@ -41,6 +43,17 @@ def finding_created(finding: Finding, task: Task) -> None:
     _announce(Webhook.Event.FINDING, task, {"finding": said}, finding)
 
 
+def forget_withdrawn_answers(task_id: UUID) -> None:
+    """Each stored message quotes the task's answers, so it gets those that are left."""
+    deliveries = list(Delivery.objects.filter(task=task_id).only("body"))
+    answers = assessed_answers(task_id) if deliveries else {}
+    for delivery in deliveries:
+        message = json.loads(delivery.body)
+        message["data"]["task"]["answers"] = answers
+        delivery.body = json.dumps(message)
+    Delivery.objects.bulk_update(deliveries, ["body"])
+
+
 def send_test(webhook: Webhook) -> Delivery:
     return webhook.deliveries.create(event=TEST_EVENT, body=_body(TEST_EVENT, {}))
 
@@ -57,7 +70,6 @@ def _announce(event: str, task: Task, news: dict[str, Any], finding: Finding | N
 
 
 def _described(task: Task) -> dict[str, Any]:
-    answers = Assessment.objects.filter(task=task).values_list("answers", flat=True).first()
     return {
         "id": str(task.pk),
         "campaign": task.campaign_id and str(task.campaign_id),
@@ -65,7 +77,7 @@ def _described(task: Task) -> dict[str, Any]:
         "title": task.title,
         "lat": task.lat,
         "lon": task.lon,
-        "answers": answers or {},
+        "answers": assessed_answers(task.pk),
         "url": _url(task.get_absolute_url()),
     }
 

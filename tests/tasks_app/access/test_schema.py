@@ -60,6 +60,9 @@ def test_generated_requests_find_no_fault(tmp_path):
         command += ["--phases", PHASES, "--max-examples", EXAMPLES, "--seed", "1"]
         command += ["--suppress-health-check", "all", "--continue-on-failure"]
         command += ["--request-timeout", "120"]  # A busy machine is no fault of the API's.
+        # A generated address could be a real host's, which the server would then post to.
+        command += ["--exclude-name", "POST /api/v1/tasks/{task_id}/webhooks/"]
+        command += ["--exclude-name", "POST /api/v1/campaigns/{campaign_id}/webhooks/"]
         # Deleting goes last, or it would leave nothing for the other calls to find.
         for methods in ("--exclude-method", "--include-method"):
             done = subprocess.run(

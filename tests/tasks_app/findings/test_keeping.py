@@ -28,6 +28,7 @@ def busy(house, api, volunteer, neighbour):
     set_form(api, campaign, [FORM[0], FORM[-1]])
     say(neighbour, house, grade="Minor")
     say(volunteer, house, grade="Major", remarks="private answer")
+    post(neighbour, house, "findings/", note="Its webhook message quotes the task's answers")
     post(volunteer, campaign, "notes/", photo=str(uuid4()), text="private note")
     place = {"title": "private place", "lat": TARGET[0], "lon": TARGET[1], "note": "private"}
     post(volunteer, campaign, "proposals/", **place)
@@ -64,7 +65,7 @@ def test_a_team_keeps_an_editors_grades_unless_they_take_them(busy, api, neighbo
     assert assessment(busy).answers["grade"] == ("Major" if takes_them else "None")
     assert models.PhotoNote.objects.filter(by_team=True).exists() != takes_them
     latest = api.get(api_url(busy, "findings/")).json()["results"][-1]
-    assert latest["author"] == ("First" if takes_them else "A former editor")
+    assert latest["author"] == ("Second" if takes_them else "A former editor")
 
 
 def test_they_go_with_their_task_and_their_campaign(busy, api):

@@ -12,7 +12,7 @@ export function showBackground({ coverage, description, attributes, findings }, 
   plan.bounds = plan.sides.draw(coverage);
   byId("coverage").textContent = coverage.headline;
   say("description", description);
-  const facts = Object.entries(attributes).flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, String(value ?? ""))]);
+  const facts = attributes.flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]);
   byId("attributes").replaceChildren(...facts);
   const entries = findings.map((finding) => entry(finding, onRemove));
   byId("history").replaceChildren(...(entries.length ? entries : [el("li", { class: "small muted" }, "Nothing yet.")]));
