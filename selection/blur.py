@@ -9,7 +9,7 @@ from typing import Any, Self
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 # A region is averaged down to this many cells across, so a face that fills it keeps no feature.
-CELLS_ACROSS = 4
+CELLS_ACROSS = 5
 MIN_CELL_PX = 6
 
 

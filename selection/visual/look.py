@@ -6,7 +6,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from scipy.special import softmax
 
 from selection.arrays import Floats, Pixels
 from selection.thresholds import THRESHOLDS
@@ -60,6 +59,8 @@ def tokens_of(pixels: Pixels) -> Floats:
 
 def look_at(small: bytes, key: int) -> bytes:
     """One row of `LOOK`."""
+    from scipy.special import softmax  # Slow to load, and aligning does not need it.
+
     found, probe = tokens(small), _probe()
     patches = found[1:].reshape(PATCHES, PATCHES, -1)
     chances = softmax(patches @ probe["weights"] + probe["biases"], axis=-1)

@@ -28,9 +28,11 @@ USUAL_SIDE_PX = 896
 MOST_ENLARGED = 1.4
 LEAST_SCALE = 0.5  # A person 100 px tall still spans three patches.
 CELLS_PER_PATCH = 4  # Outlines are traced on a finer grid than the patches.
-SURE_CHANCE = 0.8  # A region needs one spot this sure...
-EDGE_CHANCE = 0.4  # ...and reaches as far as the chance stays above this,
-MARGIN_CELLS = 2  # and a little further, as a head is often narrower than a patch.
+LONE_LEVEL_WEIGHT = 0.7
+SURE_CHANCE = 0.5  # A region needs one spot this sure...
+EDGE_CHANCE = 0.27  # ...and reaches as far as the chance stays above this,
+MARGIN_CELLS = 2  # and a little further.
+HEADROOM_CELLS = 2  # Further still upwards, as a head is often narrower than a patch.
 
 
 def find_people(image: Image.Image) -> list[Region]:
@@ -42,14 +44,18 @@ def chances_in(image: Image.Image) -> Floats:
     """For each cell of a grid over the picture, the chance that it shows a person."""
     levels = [_chances_at(image, side_px) for side_px in _sides_px(max(image.size))]
     rows, columns = np.multiply(levels[0].shape, CELLS_PER_PATCH)
-    return np.asarray(np.max([cv2.resize(each, (columns, rows)) for each in levels], axis=0))
+    fine = np.array([cv2.resize(each, (columns, rows)) for each in levels], np.float32)
+    # The mean keeps outlines tight, but a distant person shows at the largest size alone.
+    return np.asarray(np.maximum(fine.mean(0), LONE_LEVEL_WEIGHT * fine[0]))
 
 
 def regions_in(chances: Floats) -> list[Region]:
     parts = cv2.connectedComponents((chances > EDGE_CHANCE).astype(np.uint8))[1]
     mask = np.isin(parts, parts[chances > SURE_CHANCE]).astype(np.uint8)
-    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * MARGIN_CELLS + 1,) * 2)
-    contours = cv2.findContours(cv2.dilate(mask, disc), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    width = 2 * MARGIN_CELLS + 1
+    reach = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width, width + HEADROOM_CELLS))
+    grown = cv2.dilate(mask, reach, anchor=(MARGIN_CELLS, MARGIN_CELLS))
+    contours = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
     last_cell = np.subtract(chances.shape[::-1], 1)
     outlines = (cv2.approxPolyDP(each, 0.7, closed=True)[:, 0] / last_cell for each in contours)
     return [Region(tuple((x, y) for x, y in each.round(4).tolist())) for each in outlines]

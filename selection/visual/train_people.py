@@ -7,14 +7,15 @@ photos are model-labelled. LABELS.json keeps the labels, and only a photo that i
 import argparse
 import json
 from collections.abc import Iterator, Sequence
+from enum import IntEnum
 from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter
 from sklearn.neural_network import MLPClassifier
 
-from selection.arrays import Flags, Floats, Pixels
+from selection.arrays import Floats, Indices, Pixels
 from selection.visual.look import PATCHES, tokens_of
 from selection.visual.model import SIDE_PX
 from selection.visual.people import CLASSIFIER_PATH
@@ -23,8 +24,18 @@ from selection.visual.train_probe import detected_people
 LABELLING_SIDE_PX = 900
 SURE, POSSIBLE = 0.9, 0.3  # The labeller's chances.
 RANDOM_TILES = 10
+PATTERNS = 250
 MIN_PERSON_PX = 22
 SCENE_SHARE = 0.35  # Most patches are scenery, and a sample of them is enough.
+WEIGHTS = (1, 0.3, 1.5)  # By `Part`. A missed head matters more than a missed sleeve.
+PENALTY, ROUNDS = 0.3, 5
+
+
+class Part(IntEnum):
+    SCENE = 0
+    BODY = 1
+    HEAD = 2
+    UNSURE = 3
 
 
 def labels_of(paths: Sequence[Path], store: Path) -> list[Floats]:
@@ -54,8 +65,8 @@ def squares(size: Floats, people: Floats, rng: np.random.Generator) -> Iterator[
     for left, top, right, bottom in people:
         if (height := bottom - top) >= MIN_PERSON_PX:
             head = np.array([(left + right) / 2, top + height / 6])
-            for _ in range(min(16, int(height / 15))):
-                yield square(head, max(60, height / 4), min(5 * height, 700))
+            for _ in range(min(16, int(height / 12))):
+                yield square(head, max(60, height / 4), min(6 * height, 900))
 
 
 def worsened(tile: Image.Image, rng: np.random.Generator) -> Pixels:
@@ -71,40 +82,56 @@ def worsened(tile: Image.Image, rng: np.random.Generator) -> Pixels:
     return np.asarray((levels + noise).clip(0, 255), np.uint8)
 
 
-def patch_labels(boxes: Floats, chances: Floats) -> tuple[Flags, Flags]:
-    """Which of a tile's patches surely show a person, and which surely do not."""
-    middles, wholes = np.zeros((2, SIDE_PX, SIDE_PX), np.float32)
+def patch_labels(boxes: Floats, chances: Floats) -> Indices:
+    """A `Part` for each of a tile's patches."""
+    heads, bodies, wholes = np.zeros((3, SIDE_PX, SIDE_PX), np.float32)
     for box, chance in zip(boxes, chances, strict=True):
-        left, top, right, bottom = box.clip(0).round().astype(int)
-        wholes[top:bottom, left:right] = 1
+        left, top, right, bottom = box.round().astype(int).tolist()
+        cv2.rectangle(wholes, (left, top), (right, bottom), (1,), -1)
         if chance > SURE:  # A box's corners are mostly background.
             centre, size = (box[:2] + box[2:]) / 2, (box[2:] - box[:2]) * (0.7, 1)
-            cv2.ellipse(middles, (centre.tolist(), size.tolist(), 0), (1,), -1)
-    middle, whole = (
+            cv2.ellipse(bodies, (centre.tolist(), size.tolist(), 0), (1,), -1)
+            inset, chin = (right - left) // 4, top + (bottom - top) // 5
+            cv2.rectangle(heads, (left + inset, top), (right - inset, chin), (1,), -1)
+    head, body, whole = (
         each.reshape(PATCHES, -1, PATCHES, SIDE_PX // PATCHES).mean((1, 3)).ravel()
-        for each in (middles, wholes)
+        for each in (heads, bodies, wholes)
     )
-    return middle > 0.35, whole < 0.05
+    parts = [Part.HEAD, Part.BODY, Part.SCENE]
+    return np.select([head > 0.3, body > 0.5, whole < 0.15], parts, Part.UNSURE)
 
 
-def examples(path: Path, labels: Floats, rng: np.random.Generator) -> tuple[Floats, Flags]:
+def examples(path: Path, labels: Floats, rng: np.random.Generator) -> tuple[Floats, Indices]:
     image = Image.open(path).convert("RGB")
     boxes, chances = labels[:, :4] * (image.size * 2), labels[:, 4]
     found, answers = [], []
     for square in squares(np.array(image.size, float), boxes[chances > SURE], rng):
         tile = worsened(image.resize((SIDE_PX, SIDE_PX), box=tuple(square)), rng)
         in_tile = (boxes - np.tile(square[:2], 2)) * SIDE_PX / (square[2] - square[0])
-        is_person, is_scene = patch_labels(in_tile, chances)
-        kept = is_person | is_scene & (rng.random(PATCHES**2) < SCENE_SHARE)
+        parts = patch_labels(in_tile, chances)
+        # What is right beside a person is the hardest to tell from one, so all of that is kept.
+        share = SCENE_SHARE if (parts == Part.SCENE).all() else 1
+        kept = (parts != Part.UNSURE) & (rng.random(len(parts)) < share)
         found.append(tokens_of(tile)[1:][kept])
-        answers.append(is_person[kept])
+        answers.append(parts[kept])
     return np.vstack(found), np.concatenate(answers)
 
 
-def fitted(found: Floats, is_person: Flags) -> dict[str, Floats]:
-    network = MLPClassifier((64,), alpha=0.05, batch_size=512, random_state=0)
-    for _ in range(6):
-        network.partial_fit(found, is_person, classes=[False, True])
+def pattern(rng: np.random.Generator) -> tuple[Floats, Indices]:
+    """Simulated shapes in loud colours. Photos have few that are not somebody's clothes."""
+    tile = Image.new("RGB", (2 * SIDE_PX, 2 * SIDE_PX), tuple(rng.integers(0, 256, 3)))
+    reach_px = rng.uniform(15, 150)
+    for _ in range(int(rng.uniform(1e3, 6e3) / reach_px)):
+        corners = rng.uniform(0, tile.width, 2) + rng.uniform(-reach_px, reach_px, (4, 2))
+        ImageDraw.Draw(tile).polygon(corners.ravel().tolist(), tuple(rng.integers(0, 256, 3)))
+    found = tokens_of(worsened(tile.reduce(2), rng))[1::2]
+    return found, np.full(len(found), Part.SCENE)
+
+
+def fitted(found: Floats, parts: Indices) -> dict[str, Floats]:
+    network = MLPClassifier((64,), alpha=PENALTY, batch_size=512, random_state=0)
+    for _ in range(ROUNDS):
+        network.partial_fit(found, parts != Part.SCENE, np.take(WEIGHTS, parts), [False, True])
     (hidden, output), (hidden_biases, output_bias) = network.coefs_, network.intercepts_
     return {
         "hidden": hidden,
@@ -122,7 +149,8 @@ def main() -> None:
     paths = sorted(path for folder in options.folders for path in folder.glob("*.jpg"))
     labelled = zip(paths, labels_of(paths, options.labels), strict=True)
     rng = np.random.default_rng(0)
-    found, answers = zip(*(examples(*each, rng) for each in labelled), strict=True)
+    lessons = [examples(*each, rng) for each in labelled] + [pattern(rng) for _ in range(PATTERNS)]
+    found, answers = zip(*lessons, strict=True)
     np.savez(CLASSIFIER_PATH, allow_pickle=False, **fitted(np.vstack(found), np.hstack(answers)))
 
 
