@@ -117,7 +117,8 @@ class BlurredPicture(FileView):
 
 class Reference(FileView):
     @extend_schema(responses=JPEG)
-    def get(self, request: Request, task_id: UUID) -> HttpResponseBase:
+    def get(self, request: Request, station_id: UUID) -> HttpResponseBase:
         """A station's reference picture, with people blurred."""
-        photo = get_object_or_404(references.references_of([self.task(Role.VOLUNTEER)]))
+        station = access.get_task(self.actor, station_id, Role.VOLUNTEER)
+        photo = get_object_or_404(references.references_of([station]))
         return blurred_response(request, photo, files.Rendition.REFERENCE)

@@ -23,7 +23,8 @@ def _results(prefix: str, kind: str) -> list[URLPattern]:
 
 urlpatterns = [
     path("tasks/<uuid:task_id>/", pages.results, name="task"),
-    path("shared/<slug:token>/", pages.shared, name="shared"),
+    path("tasks/<uuid:task_id>/map/", pages.results, {"as_map": True}, name="task-map"),
+    path("shared/<slug:token>/map/", pages.shared_map, name="shared-map"),
     *_results(TASK, "task"),
     *_results(SHARED, "shared"),
     path(f"{SHARED_PHOTO}thumbnail/", results.SharedPicture.as_view(), name="api-shared-thumbnail"),

@@ -17,11 +17,12 @@ from tasks_app.models.joinable import Licence
 from tasks_app.services.results import audiences
 from tasks_app.services.results.audiences import Audience
 from tasks_app.services.results.progress import is_closed
+from tasks_app.views.publishing import public_page
 
 
 @require_safe
 @never_cache
-def results(request: HttpRequest, task_id: UUID) -> HttpResponse:
+def results(request: HttpRequest, task_id: UUID, *, as_map: bool = False) -> HttpResponse:
     actor = actor_of(request)
     try:
         task = access.get_task(actor, task_id, Role.ONLOOKER)
@@ -35,13 +36,16 @@ def results(request: HttpRequest, task_id: UUID) -> HttpResponse:
     if audience is None:
         page = {"api": api, "target": [task.lat, task.lon]}
         return render(request, "results/coverage.html", context | {"page": page})
-    context |= _context(audience, api, "/api/v1/photos/", can_edit=role >= Role.EDITOR)
+    if not (audience.is_team or as_map or task.is_simulated):  # The demo is there to show the map.
+        return public_page(request, audience, can_contribute=bool(context["can_contribute"]))
+    pictures = "/api/v1/photos/" if audience.is_team else "/api/v1/blurred/"
+    context |= _context(audience, api, pictures, can_edit=role >= Role.EDITOR)
     return render(request, "results/results.html", context)
 
 
 @require_safe
 @never_cache
-def shared(request: HttpRequest, token: str) -> HttpResponse:
+def shared_map(request: HttpRequest, token: str) -> HttpResponse:
     api = f"/api/v1/shared/{token}/"
     context = _context(audiences.audience_of_link(token), api, f"{api}photos/", can_edit=False)
     response = render(request, "results/results.html", context | {"is_shared": True})

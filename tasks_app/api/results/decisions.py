@@ -3,7 +3,9 @@
 from uuid import UUID
 
 from django.urls import reverse
+from django.utils.html import format_html
 from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -17,6 +19,12 @@ from tasks_app.services.base import locks
 from tasks_app.services.people import moderation
 from tasks_app.services.photos import decisions
 from tasks_app.services.results import audiences
+
+EMBED = '<iframe src="{}" title="{}" width="100%" height="640" frameborder="0"></iframe>'
+
+
+class ShareSerializer(shapes.ShareSerializer):
+    embed = serializers.CharField(required=False, help_text="HTML that frames the page.")
 
 
 class Decisions(ActorView):
@@ -33,7 +41,7 @@ class Decisions(ActorView):
 
 
 class Share(ActorView):
-    serializer_class = shapes.ShareSerializer
+    serializer_class = ShareSerializer
 
     def get(self, request: Request, task_id: UUID) -> Response:
         """The read-only link to the approved photos, or null."""
@@ -52,8 +60,13 @@ class Share(ActorView):
         return Response(status=204)
 
     def _link(self, task: Task) -> Response:
-        path = task.share_token and reverse("shared", args=[task.share_token])
-        return Response({"url": path and self.request.build_absolute_uri(path)})
+        if not task.share_token:
+            return Response({"url": None})
+        url, frame = (
+            self.request.build_absolute_uri(reverse(name, args=[task.share_token]))
+            for name in ("shared", "shared-embed")
+        )
+        return Response({"url": url, "embed": format_html(EMBED, frame, task.title)})
 
 
 class Volunteers(ActorView):

@@ -15,7 +15,7 @@ from selection.results import USABLE_OUTCOMES, Outcome
 from selection.task import TaskSpec
 from tasks_app.errors import Refusal
 from tasks_app.models import Photo, Task
-from tasks_app.models.photo import UNDECIDED
+from tasks_app.models.photo import UNDECIDED, BlurState
 from tasks_app.services.photos import records
 from tasks_app.services.photos.reports import Report
 
@@ -139,6 +139,8 @@ def _possible(photo: Photo, facts: Facts, report: Report, *, is_undo: bool) -> F
     else:
         if not has_picture:
             report.note(photo.pk, "The picture is still on the sender's device")
+        elif "is_approved" in grants and photo.blur_state == BlurState.WAITING:
+            report.note(photo.pk, "Not shown until someone has checked it for people")
         return changes
     report.note(photo.pk, why)
     return {"is_hidden": True} if changes.get("is_hidden") else {}

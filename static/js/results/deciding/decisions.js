@@ -1,9 +1,9 @@
 // The requester's decisions on one photo or many: pin, exclude, hide and the rest.
 import { api } from "../../shared/api.js";
 import { byId, el, reconcile } from "../../shared/dom.js";
-import { counted } from "../../shared/words.js";
+import { counted, number } from "../../shared/words.js";
 import { openCorrection } from "./corrections.js";
-import { on, page } from "../state/store.js";
+import { on, page, refresh, store } from "../state/store.js";
 import { tickedPhotos, untickAll } from "../photos/ticks.js";
 import { announce, inTurn, showFailure } from "./undo.js";
 
@@ -18,17 +18,28 @@ export const USE_ANYWAY = {
 export const OK_TO_SHARE = {
   key: "s", label: "OK to share", title: "Let shared and public pages show it", said: ["Shared pages may show", "Shared pages no longer show"],
   ...toggles("is_approved"),
+  confirm: (photos) => (photos.length > 1 ? `Share all ${number(photos.length)}` : "OK to share"),
+};
+export const BLUR = { key: "b", label: "Blur", title: "See and change what is blurred outside the team", suits: (photo) => photo.has_picture };
+const REFERENCE = {
+  key: "r", label: "Reference", title: "Let it define the subject", said: ["The subject is now defined by", "The subject is no longer defined by"],
+  ...toggles("is_reference"), single: true,
+  confirm: () => store.coverage.station && "Use as the reference", // A station's volunteers see it.
 };
 const CORRECT = { key: "c", label: "Correct", title: "Set the position, direction, height or time" };
 
-/** Each but CORRECT toggles: it sends `off` when it is on for all the photos that it suits. */
+/**
+ * Each with `isOn` toggles: it sends `off` when it is on for all the photos that it suits.
+ * One with `confirm` sends pictures out of the team, so it first shows their blurred copies.
+ */
 const ACTIONS = [
   { key: "p", label: "Pin", title: "Always select it", said: ["Pinned", "Unpinned"], ...toggles("is_pinned", (photo) => photo.decision === "pin") },
   { key: "x", label: "Exclude", title: "Never select it", said: ["Excluded", "Stopped excluding"], ...toggles("is_excluded", (photo) => photo.decision === "exclude") },
   CORRECT,
   OK_TO_SHARE,
+  BLUR,
   { key: "h", label: "Hide", title: "Keep it from viewers, exports and shared pages", said: ["Hid", "Stopped hiding"], ...toggles("is_hidden") },
-  { key: "r", label: "Reference", title: "Let it define the subject", said: ["The subject is now defined by", "The subject is no longer defined by"], ...toggles("is_reference"), single: true },
+  REFERENCE,
   USE_ANYWAY,
 ];
 
@@ -39,9 +50,19 @@ const send = (body) => api(`${page.api}decisions/`, { method: "POST", body });
 export const actionsFor = (photos) => ACTIONS.filter((action) => (!action.single || photos.length === 1) && suited(action, photos).length);
 
 /** Resolves to true once a change is saved and on screen. */
-export function decide(action, photos) {
+export async function decide(action, photos) {
   if (action === CORRECT) return openCorrection(photos);
-  return isOn(action, photos) ? setFacts(action.said[1], suited(action, photos), action.off) : setFacts(action.said[0], photos, action.on);
+  if (action === BLUR) return review(suited(action, photos)).then(() => refresh()).then(() => false);
+  if (isOn(action, photos)) return setFacts(action.said[1], suited(action, photos), action.off);
+  const confirm = action.confirm?.(photos);
+  const pictured = suited(BLUR, photos);
+  if (confirm && pictured.length && !(await review(pictured, confirm))) return false;
+  return setFacts(action.said[0], photos, action.on);
+}
+
+async function review(photos, confirm) {
+  const { reviewBlur } = await import("../../publishing/blur-dialog.js"); // Only an editor's page has its dialog.
+  return reviewBlur(photos.map(({ id }) => id), confirm);
 }
 
 export function setFacts(verb, photos, facts) {
@@ -62,7 +83,7 @@ export function drawActions(parent, photos, run, { withKeys }) {
     return el("button", { class: "compact", title: action.title, "aria-keyshortcuts": withKeys && action.key, onclick }, action.label, hint);
   };
   const buttons = reconcile(parent, actions, (action) => action.key, button);
-  actions.forEach((action, index) => (buttons[index].ariaPressed = action === CORRECT ? null : `${isOn(action, photos)}`));
+  actions.forEach((action, index) => (buttons[index].ariaPressed = action.isOn ? `${isOn(action, photos)}` : null));
 }
 
 function drawBulk() {

@@ -1,0 +1,137 @@
+// Shows photos as they will leave the team, and lets an editor draw or lift what is blurred.
+import { api } from "../shared/api.js";
+import { byId, el, reconcile, say, svg } from "../shared/dom.js";
+import { number } from "../shared/words.js";
+import { onBoxDrawn } from "./drawing.js";
+
+const STRIP_PHOTOS = 40;
+const dialog = byId("blur");
+const part = (name) => byId(`blur-${name}`);
+let ids = [];
+let at = 0;
+let copy, chosenId;
+let queue = Promise.resolve();
+
+const chosen = () => copy?.regions.find(({ id }) => id === chosenId);
+const whyFailed = (error) => (error.status ? error.message : "There is no connection.");
+
+/** Resolves to true if the button named `confirm` is pressed. Regions are saved as they change. */
+export function reviewBlur(photoIds, confirm = "Done") {
+  if (dialog.open) return Promise.resolve(false);
+  ids = photoIds;
+  part("confirm").textContent = confirm;
+  part("confirm").disabled = true;
+  for (const name of ["strip", "previous", "place", "next"]) part(name).hidden = ids.length < 2;
+  part("strip").replaceChildren();
+  say("blur-failure", "");
+  queue = Promise.resolve();
+  dialog.returnValue = "";
+  dialog.showModal();
+  show(0).then(() => part("confirm").focus());
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "confirmed"), { once: true }));
+}
+
+async function show(index) {
+  at = (index + ids.length) % ids.length;
+  const id = ids[at];
+  copy = chosenId = null;
+  part("place").textContent = `${number(at + 1)} of ${number(ids.length)}`;
+  part("status").textContent = "Looking for people…";
+  drawControls();
+  try {
+    await load(id);
+  } catch (error) {
+    if (id !== ids[at]) return;
+    part("status").replaceChildren(whyFailed(error), el("button", { onclick: () => show(at) }, "Try again"));
+    if (ids.length > 1) drawStrip();
+  }
+}
+
+/** Reads a photo's regions, or changes them, and draws the answer unless another photo is open by then. */
+async function load(id, change) {
+  const answer = await api(`/api/v1/photos/${id}/blur/`, change && { method: "PATCH", body: change });
+  if (id !== ids[at]) return;
+  // A photo that waits has no blurred copy yet, so its regions are painted over the sharp one.
+  part("picture").src = answer.url ?? `/api/v1/photos/${id}/large/`;
+  await part("picture").decode();
+  if (id !== ids[at]) return;
+  copy = answer;
+  part("frame").style.setProperty("--shape", part("picture").naturalWidth / part("picture").naturalHeight);
+  part("status").textContent = "";
+  part("confirm").disabled = false;
+  drawControls();
+  if (ids.length > 1) drawStrip();
+}
+
+/** One at a time, so that the last answer drawn is the last change made. */
+function save(change) {
+  const id = ids[at];
+  say("blur-failure", "");
+  queue = queue.then(() => load(id, change)).then(() => true, (error) => {
+    if (error.name === "EncodingError") return true; // It was saved, and another picture took its place.
+    say("blur-failure", `That may not have been saved. ${whyFailed(error)}`);
+    drawControls();
+    return false;
+  });
+}
+
+function drawControls() {
+  const region = chosen();
+  const isWaiting = copy?.blur_state === "waiting";
+  part("frame").hidden = !copy;
+  part("frame").classList.toggle("unchecked", isWaiting);
+  part("waiting").hidden = !isWaiting;
+  part("checked").checked = false;
+  part("help").hidden = Boolean(region);
+  part("lift").hidden = !region;
+  part("lift").textContent = region?.is_lifted ? "Blur this region again" : "Lift this region";
+  const outlines = reconcile(part("regions"), copy?.regions ?? [], ({ id }) => id, outlineOf);
+  copy?.regions.forEach(({ id, is_lifted: isLifted }, index) => {
+    outlines[index].classList.toggle("lifted", isLifted);
+    outlines[index].setAttribute("aria-pressed", id === chosenId);
+    outlines[index].setAttribute("aria-label", `${isLifted ? "Lifted" : "Blurred"} region ${index + 1}`);
+  });
+}
+
+function outlineOf({ id, outline }) {
+  const polygon = svg("polygon", { points: outline.join(" "), role: "button", tabindex: 0 });
+  polygon.addEventListener("keydown", ({ key }) => ["Enter", " "].includes(key) && choose(id));
+  return polygon;
+}
+
+function choose(id) {
+  chosenId = id === chosenId ? null : id;
+  drawControls();
+}
+
+function drawStrip() {
+  const first = at - (at % STRIP_PHOTOS);
+  const shown = ids.slice(first, first + STRIP_PHOTOS);
+  const button = (id) => {
+    const picture = el("img", { src: `/api/v1/blurred/${id}/thumbnail/`, alt: "", loading: "lazy" });
+    return el("button", { "aria-label": `Photo ${ids.indexOf(id) + 1}`, onclick: () => show(ids.indexOf(id)) }, picture);
+  };
+  const buttons = reconcile(part("strip"), shown, (id) => id, button);
+  buttons.forEach((each, index) => (each.ariaPressed = `${first + index === at}`));
+  if (copy?.url) buttons[at - first].firstChild.src = copy.url;
+  buttons[at - first].scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
+onBoxDrawn(part("regions"), (box) => save({ draw: [box] }), (tapped) => choose(tapped.dataset.key));
+part("lift").addEventListener("click", () => {
+  save({ [chosen().is_lifted ? "restore" : "lift"]: [chosenId] });
+  choose(null);
+});
+part("checked").addEventListener("change", () => save({ is_checked: true }));
+part("previous").addEventListener("click", () => show(at - 1));
+part("next").addEventListener("click", () => show(at + 1));
+// A region that is still on its way must be there before the photo is.
+part("confirm").addEventListener("click", async () => {
+  const isSaved = (await queue) !== false;
+  queue = Promise.resolve();
+  if (isSaved) dialog.close("confirmed");
+});
+dialog.addEventListener("keydown", ({ key }) => {
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+  if (step && ids.length > 1) show(at + step);
+});

@@ -1,0 +1,75 @@
+"""From an uploaded reference picture to a public page in another site's frame."""
+
+import io
+
+from PIL import Image
+from playwright.sync_api import expect
+
+from harness.chromium import PHONE, serious_faults
+from harness.live import sign_in
+from tests.browser.results import send
+from tests.support.people import detail_left, with_person
+from tests.support.web import TARGET, photo_at
+
+IMAGE, FACE = with_person(size=(320, 240), side_px=130)
+STATION = {"lat": TARGET[0], "lon": TARGET[1], "heading_deg": 180}
+
+
+def drag(page, left, top, right, bottom):
+    box = page.locator("#blur-regions").bounding_box()
+    page.mouse.move(box["x"] + left * box["width"], box["y"] + top * box["height"])
+    page.mouse.down()
+    page.mouse.move(box["x"] + right * box["width"], box["y"] + bottom * box["height"])
+    page.mouse.up()
+
+
+def test_a_requester_checks_the_blurring_and_publishes(server, new_page):
+    api = server.new_user("publisher")
+    task = api.post("/api/v1/tasks/", json={"title": "Dune", "station": STATION}).json()["id"]
+    send(api, task, [("a.jpg", photo_at(0, 1, image=IMAGE))])
+    page = new_page()
+    sign_in(page, server, "publisher")
+    page.goto(f"{server.url}/tasks/{task}/")
+    page.get_by_role("button", name="Share").click()
+    page.click("#approve-picks")
+    regions = page.locator("#blur-regions polygon")
+    expect(regions).to_have_count(1)
+    page.keyboard.press("Escape")
+    expect(page.locator("#approved-count")).to_have_text("The link shows 0 photos")
+
+    page.click("#approve-picks")
+    expect(page.locator("#blur-confirm")).to_be_enabled()
+    regions.first.press("Enter")
+    page.click("#blur-lift")
+    expect(page.locator("#blur .lifted")).to_have_count(1)
+    drag(page, 0.2, 0.7, 0.2, 0.7)
+    page.get_by_role("button", name="Blur this region again").click()
+    drag(page, 0.6, 0.1, 0.9, 0.5)
+    expect(regions).to_have_count(2)
+    assert serious_faults(page) == []
+    page.click("#blur-confirm")
+    expect(page.locator("#approved-count")).to_have_text("The link shows 1 photo")
+    page.click("#share-create")
+    expect(page.locator("#share-url")).to_be_visible()
+
+    visitor = new_page(PHONE)
+    visitor.goto(page.locator("#share-url").input_value())
+    assert serious_faults(visitor) == []
+    visitor.click("#gallery a")
+    shown = visitor.request.get(visitor.locator("#lightbox img").get_attribute("src"))
+    for box in (FACE, (0.65, 0.2, 0.85, 0.4)):
+        assert detail_left(Image.open(io.BytesIO(shown.body())), IMAGE, box) < 0.3
+
+    other_site = new_page()
+    other_site.goto(server.env["TILE_URL"].partition("{")[0] + "0/0/0.png")
+    other_site.evaluate(
+        "code => document.body.innerHTML = code", page.locator("#share-embed").input_value()
+    )
+    expect(other_site.frame_locator("iframe").locator("#gallery img")).to_be_visible()
+
+    page.goto(f"{server.url}/tasks/{task}/sign/")
+    picture = {"name": "view.jpg", "mimeType": "image/jpeg", "buffer": photo_at(0, size=(160, 120))}
+    page.set_input_files("#file", picture)
+    page.get_by_role("button", name="Use as the reference").click()
+    page.wait_for_function("() => document.querySelector('.sign img')?.naturalWidth === 160")
+    assert serious_faults(page) == []
