@@ -173,7 +173,7 @@ CONTENT_SECURITY_POLICY = {
         "base-uri": [NONE],
         "form-action": [SELF],
         "frame-ancestors": [NONE],
-    }
+    },
 }
 # Tile servers need a Referer; a join link must never be in one.
 SECURE_REFERRER_POLICY = "strict-origin"

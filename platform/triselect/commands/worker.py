@@ -24,6 +24,7 @@ def command(threads: int | None, with_scheduler: bool) -> None:
 
     from celery.exceptions import SecurityWarning
 
+    from tasks_app.models import Job
     from triselect.background import scheduler
     from triselect.celery import app
 
@@ -32,7 +33,8 @@ def command(threads: int | None, with_scheduler: bool) -> None:
     vars(sys)["__stdout__"] = None  # Celery writes its farewells there, past the log.
     if with_scheduler:
         scheduler.start()
-    app.start(["--quiet", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"])
+    alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    app.start(["--quiet", "worker", "--queues", ",".join(Job.Kind.values), *alone])
 
 
 if __name__ == "__main__":
