@@ -4,7 +4,6 @@ import argparse
 import subprocess
 import sys
 import tempfile
-from importlib.util import find_spec
 from pathlib import Path
 
 
@@ -25,6 +24,8 @@ def commands(shared: Path, scratch: Path, peer_python: Path | None) -> dict[str,
         "viewpoints_scale": [],
         "methods": cases,
         "reconstruction": cases,
+        "alignment": [photos / "crowds"],
+        "changes": [shared / "crowdbench", photos],
         "inspect_speed": real_photos,
         "phone": [photos / "drone-originals"],
         "results_page": [scratch / "site"],
@@ -51,9 +52,7 @@ def main() -> None:
         for name in options.names or known:
             print(f"\n## {name}\n", flush=True)
             command = [sys.executable, "-m", f"benchmarks.{name}", *map(str, known[name])]
-            if name == "reconstruction" and not find_spec("pycolmap"):
-                print("Left out: it needs `pip install pycolmap`.")
-            elif subprocess.run(command).returncode:
+            if subprocess.run(command).returncode:
                 failed.append(name)
     if failed:
         sys.exit(f"These did not finish: {', '.join(failed)}")

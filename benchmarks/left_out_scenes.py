@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import numpy as np
 import pycolmap
 from PIL import Image
 
+from benchmarks import colmap
 from selection.simulation.camera import render_view
 
 REAL = {"street-walk": "street-walk", "taj": "crowds/taj"}
@@ -53,13 +53,7 @@ def largest_model(folder: Path) -> pycolmap.Reconstruction:
     """COLMAP's defaults find too little in a walk along a street."""
     faint_points = {"sift": {"peak_threshold": 0.002}}
     small_steps = {"mapper": {"init_min_tri_angle": 3, "init_max_forward_motion": 1}}
-    pycolmap.logging.minloglevel = 2
-    with tempfile.TemporaryDirectory() as scratch:
-        database = Path(scratch, "features.db")
-        pycolmap.extract_features(database, folder, extraction_options=faint_points)
-        pycolmap.match_exhaustive(database)
-        models = pycolmap.incremental_mapping(database, folder, scratch, small_steps).values()
-    return max(models, key=lambda each: each.num_reg_images(), default=pycolmap.Reconstruction())
+    return colmap.largest_model(folder, faint_points, small_steps)
 
 
 def views_of(model: pycolmap.Reconstruction) -> list[dict[str, object]]:

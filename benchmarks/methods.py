@@ -12,8 +12,8 @@ from statistics import mean
 from time import perf_counter
 
 from benchmarks.crowd_cases import add_case_arguments, made_case, scenes
-from selection.report.comparison import compare_methods
-from selection.task import METHOD_NAMES
+from selection.bench.comparison import Comparison
+from selection.methods.catalogue import BUILT_IN
 
 
 def main() -> None:
@@ -28,9 +28,8 @@ def main() -> None:
         with made_case(args, scene, seed, *["--no-gps"] * args.no_gps) as case:
             started = perf_counter()
             photos = case.photos()
-            runs, _ = compare_methods(
-                photos, case.task, METHOD_NAMES, reading_seconds=perf_counter() - started
-            )
+            comparison = Comparison(photos, case.task, reading_seconds=perf_counter() - started)
+            runs, _ = comparison.run_each(list(BUILT_IN))
             for run in runs:
                 score = case.score(run.selection.selected)
                 scores[run.task.method].append(score | {"seconds": run.seconds})

@@ -14,7 +14,7 @@ from selection.metadata.containers.jpeg import JpegDecoder
 from selection.metadata.refusals import CUT_SHORT, DAMAGED, NO_MEMORY, UnreadablePhoto
 from selection.metadata.tags import PhotoTags
 
-__all__ = ["UnreadablePhoto", "decode", "encode_preview"]
+__all__ = ["UnreadablePhoto", "decode", "encode_preview", "fitted"]
 
 _TO_UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -61,11 +61,11 @@ def encode_preview(image: Image.Image, quality: int = 82) -> bytes:
 
 
 def _shrunk(source: ImageFile.ImageFile, long_side_px: int) -> Image.Image:
-    size = _fitted(source.size, long_side_px)
+    size = fitted(source.size, long_side_px)
     drafted = source.draft(None, size)
     source.load()
     if not drafted:  # Loading may have turned it.
-        size = _fitted(source.size, long_side_px)
+        size = fitted(source.size, long_side_px)
     width, height = drafted[1][2:] if drafted else source.size
     factor = max(1, min(source.width // size[0], source.height // size[1]) // 2)
     image = _reduced(source, factor)
@@ -73,7 +73,7 @@ def _shrunk(source: ImageFile.ImageFile, long_side_px: int) -> Image.Image:
     return image.resize(size, Image.Resampling.BICUBIC, box)
 
 
-def _fitted(size: tuple[int, int], long_side_px: int) -> tuple[int, int]:
+def fitted(size: tuple[int, int], long_side_px: int) -> tuple[int, int]:
     scale = min(1, long_side_px / max(size))
     return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 

@@ -1,14 +1,14 @@
 """The three stages in order. Each stage function takes every photo of the task."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from selection.metadata.refusals import UnreadablePhoto
 from selection.metadata.twins import colour_twins
-from selection.methods import Choice, LeftOut, Pool, load_method
-from selection.methods.options import check_size
+from selection.methods import Choice, LeftOut, Pool
+from selection.methods.catalogue import check_size, load_method
 from selection.periods import period_of
 from selection.photos import Cache, Decision, Photo
 from selection.prefilter import Verdict, judge
@@ -22,7 +22,7 @@ from selection.results import (
     Viewpoints,
 )
 from selection.sectors import Placement, band_of, coverage, place
-from selection.task import TaskSpec
+from selection.task import DEFAULT_METHOD, TaskError, TaskSpec
 
 if TYPE_CHECKING:
     from selection.visual import VisualIndex
@@ -39,20 +39,47 @@ def select(
     """`previous` holds the last run's picks, which stay unless a change is clearly better."""
     from selection.visual import VisualIndex
 
-    started = perf_counter()
-    verdicts = run_prefilter(photos, task)
-    filtered = perf_counter()
-    viewpoints = run_viewpoints(photos, task, verdicts)
-    clustered = perf_counter()
-    selection = run_visual(
-        photos, task, verdicts, viewpoints, VisualIndex(cache), previous=previous, progress=progress
-    )
-    first, second, third = selection.stages
-    timed = (
-        replace(first, seconds=filtered - started),
-        replace(second, seconds=clustered - filtered),
-    )
-    return replace(selection, stages=[*timed, third])
+    return Staged.of(photos, task).select(task, VisualIndex(cache), previous, progress)
+
+
+@dataclass(frozen=True, slots=True)
+class Staged:
+    """Stages I and II, done once for any number of methods and budgets."""
+
+    photos: Sequence[Photo]
+    verdicts: Mapping[str, Verdict]
+    viewpoints: Viewpoints
+    seconds: tuple[float, float]
+
+    @classmethod
+    def of(cls, photos: Sequence[Photo], task: TaskSpec) -> Self:
+        started = perf_counter()
+        verdicts = run_prefilter(photos, task)
+        filtered = perf_counter()
+        viewpoints = run_viewpoints(photos, task, verdicts)
+        return cls(photos, verdicts, viewpoints, (filtered - started, perf_counter() - filtered))
+
+    def select(
+        self,
+        task: TaskSpec,
+        index: "VisualIndex",
+        previous: Sequence[str] = (),
+        progress: Progress | None = None,
+    ) -> Selection:
+        selection = run_visual(
+            self.photos,
+            task,
+            self.verdicts,
+            self.viewpoints,
+            index,
+            previous=previous,
+            progress=progress,
+        )
+        *earlier, last = selection.stages
+        timed = [
+            replace(each, seconds=took) for each, took in zip(earlier, self.seconds, strict=True)
+        ]
+        return replace(selection, stages=[*timed, last])
 
 
 def run_prefilter(photos: Sequence[Photo], task: TaskSpec) -> dict[str, Verdict]:
@@ -106,7 +133,7 @@ def run_visual(
     references = [each for each in references if each.id not in unreadable]
     pool = Pool(eligible, task, viewpoints, index, previous, progress, doubtful, references)
     try:
-        choice = load_method(task.method)(pool) if eligible else Choice([])
+        choice = _chosen(pool) if eligible else Choice([])
     except UnreadablePhoto:  # A photo's file and features were lost since it was last seen.
         if not index.load([*eligible, *references]):
             raise
@@ -130,9 +157,21 @@ def run_visual(
         if each.outcome in USABLE_OUTCOMES
     )
     rings = coverage(usable, task) if task.target else []
+    curve, changes = list(choice.budget_curve), dict(choice.changes)
     return Selection(
-        picks, results, stages, rings, viewpoints.silhouette, list(choice.budget_curve)
+        picks, results, stages, rings, viewpoints.silhouette, curve, changes, choice.structure
     )
+
+
+def _chosen(pool: Pool) -> Choice:
+    found = load_method(pool.task.method)(pool)
+    choice = found if isinstance(found, Choice) else Choice(list(found or ()))
+    ids = {photo.id for photo in pool.photos}
+    for pick in choice.picks:
+        if not isinstance(pick, str) or pick not in ids:
+            problem = f"{pool.task.method} chose {pick!r:.60}, which is not the id of a photo"
+            raise TaskError("method", f"{problem} in its pool")
+    return choice
 
 
 def _by_content(photos: Iterable[Photo]) -> list[Photo]:
@@ -174,7 +213,7 @@ def _unknowns(
     for photo in photos:
         verdict = verdicts[photo.id]
         unknown = {each.check for each in verdict.unknown}
-        if unknown == {"distance"} and task.method == "triselect":
+        if unknown == {"distance"} and task.method == DEFAULT_METHOD:
             doubtful.add(photo.id)
         elif unknown:
             held[photo.id] = LeftOut(Outcome.NEEDS_REVIEW, verdict.reason)
@@ -185,7 +224,8 @@ def _within_budget(choice: Choice, eligible: Sequence[Photo], task: TaskSpec) ->
     """Pins come first, and stay even when there are more of them than the budget."""
     pins = [photo.id for photo in eligible if photo.decision == Decision.PIN]
     ranked = list(dict.fromkeys([*pins, *choice.picks]))
-    return ranked[: task.budget and max(task.budget, len(pins))]
+    budget = None if choice.applies_own_budget else task.budget
+    return ranked[: budget and max(budget, len(pins))]
 
 
 def _results(

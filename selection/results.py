@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
 from selection.change import Change
+from selection.structure import Structure
 
 if TYPE_CHECKING:  # It loads NumPy, which naming an outcome does not need.
     from selection.sectors import SectorCoverage
@@ -78,6 +79,7 @@ class Selection:
     silhouette: dict[int, float] = field(default_factory=dict)
     budget_curve: list[float] = field(default_factory=list)
     changes: dict[str, Change] = field(default_factory=dict)  # By the later photo's id.
+    structure: Structure | None = None  # Of a set for a 3D model.
 
     @property
     def selected(self) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Any, Self
 from selection.records import FORMATS
 from selection.shapes import Shape, ShapeError, Station, read_shape, read_station
 
-METHOD_NAMES = ("triselect", "paper", "landmark-graph", "ptree", "aspect", "photonet", "random")
+DEFAULT_METHOD = "triselect"
 FORMAT_ALIASES = {"jpg": "jpeg", "heif": "heic", "tif": "tiff"}
 HALF_THE_EQUATOR_M = 20_000_000
 DEFAULT_STANDOFF_M = 30
@@ -74,7 +74,7 @@ class TaskSpec:
     height_bands: int = 1
     min_resolution: int | None = None
     budget: int | None = None
-    method: str = "triselect"
+    method: str = DEFAULT_METHOD  # Checked by `methods.catalogue`, which knows what is installed.
     method_options: Mapping[str, float] = field(default_factory=dict)
     purpose: Purpose = Purpose.SURVEY
     period: Period = Period.WEEK
@@ -91,7 +91,6 @@ class TaskSpec:
                 _check_number(name, value, *limits)
         parsed = {
             "formats": _formats(self.formats),
-            "method": _choice("method", self.method, METHOD_NAMES),
             "purpose": _choice("purpose", self.purpose, tuple(Purpose)),
             "period": _choice("period", self.period, tuple(Period)),
             "starts_at": _moment("starts_at", self.starts_at),
@@ -103,6 +102,8 @@ class TaskSpec:
         }
         for name, value in parsed.items():
             object.__setattr__(self, name, value)
+        if not isinstance(self.method, str):
+            raise TaskError("method", f"must be a name, like {DEFAULT_METHOD!r}")
         if not isinstance(self.method_options, Mapping):
             raise TaskError("method_options", 'must be names with numbers, like {"tau": 0.5}')
         for value in self.method_options.values():
@@ -135,8 +136,8 @@ class TaskSpec:
         low, high = self.min_height_m, self.max_height_m
         if low is not None and high is not None and low > high:
             raise TaskError("max_height_m", "must not be below the lowest height")
-        if self.purpose != Purpose.SURVEY and self.method != METHOD_NAMES[0]:
-            raise TaskError("purpose", f"works only with the default method, {METHOD_NAMES[0]}")
+        if self.purpose != Purpose.SURVEY and self.method != DEFAULT_METHOD:
+            raise TaskError("purpose", f"works only with the default method, {DEFAULT_METHOD}")
         if self.height_bands > 1 and (high is None or high <= (low or 0)):
             raise TaskError("height_bands", "needs a height range to split")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from selection.metadata.zones import in_zone, zone_at
-from selection.methods.options import OPTION_OWNERS, option_values
+from selection.methods.catalogue import OPTION_OWNERS, option_values
 from selection.sides import check_place
 from selection.task import NUMBER_RANGES, PLACE_FIELDS, TASK_FIELDS, TaskError, TaskSpec
 

@@ -150,5 +150,21 @@ class Thresholds:
     reshuffle_margin: float = 0.03  # and of the whole subject, what unseats them all.
     previous_bonus: float = 1.15  # A previous pick stays unless another shot is clearly better.
 
+    # --- A set for a 3D model.
+
+    model_clearness: float = 0.5  # Less clear than this, people or a finger take a twelfth of it.
+    least_model_views: int = 6  # COLMAP seldom settles on a model from fewer people's photos.
+    core_reach: float = 0.5  # A core that matches less of a loose crowd than this is only a corner.
+    firm_link_share: float = 0.16  # Of the usual best match. Long steps and twin walls stay under.
+    open_arc_deg: float = 50  # Wider than a sector, and than GPS stretches a step round a house.
+    parting_arc_deg: float = 20  # Groups nearer than this overlap, as from the ground and the air.
+    missing_arc_deg: float = 170  # One more photo could not close this.
+    closing_strength: float = 0.2  # Two views that match this well are less than 30° apart.
+    orbit_share: float = 0.6  # With fewer cameras facing one spot, they do not stand round it.
+    crossing_share: float = 0.3  # Lines of sight that spread by under about 30° give no distance.
+    pair_reach_deg: float = 70  # Further along the matches than this, two views share nothing.
+    pairs_by_match: int = 7  # Three steps either way round a ring, so each point has many views.
+    pairs_by_likeness: int = 2  # At full size COLMAP may match what did not match at 400 px.
+
 
 THRESHOLDS = Thresholds()

@@ -9,7 +9,11 @@ import click
 COMMANDS = {
     "serve": "Run the web server and a worker.",
     "select": "Pick the photos that cover a subject, from a folder.",
-    "compare": "Run every selection method on a folder and write a report.",
+    "align": "Line up photos of one view, as frames and a time-lapse video.",
+    "model": "Build a sparse 3D model from the picks in a folder.",
+    "compare": "Run every selection method on a folder, score them and write a report.",
+    "simulate": "Write a simulated crowd's photos, with its task and its truth.",
+    "figures": "Draw the paper's kinds of figure from a folder.",
     "inspect": "Show what is read from each photo.",
     "blur": "Copy a folder of photos with people blurred.",
     "upload": "Send a folder of photos to a task.",

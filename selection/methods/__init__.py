@@ -1,4 +1,4 @@
-"""The ways of choosing. Each is a module with one function, `choose(pool: Pool) -> Choice`.
+"""The ways of choosing. Each is one function, `choose(pool: Pool) -> Choice`, named in `catalogue`.
 
 The pipeline applies Stage I, exclusions, pins and the budget, sets unreadable photos aside and
 works out sectors, so a method only ranks what it is given.
@@ -6,28 +6,18 @@ works out sectors, so a method only ranks what it is given.
 
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from selection.change import Change
 from selection.photos import Photo
 from selection.progress import Progress, no_progress
 from selection.results import Outcome, Viewpoints
+from selection.structure import Structure
 from selection.task import TaskSpec
 
 if TYPE_CHECKING:
     from selection.sectors import Placement
     from selection.visual import VisualIndex
-
-_MODULES = {
-    "triselect": "triselect",
-    "paper": "paper",
-    "landmark-graph": "landmark_graph",
-    "ptree": "ptree",
-    "aspect": "aspect",
-    "photonet": "photonet",
-    "random": "random_pick",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,13 +60,10 @@ class Choice:
     placed_by: Mapping[str, str] = field(default_factory=dict)
     placements: Mapping[str, "Placement"] = field(default_factory=dict)  # If already worked out.
     budget_curve: Sequence[float] = ()
+    applies_own_budget: bool = False  # Then the pipeline does not cut the picks.
+    structure: Structure | None = None  # Of a set for a 3D model.
     changes: Mapping[str, Change] = field(default_factory=dict)  # By the later photo.
 
 
-Method = Callable[[Pool], Choice]
-
-
-def load_method(name: str) -> Method:
-    """Imports only the method asked for, with the libraries that it needs."""
-    method: Method = import_module(f"{__name__}.{_MODULES[name]}").choose
-    return method
+# A list of ids, best first, will do for a method that gives no reasons.
+Method = Callable[[Pool], Choice | Sequence[str]]

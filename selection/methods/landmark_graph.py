@@ -7,7 +7,7 @@ from scipy.sparse.csgraph import connected_components
 
 from selection.arrays import Floats
 from selection.methods import Choice, LeftOut, Pool
-from selection.methods.options import option_values
+from selection.methods.catalogue import option_values
 from selection.methods.regions import find_regions
 from selection.methods.shared import map_with_progress, replaced
 from selection.methods.visual_words import (

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from selection.arrays import Floats
 from selection.methods import Choice, Pool
-from selection.methods.options import option_values
+from selection.methods.catalogue import option_values
 from selection.methods.regions import Regions, find_regions
 from selection.methods.shared import in_turn, map_with_progress, replaced
 
@@ -35,7 +35,8 @@ def choose(pool: Pool) -> Choice:
             reasons[pick.id] = f"Lowest degree left in its cluster ({len(neighbours)})"
             for other in neighbours:
                 left_out[photos[members[other]].id] = replaced(pick, "Similar to")
-    return Choice([photos[number].id for number in in_turn(queues)], left_out, reasons)
+    picks = [photos[number].id for number in in_turn(queues)]
+    return Choice(picks, left_out, reasons, applies_own_budget=bool(options["per_cluster"]))
 
 
 def similarities(searched: Regions, queries: Sequence[Regions], sigma: float) -> list[float]:

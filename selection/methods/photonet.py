@@ -4,7 +4,7 @@ import numpy as np
 
 from selection.arrays import Floats
 from selection.methods import Choice, Pool
-from selection.methods.options import option_values
+from selection.methods.catalogue import option_values
 from selection.methods.shared import (
     colour_distances,
     colour_signatures,

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from selection.arrays import Floats
 from selection.methods import Choice, LeftOut, Pool
-from selection.methods.options import option_values
+from selection.methods.catalogue import option_values
 from selection.methods.shared import (
     bearings_deg,
     colour_distances,

@@ -3,7 +3,7 @@
 from hashlib import sha256
 
 from selection.methods import Choice, Pool
-from selection.methods.options import option_values
+from selection.methods.catalogue import option_values
 
 
 def choose(pool: Pool) -> Choice:

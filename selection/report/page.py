@@ -8,9 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from selection.imaging import UnreadablePhoto, decode, encode_preview
+from selection.methods.catalogue import entry_of
 from selection.photos import Photo
 from selection.report.charts import cluster_plot, silhouette_curve
 from selection.report.run import OUTCOME_LABELS, STAGE_LABELS, Run
+from selection.report.scores import Scores
 from selection.results import Outcome, PhotoResult
 from selection.sectors import SectorState
 from selection.side_names import cluster_letter
@@ -22,22 +24,15 @@ MOST_OTHER_PHOTOS = 500
 MOST_PICKS = 60
 PICK_PX, OTHER_PX = 360, 176
 
-METHOD_SUMMARIES = {
-    "triselect": "The default: a verified match graph, and picks by what they add.",
-    "paper": "Tri-Select as published: lowest degree first, in each cluster.",
-    "landmark-graph": "The dominant photo of each group of matching photos.",
-    "ptree": "After PicPick: one photo for each place, time, angle and look.",
-    "aspect": "After SmartPhoto: greedy coverage of bearings, from metadata alone.",
-    "photonet": "After PhotoNet: farthest first, by place and colour.",
-    "random": "A seeded draw from the photos that pass the metadata filter.",
-}
-
 
 def render_report(
-    title: str, photos: Sequence[Photo], runs: Sequence[Run], refused: Mapping[str, str] = {}
+    title: str,
+    photos: Sequence[Photo],
+    runs: Sequence[Run],
+    refused: Mapping[str, str] = {},
+    scores: Scores | None = None,
 ) -> str:
     """`runs` holds one or more runs on `photos`; `refused` gives why a method did not run."""
-    by_id = {photo.id: photo for photo in photos}
     picks = {pick for run in runs for pick in run.selection.picks[:MOST_PICKS]}
     others = sorted((each for each in photos if each.id not in picks), key=lambda p: p.sha256)
     shown = [*(each for each in photos if each.id in picks), *others[:MOST_OTHER_PHOTOS]]
@@ -45,6 +40,24 @@ def render_report(
         sizes = (PICK_PX if photo.id in picks else OTHER_PX for photo in shown)
         thumbnails = list(executor.map(_thumbnail, shown, sizes))
     numbers = {photo.id: number for number, photo in enumerate(shown)}
+    environment = templates(photos)
+    environment.globals.update(
+        numbers=numbers, contact_sheet=lambda run: _contact_sheet(run, numbers.keys())
+    )
+    return environment.get_template("report.html").render(
+        title=title,
+        runs=runs,
+        refused=refused,
+        scores=scores,
+        total=len(photos),
+        thumbnails=thumbnails,
+        constraints=_constraints(runs[0].task),
+        curve=silhouette_curve(runs[0].selection.silhouette),
+    )
+
+
+def templates(photos: Sequence[Photo]) -> Environment:
+    by_id = {photo.id: photo for photo in photos}
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -53,25 +66,15 @@ def render_report(
         lstrip_blocks=True,
     )
     environment.globals.update(
-        numbers=numbers,
         most_picks=MOST_PICKS,
-        summaries=METHOD_SUMMARIES,
+        method_entry=entry_of,
         stage_labels=STAGE_LABELS,
         outcome_labels=OUTCOME_LABELS,
         SectorState=SectorState,
         cluster_letter=cluster_letter,
         cluster_plot=lambda run: cluster_plot(run, by_id),
-        contact_sheet=lambda run: _contact_sheet(run, numbers.keys()),
     )
-    return environment.get_template("report.html").render(
-        title=title,
-        runs=runs,
-        refused=refused,
-        total=len(photos),
-        thumbnails=thumbnails,
-        constraints=_constraints(runs[0].task),
-        curve=silhouette_curve(runs[0].selection.silhouette),
-    )
+    return environment
 
 
 def _thumbnail(photo: Photo, long_side_px: int) -> str | None:

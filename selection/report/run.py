@@ -77,6 +77,7 @@ class Run:
             ],
             "silhouette": {str(k): round(score, 4) for k, score in selection.silhouette.items()},
             "budget_curve": [round(float(share), 4) for share in selection.budget_curve],
+            "structure": selection.structure and asdict(selection.structure),
             "task": self.task.to_json(),
             "seconds": round(self.seconds, 4),
         }

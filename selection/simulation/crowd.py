@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
@@ -15,10 +16,12 @@ from PIL import ExifTags, Image
 from selection import geo
 from selection.photos import Photo
 from selection.prefilter import HAND_HEIGHT_M
+from selection.progress import Progress, counted, no_progress
 from selection.records import PhotoRecord
 from selection.sectors import TYPICAL_GPS_ERROR_M, sector_at, sector_bearing_deg, sector_count
 from selection.simulation.camera import DEFAULT_SIZE, expose, render_view, shake
 from selection.simulation.painting import Rng, flower_bed
+from selection.simulation.truth import pieces_seen
 from selection.task import TaskSpec
 
 
@@ -43,6 +46,7 @@ WINDOW = timedelta(hours=8)
 RADIUS_M = 150
 GPS_ERROR_M, COMPASS_ERROR_DEG, SHARE_WITH_COMPASS = 3.5, 12, 0.75
 SHARE_AT_POPULAR_SPOTS = 0.75
+VIEW_DEG = 10  # In the truth, two shots from one such step round the building are repeats.
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +90,15 @@ class Shot:
         Image.fromarray(expose(pixels, rng)).save(file, "JPEG", quality=88, exif=_exif(self.record))
         return file.getvalue()
 
+    @property
+    def truth(self) -> dict[str, object]:
+        return {
+            "view": round(self.bearing_deg / VIEW_DEG) % (360 // VIEW_DEG),
+            "cluster": self.sector,
+            "flaw": self.flaw,
+            "sees": [] if self.flaw else pieces_seen(self.bearing_deg, self.distance_m),
+        }
+
     def photo(self) -> Photo:
         data = self.jpeg
         digest = hashlib.sha256(data).hexdigest()
@@ -101,9 +114,13 @@ class Crowd:
         """Every shot rendered in memory, ready for the engine. Each id is the shot's name."""
         return [shot.photo() for shot in self.shots]
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path, progress: Progress = no_progress) -> None:
+        """The photos, and beside them `task.json` and `truth.json`, as `compare` takes those."""
         folder.mkdir(parents=True, exist_ok=True)
-        for shot in self.shots:
+        (folder / "task.json").write_text(json.dumps(self.task.to_json(), indent=1))
+        truth = {"simulated": True, "photos": {shot.name: shot.truth for shot in self.shots}}
+        (folder / "truth.json").write_text(json.dumps(truth))
+        for shot in counted(self.shots, "Rendering photos", len(self.shots), progress):
             (folder / shot.name).write_bytes(shot.jpeg)
 
 

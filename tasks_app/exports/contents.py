@@ -12,6 +12,7 @@ from uuid import UUID
 from django.db.models import BooleanField, ExpressionWrapper, F, QuerySet
 from django.utils import translation
 
+from selection import file_names
 from selection.results import Outcome
 from selection.task import Purpose
 from tasks_app import access
@@ -106,8 +107,8 @@ class Export:
         if isinstance(self.scope, Task):
             return {self.scope.pk: ""}
         tasks = [each.task for each in self.tasks]
-        labels = names.distinct(
-            [(str(task.pk), names.safe_stem(task_name(task), "task"), "") for task in tasks]
+        labels = file_names.distinct(
+            [(str(task.pk), file_names.safe_stem(task_name(task), "task"), "") for task in tasks]
         )
         return {task.pk: f"tasks/{label}/" for task, label in zip(tasks, labels, strict=True)}
 
@@ -164,7 +165,7 @@ def _row(photo: Any, home: _Home) -> Row:
     zone, sources = timezone(photo.pop("utc_offset")), photo.pop("sources")
     task, folder, stored_as = home.task, home.folder, photo["original"]
     if task and task.purpose == Purpose.TIME_SERIES:
-        folder += names.safe_stem(photo["period"], NO_PERIOD_FOLDER) + "/"
+        folder += file_names.safe_stem(photo["period"], NO_PERIOD_FOLDER) + "/"
     photo |= {name: None for name in _MAY_BE_BLANK if not photo[name]}
     photo |= {
         "id": str(photo["id"]),

@@ -9,11 +9,11 @@ from django.db import models
 from django.utils import timezone
 from django.utils.text import capfirst
 
-from selection.methods.options import option_values
+from selection.methods.catalogue import method_names, option_values
 from selection.shapes import Shape
 from selection.sides import check_place, sides_of
+from selection.task import DEFAULT_METHOD, TASK_FIELDS, Period, Purpose, TaskError, TaskSpec
 from selection.task import DEFAULT_STANDOFF_M as DEFAULT_STANDOFF_M
-from selection.task import METHOD_NAMES, TASK_FIELDS, Period, Purpose, TaskError, TaskSpec
 from tasks_app.attributes import check_attributes
 from tasks_app.models.campaign import Campaign
 from tasks_app.models.joinable import Joinable
@@ -27,6 +27,10 @@ PURPOSE_LABELS = {
 
 # A ring as wide as a 500 m radius would dwarf the photos, which stand near the stand-off.
 RING_PER_STANDOFF = 1.6
+
+
+def method_choices() -> list[tuple[str, str]]:
+    return [(name, name) for name in method_names()]
 
 
 class Task(Joinable):
@@ -71,9 +75,7 @@ class Task(Joinable):
     height_bands = models.PositiveSmallIntegerField(default=1)
     min_resolution = models.PositiveIntegerField(null=True, blank=True)
     budget = models.PositiveIntegerField(null=True, blank=True)
-    method = models.CharField(
-        max_length=20, choices=[(name, name) for name in METHOD_NAMES], default=METHOD_NAMES[0]
-    )
+    method = models.CharField(max_length=100, choices=method_choices, default=DEFAULT_METHOD)
     method_options = models.JSONField(default=dict, blank=True)
     purpose = models.CharField(max_length=20, choices=PURPOSE_LABELS, default=Purpose.SURVEY.value)
     period = models.CharField(

@@ -15,8 +15,9 @@ from selection.methods import Choice, LeftOut, Pool
 from selection.methods.triselect import reasons
 from selection.methods.triselect.evidence import Evidence, gather
 from selection.methods.triselect.looks import Looks
-from selection.methods.triselect.model_3d import connected_views
+from selection.methods.triselect.model_3d import views_for_a_model
 from selection.methods.triselect.outlines import outlined_changes
+from selection.methods.triselect.structure import structure_of
 from selection.methods.triselect.survey import greedily, survey_views
 from selection.methods.triselect.time_series import best_of_each_slot
 from selection.results import Outcome
@@ -42,6 +43,7 @@ def choose(pool: Pool) -> Choice:
     in_doubt[waiting] = facts.competes[waiting]
     doubted = np.flatnonzero(in_doubt).tolist()
     stand_ins = enumerate(facts.stand_ins.tolist())
+    is_for_model = picks and pool.task.purpose is Purpose.MODEL_3D
     return Choice(
         picks=[ids[at] for at in picks],
         left_out=by_id(redundant | evidence.faults),
@@ -52,6 +54,7 @@ def choose(pool: Pool) -> Choice:
         placements=dict(zip(ids, facts.placements, strict=True)),
         budget_curve=curve,
         changes=outlined_changes(evidence, picks, pool),
+        structure=structure_of(evidence, picks[: pool.task.budget]) if is_for_model else None,
     )
 
 
@@ -97,7 +100,7 @@ def _pick_views(evidence: Evidence, task: TaskSpec, previous: list[int]) -> Pick
         merit = evidence.merit.copy()
         merit[earlier_views] *= THRESHOLDS.previous_bonus
         reach = task.budget and task.budget + CURVE_PAST_BUDGET
-        ranking = connected_views(empty, merit, pinned_views, reach)
+        ranking = views_for_a_model(evidence, merit, pinned_views, reach)
         ranking = [view for view in ranking if view not in pinned_views]
         views = ranking[:room]
     else:
@@ -119,6 +122,8 @@ def _pick_views(evidence: Evidence, task: TaskSpec, previous: list[int]) -> Pick
         cover.add(view)
         curve.append(cover.share_seen)
     redundant = reasons.why_passed_over(evidence, cover, picks)
+    if task.purpose is Purpose.MODEL_3D:
+        redundant = reasons.why_not_in_model(evidence, picks, ranking) | redundant
     for view in ranking[len(views) :]:
         cover.add(view)
         curve.append(cover.share_seen)

@@ -44,11 +44,16 @@ class MatchGraph:
         return len(self.standpoints.errors_m)
 
     @property
-    def is_loose(self) -> bool:
-        """Whether a typical view matches its best neighbour poorly, as in many days' light."""
+    def typical_strength(self) -> float:
+        """How well a typical view matches its best neighbour."""
         best = np.zeros(self.size)
         np.maximum.at(best, self.sources, self.strengths)
-        return bool(not best.any() or np.median(best[best > 0]) < THRESHOLDS.firm_crowd)
+        return float(np.median(best[best > 0])) if best.any() else 0
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether that is poorly, as in many days' light."""
+        return self.typical_strength < THRESHOLDS.firm_crowd
 
     def matrix(self, values: Floats, kept: Flags) -> sparse.csr_array:
         ends = self.sources[kept].astype(np.int32), self.targets[kept].astype(np.int32)

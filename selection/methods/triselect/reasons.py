@@ -13,6 +13,8 @@ from selection.side_names import seen_as
 from selection.task import Purpose, TaskSpec
 from selection.thresholds import THRESHOLDS
 
+ADDS_LITTLE = "Adds little to {} and the other selected photos"
+
 
 def why_picked(evidence: Evidence, picks: Sequence[int], task: TaskSpec) -> dict[int, str]:
     taken: Counter[object] = Counter()
@@ -64,11 +66,32 @@ def why_passed_over(evidence: Evidence, cover: Cover, picks: Sequence[int]) -> d
         elif cover.blocked[view]:
             by_view[view] = _redundant(evidence, pick_of[source], "Nearly the same view as {}")
         elif cover.novelty[view] < THRESHOLDS.survey_novelty:
-            reason = "Adds little to {} and the other selected photos"
-            by_view[view] = _redundant(evidence, pick_of[source], reason)
+            by_view[view] = _redundant(evidence, pick_of[source], ADDS_LITTLE)
     photos = np.flatnonzero(evidence.eligible)
     views = zip(photos.tolist(), view_of[photos].tolist(), strict=True)
     return {at: by_view[view] for at, view in views if view in by_view}
+
+
+def why_not_in_model(
+    evidence: Evidence, picks: Sequence[int], ranking: list[int]
+) -> dict[int, LeftOut]:
+    """For the eligible photos that no budget would bring into a 3D set."""
+    graph = evidence.facts.graph
+    pick_of = dict(zip(graph.view_of[picks].tolist(), picks, strict=True))
+    edges = np.flatnonzero(evidence.kept_edges & np.isin(graph.sources, graph.view_of[picks]))
+    edges = edges[np.argsort(graph.strengths[edges], kind="stable")]
+    best_match = dict(
+        zip(graph.targets[edges].tolist(), graph.sources[edges].tolist(), strict=True)
+    )
+    reasons = {}
+    for at in np.flatnonzero(evidence.eligible & ~np.isin(graph.view_of, ranking)).tolist():
+        if evidence.clearness[at] < THRESHOLDS.model_clearness:
+            reasons[at] = LeftOut(Outcome.OVER_BUDGET, "Too hidden or too faint for a 3D model")
+        elif (view := best_match.get(graph.view_of[at])) is not None:
+            reasons[at] = _redundant(evidence, pick_of[view], ADDS_LITTLE)
+        else:
+            reasons[at] = LeftOut(Outcome.OVER_BUDGET, "Matches no photo of the 3D model's set")
+    return reasons
 
 
 def why_not_best_in_slot(

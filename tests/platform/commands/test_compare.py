@@ -1,11 +1,11 @@
 import json
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
-from selection.methods import options
+from selection.methods.catalogue import BUILT_IN
 from selection.report import page
-from selection.task import METHOD_NAMES
 
 ON_THE_CROWD = ("photos", "--task", "task.json")
 
@@ -13,8 +13,8 @@ ON_THE_CROWD = ("photos", "--task", "task.json")
 def test_runs_every_method_and_writes_one_self_contained_page(triselect):
     results = json.loads(triselect("compare", *ON_THE_CROWD, "--json", "-").stdout)
     html = Path("triselect-comparison.html").read_text()
-    assert list(results) == list(METHOD_NAMES)
-    assert re.findall(r'<h2 id="([\w-]+)"', html) == ["side-by-side", *METHOD_NAMES]
+    assert list(results) == list(BUILT_IN)
+    assert re.findall(r'<h2 id="([\w-]+)"', html) == ["side-by-side", *BUILT_IN]
     boxed = html.count('<figure class="selected">')
     assert boxed == sum(len(result["selected"]) for result in results.values())
     assert html.count("data:image/jpeg") == 12
@@ -37,7 +37,7 @@ def test_with_no_budget_the_first_method_sets_it(triselect):
 
 
 def test_a_method_past_its_limit_does_not_stop_the_others(triselect, monkeypatch):
-    monkeypatch.setitem(options.MAX_PHOTOS, "paper", 5)
+    monkeypatch.setitem(BUILT_IN, "paper", replace(BUILT_IN["paper"], max_photos=5))
     triselect("compare", "photos", "--method=paper", "--method=random", "--report", "r.html")
     html = Path("r.html").read_text()
     assert "at most 5 photos, not 12" in html

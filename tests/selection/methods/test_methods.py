@@ -10,6 +10,7 @@ from PIL import Image
 
 from selection.geo import destination
 from selection.methods import options
+from selection.methods.catalogue import BUILT_IN
 from selection.methods.landmark_graph import representatives
 from selection.methods.paper import independent_set, similarities
 from selection.methods.regions import Regions
@@ -20,9 +21,9 @@ from selection.records import PhotoRecord
 from selection.results import Outcome
 from selection.simulation import Flaw, render_view, simulate_crowd
 from selection.simulation.crowd import DEFAULT_START, DEFAULT_TARGET
-from selection.task import METHOD_NAMES, TaskError, TaskSpec
+from selection.task import TaskError, TaskSpec
 
-METHODS = METHOD_NAMES[1:]
+METHODS = list(BUILT_IN)[1:]
 SIZE = (400, 300)
 
 

@@ -18,15 +18,15 @@ from triselect.commands.terminal import BadInput
 STANDARD_OUTPUT = Path("-")
 
 
-def check_outputs(request: Request, *paths: Path | None) -> None:
-    check_text_outputs([request.task_file, request.table], *paths)
+def check_outputs(request: Request, *paths: Path | None, read: Sequence[Path | None] = ()) -> None:
+    check_text_outputs([request.task_file, request.table, *read], *paths)
 
 
 def check_text_outputs(sources: Sequence[Path | None], *paths: Path | None) -> None:
     """Fails now rather than after the run, and makes the folders that the files go in."""
     outputs = [path for path in paths if path]
     if len({path.resolve() for path in outputs}) < len(outputs):
-        raise BadInput("The JSON and the report cannot go to the same file")
+        raise BadInput("Two results cannot go to the same file")
     inputs = [path for path in sources if path]
     for path in outputs:
         if path.is_file() and (any(map(path.samefile, inputs)) or _is_binary(path)):

@@ -1,8 +1,9 @@
-"""The options that `select` and `compare` share, checked before any photo is read."""
+"""The options that the commands which select share, checked before any photo is read."""
 
 import hashlib
 import os
-from collections.abc import Callable, Collection, Mapping
+import sys
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 from functools import reduce
@@ -12,13 +13,17 @@ from typing import Any
 import click
 
 from selection.cache import FolderCache
-from selection.methods.options import OPTION_OWNERS, option_values
+from selection.methods import catalogue
 from selection.photos import Cache, Photo
-from selection.task import Period, Purpose, TaskError, TaskSpec
-from triselect.commands.terminal import BadInput, parse_zone
+from selection.task import DEFAULT_METHOD, Period, Purpose, TaskError, TaskSpec
+from triselect.commands.terminal import BadInput, parse_zone, plain
 
-_INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_OUTPUT_FILE = click.Path(dir_okay=False, writable=True, allow_dash=True, path_type=Path)
+INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+OUTPUT_FILE = click.Path(dir_okay=False, writable=True, allow_dash=True, path_type=Path)
+OUTPUT_FOLDER = click.Path(file_okay=False, writable=True, path_type=Path)
+METHODS_HELP = f"One of {', '.join(catalogue.BUILT_IN)}, an installed method, or MODULE:FUNCTION"
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 
 def _parse_options(
@@ -34,10 +39,27 @@ def _parse_options(
     return values
 
 
-_OPTIONS = (
+def _bundle(*options: Decorator) -> Decorator:
+    return lambda command: reduce(lambda wrapped, each: each(wrapped), reversed(options), command)
+
+
+folder_options = _bundle(
     click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path)),
-    click.option("--task", type=_INPUT_FILE, help="The task's constraints, as JSON."),
+    click.option("--task", type=INPUT_FILE, help="The task's constraints, as JSON."),
     click.option("--budget", type=int, metavar="N", help="Pick at most N photos."),
+    click.option(
+        "--metadata",
+        type=INPUT_FILE,
+        help="A GPX track, or a table of places and times, for untagged photos.",
+    ),
+    click.option(
+        "--timezone",
+        metavar="ZONE",
+        callback=parse_zone,
+        help="For clocks that name no zone and no place. [default: the task's, else UTC]",
+    ),
+)
+method_options = _bundle(
     click.option(
         "--purpose",
         type=click.Choice([each.value for each in Purpose]),
@@ -58,31 +80,36 @@ _OPTIONS = (
         callback=_parse_options,
         help="Any method's option; may be repeated.",
     ),
-    click.option(
-        "--metadata",
-        type=_INPUT_FILE,
-        help="A GPX track, or a table of places and times, for untagged photos.",
-    ),
-    click.option(
-        "--timezone",
-        metavar="ZONE",
-        callback=parse_zone,
-        help="For clocks that name no zone and no place. [default: the task's, else UTC]",
-    ),
-    click.option(
-        "--json",
-        "json_path",
-        type=_OUTPUT_FILE,
-        is_flag=False,
-        flag_value="-",
-        help="Write the result. With - or no file, print it.",
-    ),
-    click.option("--report", type=_OUTPUT_FILE, help="Write a self-contained HTML report."),
+)
+method_option = click.option(
+    "--method",
+    metavar="NAME",
+    callback=lambda context, option, name: name and known_method(name),
+    help=f"{METHODS_HELP}. [default: {DEFAULT_METHOD}]",
+)
+json_option = click.option(
+    "--json",
+    "json_path",
+    type=OUTPUT_FILE,
+    is_flag=False,
+    flag_value="-",
+    help="Write the result. With - or no file, print it.",
+)
+report_option = click.option(
+    "--report", type=OUTPUT_FILE, help="Write a self-contained HTML report."
 )
 
 
-def request_options(command: Callable[..., None]) -> Callable[..., None]:
-    return reduce(lambda wrapped, option: option(wrapped), reversed(_OPTIONS), command)
+def known_method(name: str) -> str:
+    """`module:function` is looked for in the current folder too, after the installed packages."""
+    try:
+        if ":" in name:
+            sys.path.append(str(Path.cwd()))
+            catalogue.register(name)
+        catalogue.entry_of(name)
+    except TaskError as error:
+        raise click.BadParameter(plain(error.problem)) from error
+    return name
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,10 +121,17 @@ class Request:
     zone: tzinfo | None
     typed_options: Mapping[str, float]
 
-    def check_options_apply(self, methods: Collection[str]) -> None:
-        for name in self.typed_options:
-            if OPTION_OWNERS[name] not in methods:
-                raise BadInput(f"{name} applies only with --method {OPTION_OWNERS[name]}")
+    def check_options_apply(self, methods: Collection[str], swept: Iterable[str] = ()) -> None:
+        for name in (*self.typed_options, *swept):
+            if not any(name in catalogue.entry_of(each).options for each in methods):
+                owner = catalogue.owner_of(name)
+                raise BadInput(f"{name} applies only with --method {owner}")
+
+    def check_outside(self, out: Path) -> None:
+        if out.resolve().is_relative_to(self.folder.resolve()):
+            raise BadInput(
+                "--out must lie outside the folder, or its files would be taken for photos"
+            )
 
     def load_photos(self, cache: Cache | None = None) -> list[Photo]:
         from selection.folder import load_folder
@@ -119,7 +153,7 @@ class Request:
 
 
 def read_request(given: Mapping[str, Any]) -> Request:
-    """`given` holds the values of `request_options`. Flags override the task file."""
+    """`given` holds the values of these options. Flags override the task file."""
     from selection.task_file import TaskFileError, read_task_file
 
     path, zone = given["task"], given["timezone"]
@@ -127,15 +161,15 @@ def read_request(given: Mapping[str, Any]) -> Request:
         task = read_task_file(path, zone=zone) if path else TaskSpec()
     except (TaskError, TaskFileError) as error:
         raise BadInput(f"{path}: {error}") from error
-    named = {name: given[name] for name in ("sigma", "tau") if given[name] is not None}
-    options = given["options"] | named
+    named = {name: given[name] for name in ("sigma", "tau") if given.get(name) is not None}
+    options = given.get("options", {}) | named
     flags = {name: given.get(name) for name in ("budget", "method", "purpose", "period")}
     try:
         task = replace(task, method_options={**task.method_options, **options})
         task = TaskSpec.from_json(
             task.to_json() | {name: value for name, value in flags.items() if value is not None}
         )
-        option_values(task)
+        catalogue.option_values(task)
     except TaskError as error:
         raise BadInput(str(error)) from error
     if flags["period"] and task.purpose is not Purpose.TIME_SERIES:

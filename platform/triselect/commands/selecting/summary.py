@@ -45,6 +45,7 @@ def echo_summary(run: Run) -> None:
         click.echo(f"Left out: {', '.join(left_out)}.")
     _echo_causes(run)
     _echo_sides(run)
+    _echo_structure(run)
 
 
 def echo_station_offer(photos: Iterable[Photo], task: TaskSpec) -> None:
@@ -95,3 +96,13 @@ def _echo_sides(run: Run) -> None:
         click.secho(f"Only unverified photos: {', '.join(weak)}.", fg="yellow")
     if missing:
         click.secho(f"Still missing: {', '.join(missing)}.", fg="yellow")
+
+
+def _echo_structure(run: Run) -> None:
+    if not (structure := run.selection.structure):
+        return
+    click.echo(structure.verdict)
+    for gap in structure.gaps:
+        spot = "" if gap.lat is None else f", at {gap.lat:.5f}, {gap.lon:.5f}"
+        between = " and ".join(gap.between)
+        click.secho(plain(f"  One more photo between {between}{spot}: {gap.why}."), fg="yellow")

@@ -1,0 +1,1 @@
+"""For research: scoring selections against a truth, and sweeping methods' settings."""
