@@ -31,6 +31,8 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_site.hostnam
 ALLOWED_HOSTS += env.text("ALLOWED_HOSTS").replace(",", " ").split()
 WORKER_THREADS = env.count("WORKER_THREADS", min(os.cpu_count() or 1, 8))
 WORKER_CACHE_MB = env.count("WORKER_CACHE_MB", 750)
+MODEL_MAX_MINUTES = env.count("MODEL_MAX_MINUTES", 30)
+MODEL_MAX_MEMORY_MB = env.count("MODEL_MAX_MEMORY_MB", 4000)
 WEB_UPLOADS_AT_ONCE = env.count("WEB_UPLOADS_AT_ONCE", 8 if env.text("S3_BUCKET") else 2)
 
 if _site.scheme == "https":
@@ -272,10 +274,6 @@ if not _redis:
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "queue"), "polling_interval": 0.04}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_IMPORTS = ["tasks_app.jobs", "triselect.background.worker"]
-CELERY_TASK_QUEUES = {
-    kind: {"exchange": kind, "routing_key": kind}
-    for kind in ("prepare", "prefilter", "viewpoints", "visual", "erase", "purge")
-}
 CELERY_TASK_DEFAULT_QUEUE = "prepare"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"

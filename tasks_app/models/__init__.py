@@ -7,6 +7,7 @@ from tasks_app.models.job import Heartbeat, Job
 from tasks_app.models.notice import Notice
 from tasks_app.models.pending_file import PendingFile
 from tasks_app.models.photo import Photo
+from tasks_app.models.reconstruction import ModelPreview, ModelSet
 from tasks_app.models.run import Handover, Run
 from tasks_app.models.series import Change, Frame
 from tasks_app.models.submission import Submission
@@ -29,6 +30,8 @@ __all__ = [
     "Invitation",
     "Job",
     "Membership",
+    "ModelPreview",
+    "ModelSet",
     "Notice",
     "Participation",
     "PendingFile",

@@ -19,6 +19,7 @@ class Job(models.Model):
         BLUR = "blur"
         ALIGN = "align"
         FILM = "film"
+        MODEL = "model"
 
     kind = models.CharField(max_length=12, choices=Kind)
     task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="jobs")

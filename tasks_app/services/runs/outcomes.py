@@ -17,6 +17,7 @@ from tasks_app.models import Job, Photo, Run, Task
 from tasks_app.models.photo import OUTCOME_FIELDS
 from tasks_app.services.base import scheduling
 from tasks_app.services.findings import assessments
+from tasks_app.services.reconstruction import sets
 from tasks_app.services.results import notifications
 from tasks_app.services.series import after_runs
 
@@ -83,6 +84,7 @@ def save_run(run: Run, selection: Selection, changes: Changes) -> None:
     run.coverage = [asdict(each) for each in selection.coverage]
     run.silhouette = selection.silhouette
     run.save()
+    sets.save(run.task_id, selection.structure)
     Job.objects.filter(task=run.task_id, turn=0, has_failed=True).delete()
     _settle(run, current_run=run, last_run_failed=False)
     assessments.after_run(run)

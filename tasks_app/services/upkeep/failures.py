@@ -18,5 +18,5 @@ def retry(jobs: QuerySet[Job]) -> int:
         elif job.run_id:
             scheduling.mark_changed(job.task_id)  # Its run is over, so a new one starts.
         else:
-            queue.enqueue(Job.Kind(job.kind), payload=job.payload)
+            queue.enqueue(Job.Kind(job.kind), task=job.task, payload=job.payload)
     return len(failed)

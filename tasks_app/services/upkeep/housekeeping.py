@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from tasks_app.models import Campaign, Heartbeat, Photo, Submission, Task
 from tasks_app.services.photos import blurring, pending, removal, uploads
+from tasks_app.services.reconstruction import previews
 from tasks_app.services.results import notifications
 from tasks_app.services.upkeep import orphans
 from tasks_app.services.webhooks import outbox
@@ -31,6 +32,7 @@ def tidy() -> None:
     outbox.forget_old()
     notifications.announce_ended_tasks()
     apply_retention()
+    previews.drop_outlived()
     blurring.ask_for_search()  # After an upgrade, a restore, or a time with no image model.
     # One of the 256 folders each time: every file is looked at about once a day.
     orphans.remove_in(f"{int(time.time() / TIDY_EVERY.total_seconds()) % 256:02x}")

@@ -33,6 +33,7 @@ LEFT_OUT = (
     "tasks_app.submission",
     "tasks_app.upload",
     "tasks_app.pendingfile",
+    "tasks_app.modelpreview",  # Its files are part of the cache.
 )
 
 

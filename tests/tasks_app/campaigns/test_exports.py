@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 from harness.needs import program
 from harness.photo_files import photo_bytes
-from tasks_app.exports import names, spool
+from selection import file_names
+from tasks_app.exports import spool
 from tasks_app.models import Photo
 from tasks_app.services.photos import records
 from tasks_app.spreadsheet_text import as_text, from_text
@@ -249,10 +250,10 @@ AWKWARD = ["../../x.jpg", "C:\\x.jpg", "CON.jpg", "x.JPG", "X.jpg", ".jpg", "é"
 @given(st.lists(st.sampled_from(AWKWARD) | st.text(max_size=12), max_size=12))
 def test_names_are_safe_and_unique(uploaded):
     wanted = [
-        (str(UUID(int=at << 64)), *names.photo_name(each, "jpeg"))
+        (str(UUID(int=at << 64)), *file_names.photo_name(each, "jpeg"))
         for at, each in enumerate(uploaded)
     ]
-    given_names = list(names.distinct(wanted))
+    given_names = list(file_names.distinct(wanted))
     assert len({each.casefold() for each in given_names}) == len(uploaded)
     for name in given_names:
         assert name.split() == [name] and len(name.encode()) < 200

@@ -14,7 +14,7 @@ import { sideKey } from "../words.js";
 const MARGIN_PX = 16;
 
 const container = byId("map");
-const map = createMap(container, { zoomSnap: 0.1 }).setView(page.target, 18);
+export const map = createMap(container, { zoomSnap: 0.1 }).setView(page.target, 18);
 const dots = new Dots().addTo(map);
 const halo = L.marker([0, 0], { icon: L.divIcon({ className: "halo", iconSize: [26, 26] }), interactive: false, keyboard: false });
 const drawCoverage = coverageView(map, { onChoose: chooseSide });

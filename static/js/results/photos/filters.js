@@ -7,7 +7,7 @@ import { allPhotos, on, page, store } from "../state/store.js";
 import { activeFilters, clearFilters, setView, shown, view, volunteerKey } from "../state/view.js";
 import { MARKS, STANDINGS, sideChoices } from "../words.js";
 
-const PANELS = { map: "photos", photos: "photos", review: "photos", charts: "charts", people: "people" };
+const PANELS = { map: "photos", photos: "photos", review: "photos", charts: "charts", model: "model", people: "people" };
 const form = byId("filters");
 const tabs = [...document.querySelectorAll("[data-tab]")];
 const narrow = matchMedia("(max-width: 50rem)");
@@ -25,7 +25,7 @@ function drawTabs() {
   const current = wanted === "map" && !narrow.matches ? "photos" : wanted;
   byId("results").dataset.showing = current;
   for (const tab of tabs) tab.ariaCurrent = `${tab.dataset.tab === current}`;
-  for (const panel of new Set(Object.values(PANELS))) byId(`${panel}-panel`).hidden = panel !== PANELS[current];
+  for (const panel of document.querySelectorAll(".side > section")) panel.hidden = panel.id !== `${PANELS[current]}-panel`;
 }
 
 function drawChoices() {

@@ -5,7 +5,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID, uuid4
@@ -42,6 +42,8 @@ class Handler:
     run: Callable[[Job], None]
     give_up: Callable[[Job], object] = lambda job: None
     max_seconds: float = math.inf
+    # It waits for a process of its own, for minutes, so it has a thread that no other job needs.
+    runs_apart: bool = False
 
 
 class _Turnstile:
@@ -51,6 +53,9 @@ class _Turnstile:
         self._entry = threading.Lock()
         self._idle = threading.Condition()
         self._running = 0
+
+    def admit(self, job: Job) -> AbstractContextManager[None]:
+        return self.alone() if job.attempts else self.shared()
 
     @contextmanager
     def shared(self) -> Iterator[None]:
@@ -84,7 +89,7 @@ def work_once(kind: str, handler: Handler) -> bool:
             if job.is_heavy and not _heavy_job.acquire(blocking=False):
                 continue
             try:
-                with _turnstile.alone() if job.attempts else _turnstile.shared():
+                with nullcontext() if handler.runs_apart else _turnstile.admit(job):
                     if _claim(job):
                         return _attempt(job, handler)
             finally:
