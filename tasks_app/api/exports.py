@@ -12,10 +12,11 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from selection import file_names
 from tasks_app.access import Role
 from tasks_app.api.base import validated
 from tasks_app.api.photos import FileView
-from tasks_app.exports import archive, geopackage, kmz, names, odm, pictures, tables, workbook
+from tasks_app.exports import archive, geopackage, kmz, odm, pictures, tables, workbook
 from tasks_app.exports.contents import Export, Which
 from tasks_app.exports.finding_table import findings_layer
 from tasks_app.exports.layers import Layer
@@ -97,7 +98,7 @@ class Download(FileView):
         which = Which(validated(ExportQuerySerializer, request.query_params)["photos"])
         form = KINDS[kind]
         export = Export(scope, which, blurs_people=form.blurs)
-        title = names.safe_stem(scope.title, "photos")
+        title = file_names.safe_stem(scope.title, "photos")
         # Browsers take the second name. `curl -OJ` reads only the first, which has to be ASCII.
         plain, exact = (
             form.file_name.format(title=each, which=which)

@@ -11,8 +11,9 @@ from django.core.files.storage import default_storage
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from selection import file_names
 from selection.imaging import UnreadablePhoto
-from tasks_app.exports import copies, names, odm, tables
+from tasks_app.exports import copies, names, odm, photogrammetry, tables
 from tasks_app.exports.contents import Export
 from tasks_app.exports.finding_table import findings_layer
 from tasks_app.exports.layers import Record
@@ -43,13 +44,15 @@ def _members(export: Export) -> Iterator[Member]:
         with original:
             chunks = original.chunks(CHUNK_BYTES)
             yield Member(str(photo.path), chunks, size_bytes=photo.size_bytes or 0)
-            if photo.format in names.COPIED_FORMATS:
+            if photo.format in file_names.COPIED_FORMATS:
                 try:
                     copy = copies.jpeg_copy(original)
                 except UnreadablePhoto:
                     uncopied.append(str(photo.path))
                 else:
                     yield Member(names.image_path(photo.folder, photo.name), [copy])
+    for name, content in photogrammetry.files(export):
+        yield Member(name, [content])
     for name, lines in _lists(export, now, uncopied):
         yield Member(name, lines, is_text=True)
 

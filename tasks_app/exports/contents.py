@@ -123,8 +123,10 @@ class Export:
             "pk",
         )
         rows = Spool(rows_of(photos, (each.task for each in self.tasks), self.folders))
-        wanted = Spool((row.id, *names.photo_name(row.uploaded_name, row.format)) for row in rows)
-        return rows, Spool(names.distinct(wanted))
+        wanted = Spool(
+            (row.id, *file_names.photo_name(row.uploaded_name, row.format)) for row in rows
+        )
+        return rows, Spool(file_names.distinct(wanted))
 
 
 def rows_of(

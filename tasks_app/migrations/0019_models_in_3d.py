@@ -1,7 +1,16 @@
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 import tasks_app.models.task
+
+
+def select_again_for_3d(apps: Apps, schema_editor: object) -> None:
+    """Only a run can say how a set hangs together."""
+    tasks = apps.get_model("tasks_app", "Task")._base_manager
+    tasks.filter(purpose="3d-model", current_run__isnull=False).update(
+        revision=models.F("revision") + 1
+    )
 
 
 class Migration(migrations.Migration):
@@ -99,4 +108,5 @@ class Migration(migrations.Migration):
                 choices=tasks_app.models.task.method_choices, default="triselect", max_length=100
             ),
         ),
+        migrations.RunPython(select_again_for_3d, migrations.RunPython.noop),
     ]

@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from tasks_app.models import Campaign, Heartbeat, Photo, Submission, Task
+from tasks_app.services.campaigns import daily
 from tasks_app.services.photos import blurring, pending, removal, uploads
 from tasks_app.services.reconstruction import previews
 from tasks_app.services.results import notifications
@@ -31,6 +32,7 @@ def tidy() -> None:
     Submission.objects.filter(created_at__lt=now - REPEATS_KNOWN_FOR).delete()
     outbox.forget_old()
     notifications.announce_ended_tasks()
+    daily.post_due()
     apply_retention()
     previews.drop_outlived()
     blurring.ask_for_search()  # After an upgrade, a restore, or a time with no image model.
