@@ -9,8 +9,8 @@ def image_path(folder: str, name: str) -> str:
 
 def jpeg_path(folder: str, name: str) -> str:
     """For a re-encoded copy, whatever the original's format."""
-    is_jpeg = name.lower().endswith((_COPY_SUFFIX, ".jpeg"))
-    return image_path(folder, name if is_jpeg else name + _COPY_SUFFIX)
+    is_jpeg = name.lower().endswith((COPY_SUFFIX, ".jpeg"))
+    return image_path(folder, name if is_jpeg else name + COPY_SUFFIX)
 
 
 def original_path(folder: str, name: str, photo_format: str | None) -> str:
