@@ -1,5 +1,6 @@
 """Where a volunteer should stand next."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.utils import timezone
@@ -9,20 +10,24 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from selection.geo import Point
+from selection.geo import Point, wrap_longitude
 from selection.metadata.view import true_heading
 from selection.prefilter import HAND_HEIGHT_M
-from selection.side_names import side_direction
+from selection.sectors import compass_point
+from selection.side_names import side_direction, side_name
+from selection.sides import SideKind
 from selection.wording import clock, metres
 from tasks_app.access import Scope
 from tasks_app.api.base import reused, validated
 from tasks_app.api.fields import Number
 from tasks_app.api.intake import SenderView
+from tasks_app.api.keep_out import KeepOutSerializer, area_json
 from tasks_app.api.task_serializers import CoverageSerializer
 from tasks_app.models import Task
 from tasks_app.services.guiding import guidance, targets
-from tasks_app.services.guiding.guidance import Guidance, Spot, State
+from tasks_app.services.guiding.guidance import Guidance, State
 from tasks_app.services.guiding.needs import Needs, hand_band
+from tasks_app.services.guiding.planning import Stop
 from tasks_app.services.people import volunteers
 
 
@@ -39,7 +44,14 @@ class PositionSerializer(serializers.Serializer[Any]):
 class ReportSerializer(serializers.Serializer[Any]):
     task = serializers.UUIDField()
     bearing_deg = Number(
-        min_value=0, max_value=360, allow_null=True, help_text="Null stands for the whole place."
+        min_value=0,
+        max_value=360,
+        allow_null=True,
+        default=None,
+        help_text="Null, with no `sector`, stands for the whole place.",
+    )
+    sector = serializers.IntegerField(
+        min_value=0, allow_null=True, default=None, help_text="Two walls can share a bearing."
     )
 
 
@@ -57,6 +69,7 @@ class AskingSerializer(PositionSerializer):
         child=ReportSerializer(), required=False, max_length=100, help_text="Reports to take back."
     )
     offer_again = serializers.BooleanField(required=False, help_text="Takes every report back.")
+    around = serializers.BooleanField(required=False, help_text="Also list the nearest tasks.")
 
 
 class PlaceSerializer(serializers.Serializer[Any]):
@@ -69,6 +82,9 @@ class NearbyTaskSerializer(serializers.Serializer[Any]):
     title = serializers.CharField(source="task.title")
     lat = serializers.FloatField(source="task.lat")
     lon = serializers.FloatField(source="task.lon")
+    shape = serializers.JSONField(source="task.shape", allow_null=True)
+    station = serializers.JSONField(source="task.station", allow_null=True)
+    distance_m = serializers.FloatField(help_text="From its shape.")
     summary = serializers.CharField()
     needs_photos = serializers.BooleanField(help_text="It is open, with a side left for them.")
 
@@ -81,6 +97,8 @@ class TargetSerializer(serializers.Serializer[Any]):
     title = serializers.CharField()
     lat = serializers.FloatField()
     lon = serializers.FloatField()
+    shape = serializers.JSONField(allow_null=True)
+    station = serializers.JSONField(allow_null=True)
 
 
 class WaypointSerializer(serializers.Serializer[Any]):
@@ -91,6 +109,17 @@ class WaypointSerializer(serializers.Serializer[Any]):
     lat = serializers.FloatField()
     lon = serializers.FloatField()
     within_m = serializers.FloatField(help_text="This close to the point is close enough.")
+    kind = serializers.CharField(help_text=", ".join(f"`{each}`" for each in SideKind))
+    name = serializers.CharField(help_text="Such as `north wall`, in the reader's language.")
+    heading_deg = serializers.FloatField(help_text="Which way to face from there.")
+    face = PlaceSerializer(help_text="What to aim at.")
+    fits = serializers.BooleanField(help_text="False if there is no room to get it all in.")
+    way = PlaceSerializer(
+        many=True,
+        help_text="The corners to walk through, from the volunteer or from the spot before. "
+        "A long way through a town has only its first stage.",
+    )
+    way_m = serializers.FloatField(help_text="How far the whole walk is.")
     target = TargetSerializer()
 
 
@@ -110,6 +139,8 @@ class GuidanceSerializer(serializers.Serializer[Any]):
     )
     band = serializers.IntegerField(help_text="The ring that a hand-held photo counts for.")
     route = WaypointSerializer(many=True, help_text="The first is claimed; the rest follow it.")
+    keep_out = KeepOutSerializer(many=True, help_text="Those near the volunteer or the route.")
+    around = NearbyTaskSerializer(many=True, required=False)
     expires_at = serializers.DateTimeField(allow_null=True, help_text="When the claim ends.")
     declination_deg = serializers.FloatField(help_text="Add it to a magnetic heading.")
 
@@ -137,9 +168,13 @@ class Guide(SenderView):
             for side in asked.get(name, []):
                 # A report made with no signal may name a task that has gone since.
                 if task := guidance.tasks_of(scope).filter(pk=side["task"]).first():
-                    act(volunteer, task, side["bearing_deg"])
+                    act(volunteer, task, side["bearing_deg"], side["sector"])
         found = guidance.guide(volunteer, scope, asked["position"], asked.get("task"))
-        return Response(_described(found, scope, asked["position"]))
+        answer = _described(found, scope, asked["position"])
+        if asked.get("around") and asked["position"]:
+            near = targets.nearest(volunteer, scope, asked["position"], targets.TARGETS_AROUND)
+            answer["around"] = [*map(reused(NearbyTaskSerializer).to_representation, near)]
+        return Response(answer)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, **ids: str) -> Response:
@@ -161,7 +196,8 @@ def _described(found: Guidance, scope: Scope, position: Point | None) -> dict[st
         "descriptions": _descriptions(found, scope),
         "coming": sorted(needs.coming & needs.wanted) if needs else [],
         "band": hand_band(needs.spec) if needs else 0,
-        "route": [_waypoint(spot) for spot in found.route],
+        "route": [_waypoint(stop) for stop in found.route],
+        "keep_out": [area_json(area) for area in found.keep_out],
         "expires_at": found.expires_at,
         "declination_deg": true_heading(0, position, timezone.now()) if position else 0,
     }
@@ -169,23 +205,46 @@ def _described(found: Guidance, scope: Scope, position: Point | None) -> dict[st
 
 def _descriptions(found: Guidance, scope: Scope) -> dict[str, str]:
     """The scope's own was shown with the terms."""
-    needs = filter(None, [found.needs, *(spot.needs for spot in found.route)])
+    needs = filter(None, [found.needs, *(stop.errand.needs for stop in found.route)])
     texts = {str(each.task.pk): each.task.description for each in needs}
     return {pk: text for pk, text in texts.items() if text not in ("", scope.description)}
 
 
-def _waypoint(spot: Spot) -> dict[str, Any]:
-    task, (lat, lon) = spot.needs.task, spot.point
+def _waypoint(stop: Stop) -> dict[str, Any]:
+    errand, spot = stop.errand, stop.spot
+    task, spec = errand.needs.task, errand.needs.spec
     return {
         "task": task.pk,
-        "sector": spot.sector,
-        "bearing_deg": spot.bearing_deg,
-        "side": _(side_direction(spot.sector, spot.needs.spec)),
-        "lat": round(lat, 7),
-        "lon": round(lon, 7),
+        "sector": errand.sector,
+        "bearing_deg": errand.side.bearing_deg,
+        "side": _(side_direction(errand.sector, spec)),
+        **_place(spot.point),
         "within_m": round(spot.within_m, 1),
-        "target": {"title": task.title, "lat": task.lat, "lon": task.lon},
+        "kind": errand.kind,
+        "name": _side_name(errand.sector, errand.needs),
+        "heading_deg": round(spot.heading_deg, 1) % 360,
+        "face": _place(spot.face),
+        "fits": spot.fits,
+        "way": [*map(_place, stop.way.corners)],
+        "way_m": round(stop.way.length_m),
+        "target": {
+            name: getattr(task, name) for name in ("title", "lat", "lon", "shape", "station")
+        },
     }
+
+
+def _place(point: Point) -> dict[str, float]:
+    return {"lat": round(point[0], 7), "lon": round(wrap_longitude(point[1]), 7)}
+
+
+def _side_name(sector: int, needs: Needs) -> str:
+    """Without its heights, as everyone on foot is in one band."""
+    return side_name(
+        sector,
+        0,
+        replace(needs.spec, height_bands=1) if needs.spec.height_bands > 1 else needs.spec,
+        _,
+    )
 
 
 def _message(found: Guidance, scope: Scope) -> str:
@@ -198,10 +257,18 @@ def _message(found: Guidance, scope: Scope) -> str:
         case State.UNREACHABLE:
             return _("Only the sides that you can't get to are left. Thank you!")
         case State.COMPLETE:
+            if needs and needs.spec.station and isinstance(scope, Task):
+                return needs.coverage.summary
             if needs and not needs.coverage.is_complete:
                 return _("Every side is covered from here. The rest needs another height")
             return _("Every side is covered. Thank you!")
     assert needs is not None
+    if station := needs.spec.station:
+        text = _("Stand at %(title)s and face %(direction)s")
+        return text % {
+            "title": needs.task.title,
+            "direction": _(compass_point(station.heading_deg)),
+        }
     directions = (side_direction(each, needs.spec) for each in sorted(needs.open_to_them))
     sides = [_(each) for each in dict.fromkeys(directions)]
     if len(sides) > 3:

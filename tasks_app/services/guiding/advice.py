@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from selection.prefilter import Status
 from selection.results import USABLE_OUTCOMES, Outcome
-from selection.side_names import side_direction
+from selection.side_names import side_direction, side_name
 from tasks_app.models import Photo
 from tasks_app.services.photos.verdicts import (
     WordedVerdict,
@@ -44,6 +44,9 @@ def advice_on(photo: Photo, verdict: WordedVerdict, is_first: bool) -> Advice:
         badge = _("Selected") if outcome == Outcome.SELECTED else _("Received")
         if not photo.faces_target:
             return Advice("warn", badge, _("The camera pointed away. Face the target and retake"))
+        if is_first and photo.sector is not None and photo.task.side_count:
+            name = side_name(photo.sector, photo.band or 0, photo.task.spec(), _)
+            return Advice("good", badge, _("First photo of the %(name)s") % {"name": name})
         if is_first and photo.sector is not None:
             side = _(side_direction(photo.sector, photo.task.spec()))
             return Advice("good", badge, _("First photo of the %(side)s side") % {"side": side})

@@ -20,6 +20,8 @@ from tasks_app.services.results.coverage import Coverage, of_tasks
 # A photo that is still unjudged after this long is not counted on.
 PHOTO_ON_ITS_WAY = timedelta(minutes=10)
 NEWEST_PHOTOS_COUNTED = 200
+GIVEN_UP_AFTER = 3
+_WANTING = (SectorState.MISSING, SectorState.WEAK)
 
 
 @dataclass
@@ -29,7 +31,7 @@ class Needs:
     task: Task
     coverage: Coverage
     wanted: set[int]
-    others_going: Counter[int] = field(default_factory=Counter)
+    going: dict[int, set[UUID | None]] = field(default_factory=lambda: defaultdict(set))  # Others.
     others_barred: Counter[int] = field(default_factory=Counter)
     barred: set[int] = field(default_factory=set)  # They said that they cannot get there.
     coming: set[int] = field(default_factory=set)  # Someone's photo is being checked.
@@ -42,7 +44,14 @@ class Needs:
 
     @property
     def open_to_them(self) -> set[int]:
-        return self.wanted - self.barred - self.just_taken
+        return self.wanted - self.barred - self.just_taken - self.given_up
+
+    @property
+    def given_up(self) -> set[int]:
+        """Walls that several people could not get to, such as those behind a locked gate."""
+        if self.spec.shape is None or self.spec.station:
+            return set()
+        return {sector for sector, count in self.others_barred.items() if count >= GIVEN_UP_AFTER}
 
 
 def hand_band(spec: TaskSpec) -> int:
@@ -57,21 +66,19 @@ def needs_of(tasks: Sequence[Task], volunteer: Volunteer) -> list[Needs]:
     }
     ids, now = [pk for pk, needs in by_task.items() if needs.wanted], timezone.now()
     claims = SectorClaim.objects.filter(task__in=ids, expires_at__gt=now)
-    going: dict[tuple[UUID, int], set[UUID | None]] = defaultdict(set)
+    claims = claims.exclude(volunteer=volunteer)
     for task_id, sector, who in claims.values_list("task", "sector", "volunteer"):
-        going[task_id, sector].add(who)
+        by_task[task_id].going[sector].add(who)
     for task_id, sector, sender in _photos_on_their_way(by_task, ids):
-        going[task_id, sector].add(sender)
         by_task[task_id].coming.add(sector)
         if sender == volunteer.pk:
             by_task[task_id].just_taken.add(sector)
-    for (task_id, sector), people in going.items():
-        by_task[task_id].others_going[sector] = len(people - {volunteer.pk})
-    reports = SectorReport.objects.filter(task__in=ids)
-    for task_id, bearing_deg, who in reports.values_list("task", "bearing_deg", "volunteer"):
-        needs = by_task[task_id]
-        sector = sectors.sector_at(bearing_deg, needs.spec)
-        if who == volunteer.pk:
+        else:
+            by_task[task_id].going[sector].add(sender)
+    for report in SectorReport.objects.filter(task__in=ids):
+        needs = by_task[report.task_id]
+        sector = report.side(needs.spec)
+        if report.volunteer_id == volunteer.pk:
             needs.barred.add(sector)
         else:
             needs.others_barred[sector] += 1
@@ -84,7 +91,7 @@ def needs_of(tasks: Sequence[Task], volunteer: Volunteer) -> list[Needs]:
 
 def _wanted_sectors(covered: Coverage) -> set[int]:
     ring = covered.rings[hand_band(covered.spec)]
-    return {sector for sector, state in enumerate(ring) if state != SectorState.COVERED}
+    return {sector for sector, state in enumerate(ring) if state in _WANTING}
 
 
 def _photos_on_their_way(
@@ -101,6 +108,6 @@ def _photos_on_their_way(
         record, spec = photo.record(), by_task[photo.task_id].spec
         spot = sectors.place(record, spec)
         counts = spot.band == hand_band(spec) and not spot.points_away
-        if spot.sector is not None and counts and not judge(record, spec).failed:
-            found.append((photo.task_id, spot.sector, photo.volunteer_id))
+        if counts and not judge(record, spec).failed:
+            found += [(photo.task_id, sector, photo.volunteer_id) for sector in spot.sectors]
     return found

@@ -2,19 +2,21 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from selection.geo import Point, east_north
+from selection.geo import Point
 from tasks_app.access import Scope, public_tasks
 from tasks_app.models import Task, Volunteer
 from tasks_app.models.task import taking_photos_now
 from tasks_app.services.guiding.guidance import tasks_of
 from tasks_app.services.guiding.needs import needs_of
+from tasks_app.services.photos.nearby import least_distance_m
+from tasks_app.services.results.coverage import with_runs
 
 # The page rounds its position to about 100 m, so it needs more than it shows.
-MOST_TARGETS = 50
+MOST_TARGETS = 100
+TARGETS_AROUND = 30  # For an exact position.
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Target:
     task: Task
     summary: str
     needs_photos: bool
+    distance_m: float
 
 
 def wanting_photos() -> QuerySet[Task]:
@@ -29,15 +32,21 @@ def wanting_photos() -> QuerySet[Task]:
     return public_tasks().exclude(starts_at__gt=timezone.now())
 
 
-def nearest(volunteer: Volunteer, scope: Scope, position: Point) -> list[Target]:
-    rows = list(tasks_of(scope).values_list("pk", "lat", "lon"))
-    away_m = np.hypot(*east_north(position, [row[1:] for row in rows]).T)
-    ids = [rows[at][0] for at in away_m.argsort()[:MOST_TARGETS]]
-    found = Task.objects.select_related("current_run").in_bulk(ids)
+def nearest(
+    volunteer: Volunteer, scope: Scope, position: Point, most: int = MOST_TARGETS
+) -> list[Target]:
+    """By the distance from their shapes."""
+    near = tasks_of(scope).order_by(least_distance_m(position))
+    ids = list(near.values_list("pk", flat=True)[:most])
+    found = with_runs(Task.objects.filter(pk__in=ids))
     open_ids = set(taking_photos_now(Task.objects.filter(pk__in=ids)).values_list("pk", flat=True))
-    return [
+    targets = [
         Target(
-            each.task, each.coverage.summary, each.task.pk in open_ids and bool(each.open_to_them)
+            each.task,
+            each.coverage.summary,
+            each.task.pk in open_ids and bool(each.open_to_them),
+            round(each.spec.distance_m(position), 1),
         )
-        for each in needs_of([found[pk] for pk in ids if pk in found], volunteer)
+        for each in needs_of(list(found), volunteer)
     ]
+    return sorted(targets, key=lambda each: each.distance_m)

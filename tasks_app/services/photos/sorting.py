@@ -269,7 +269,7 @@ def task_for(
     """None leaves the photo in the campaign's tray."""
     # Closed tasks are among them, or their late photos would go to the building next door.
     tasks = campaign.tasks.all()
-    ids = [guided_to] if guided_to else []
+    ids: list[UUID | str] = [guided_to] if guided_to else []
     if record.position:
         error_m = record.accuracy_m or TYPICAL_GPS_ERROR_M
         near = tasks.alias(away_m=least_distance_m(record.position))

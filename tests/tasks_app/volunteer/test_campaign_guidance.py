@@ -10,7 +10,7 @@ from selection.geo import destination
 from selection.records import PhotoRecord
 from tasks_app.models import Campaign, SectorClaim, SectorReport, Task
 from tasks_app.services import tasks
-from tasks_app.services.guiding import guidance
+from tasks_app.services.guiding import guidance, likeliest
 from tasks_app.services.photos import sorting
 from tests.support.web import TARGET, api_url, client_of, make_task, volunteer_in
 from tests.tasks_app.volunteer.test_guidance import NORTH, ask, building, cover, sent_to
@@ -125,14 +125,15 @@ def test_someone_far_outside_costs_only_the_nearest_tasks(campaign, loaded):
     houses = town(campaign, 15)
     spot = sent_to(volunteer_in(campaign), campaign, destination(TARGET, 315, 5000))
     assert spot["task"] == str(houses[0].pk)
-    assert len(loaded) <= 2 * guidance.TASKS_AT_ONCE
+    assert len(loaded) <= 2 * likeliest.TASKS_AT_ONCE
 
 
 def test_a_claim_holds_against_many_tasks_that_are_only_a_little_nearer(campaign):
     town(campaign, 8)
     client = volunteer_in(campaign)
     first = sent_to(client, campaign, destination(TARGET, 315, 5000))
-    assert sent_to(client, campaign, destination(TARGET, 135, 5000)) == first
+    later = sent_to(client, campaign, destination(TARGET, 135, 5000))
+    assert (later["task"], later["sector"]) == (first["task"], first["sector"])
 
 
 def test_finished_tasks_are_not_loaded(campaign, loaded):

@@ -67,7 +67,8 @@ def test_a_claim_holds_through_gps_noise_and_writes_nothing(task):
     first = ask(client, task, destination(TARGET, 20, 60))
     with CaptureQueriesContext(connection) as queries:
         again = ask(client, task, destination(TARGET, 27, 60))
-    assert (again["route"][0], again["expires_at"]) == (first["route"][0], first["expires_at"])
+    assert again["route"][0]["sector"] == first["route"][0]["sector"]
+    assert again["expires_at"] == first["expires_at"]
     assert all(each["sql"].startswith("SELECT") for each in queries)
 
 
