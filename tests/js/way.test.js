@@ -4,7 +4,7 @@ import { test } from "node:test";
 import "./page.js";
 import { instructionFor } from "../../static/js/volunteer/guidance/instruction.js";
 import { areaAt } from "../../static/js/volunteer/guidance/keep-out.js";
-import { wayLeft } from "../../static/js/volunteer/guidance/way.js";
+import { wayLeft, wayTo } from "../../static/js/volunteer/guidance/way.js";
 
 const METRES_PER_DEGREE = 111_195;
 // On the equator and across the antimeridian.
@@ -17,7 +17,12 @@ test("the arrow points at the next corner, and the distance counts every leg", (
   const left = (...place) => wayLeft(at(...place), CORNERS, CORNERS[3]);
   assert.deepEqual([left(-20, 10).next, Math.round(left(-20, 10).metres)], [CORNERS[1], 90]);
   assert.deepEqual([left(-20, 28).next, left(0, 32).next, left(21, 10).next], [CORNERS[2], CORNERS[2], CORNERS[3]]);
-  assert.deepEqual(left(0, 32).corners.slice(1), CORNERS.slice(2));
+  assert.deepEqual(left(0, 32).corners.slice(2), CORNERS.slice(2));
+});
+
+test("someone who has strayed is led back to the way, not across to its next corner", () => {
+  const { next } = wayLeft(at(-40, 10), CORNERS, CORNERS[3]);
+  assert.ok(wayTo(next, at(-20, 10)).metres < 0.1);
 });
 
 test("a way that stops short of the spot is not drawn on to it", () => {

@@ -4,7 +4,7 @@ import { setText } from "../../shared/dom.js";
 import { deadline } from "../sending/link.js";
 import { page, recall, remember } from "../session.js";
 import { distance, fill, gettext } from "../text.js";
-import { linesOf, metresToLegs, offsetOf, wayTo } from "./way.js";
+import { linesOf, metresToLines, offsetOf, wayTo } from "./way.js";
 
 const WARNING_M = 10;
 const MOST_DOUBT_M = 20; // A vague position widens the warning, by this much at most.
@@ -53,7 +53,7 @@ export function areaAt(fix, among) {
   const measured = among.map(({ label, shape }) => {
     const rings = linesOf(shape);
     if (wayTo(fix, rings[0][0]).metres > FLAT_WITHIN_M) return { metres: Infinity };
-    return { label, metres: isWithin(fix, rings) ? 0 : Math.min(...rings.flatMap((ring) => metresToLegs(fix, ring))) };
+    return { label, metres: isWithin(fix, rings) ? 0 : metresToLines(fix, rings) };
   });
   const reach = WARNING_M + Math.min(fix.accuracy_m, MOST_DOUBT_M);
   return measured.filter((area) => area.metres <= reach).sort((a, b) => a.metres - b.metres)[0];

@@ -43,7 +43,7 @@ const spots = () => route.guidance?.route ?? [];
 /** The target that they chose, while no spot at it is known: with no signal, it stays that way. */
 export function unguidedTarget() {
   if (newPlace) return { title: newPlace.title || gettext("New place"), lat: newPlace.body.lat, lon: newPlace.body.lon };
-  if (spots().some((spot) => spot.task === chosen)) return undefined;
+  if (route.guidance?.task === chosen || spots().some((spot) => spot.task === chosen)) return undefined;
   return route.around.find((target) => target.id === chosen);
 }
 
@@ -61,9 +61,11 @@ export function currentTarget() {
   return unguidedTarget() ?? (guidance?.task ? { id: guidance.task, title: guidance.title } : undefined);
 }
 
-/** The route's corners as far as `spot`. Each spot's way starts at the one before it. */
+/** The route's corners as far as `spot`, or none on open ground. Each spot's way starts at the one before it. */
 export function cornersTo(spot) {
-  return spots().slice(0, spots().indexOf(spot) + 1).flatMap((each) => each.way ?? []);
+  const upToIt = spots().slice(0, spots().indexOf(spot) + 1);
+  const hasObstacles = upToIt.some(({ target, way }) => target.shape || way?.length > 2);
+  return hasObstacles ? upToIt.flatMap(({ way }) => way) : [];
 }
 
 function save() {

@@ -7,7 +7,7 @@ import { openSheet } from "../sheets.js";
 import { distance, gettext } from "../text.js";
 import { chooseTarget, route } from "./route.js";
 import { currentFix } from "./sensors.js";
-import { linesOf, metresToLegs, wayTo } from "./way.js";
+import { linesOf, metresToLines, wayTo } from "./way.js";
 
 const MOST_OFFERED = 12;
 const WHAT_NEXT = gettext("What will you photograph?");
@@ -17,7 +17,7 @@ let opening = 0; // Counts the times that the sheet was opened, so that a late l
 /** To a footprint's nearest wall or a line's nearest point. */
 function metresTo(place, target) {
   if (!target.shape) return wayTo(place, target).metres;
-  return Math.min(...linesOf(target.shape).flatMap((corners) => metresToLegs(place, corners)));
+  return metresToLines(place, linesOf(target.shape));
 }
 
 /** Nearest first, each with its `metres`. */

@@ -4,6 +4,7 @@ import { el } from "../../shared/dom.js";
 const EARTH_RADIUS_M = 6_371_000;
 const SAME_STREET_M = 1;
 const AT_CORNER_M = 3;
+const ON_THE_WAY_M = 10; // GPS wanders this far in a street.
 export const RADIANS = Math.PI / 180;
 
 export function degreesFromNorth(east, north) {
@@ -39,16 +40,33 @@ export function linesOf({ type, coordinates }) {
   return lines.map((line) => line.map(([lon, lat]) => ({ lat, lon })));
 }
 
-/** For each leg of a line through `corners`, how far `place` is from it. */
-export function metresToLegs(place, corners) {
+/** For each leg of a line through `corners`: how far `place` is from it, and at what share of its length. */
+function nearestOnLegs(place, corners) {
   const offsets = corners.map((corner) => offsetOf(place, corner));
   return offsets.slice(1).map(([east, north], at) => {
     const [fromEast, fromNorth] = offsets[at];
     const [runEast, runNorth] = [east - fromEast, north - fromNorth];
-    const share = -(fromEast * runEast + fromNorth * runNorth) / (runEast ** 2 + runNorth ** 2 || 1);
-    const along = Math.min(1, Math.max(0, share));
-    return Math.hypot(fromEast + along * runEast, fromNorth + along * runNorth);
+    const along = -(fromEast * runEast + fromNorth * runNorth) / (runEast ** 2 + runNorth ** 2 || 1);
+    const share = Math.min(1, Math.max(0, along));
+    return { share, metres: Math.hypot(fromEast + share * runEast, fromNorth + share * runNorth) };
   });
+}
+
+/** To the nearest point of any of the `lines`. */
+export function metresToLines(place, lines) {
+  const legs = lines.flatMap((corners) => nearestOnLegs(place, corners));
+  return legs.reduce((least, leg) => Math.min(least, leg.metres), Infinity);
+}
+
+/** The `corners` from their point that is nearest to `place`. Cutting to the next one might cross a building. */
+function rejoined(place, corners) {
+  const legs = nearestOnLegs(place, corners);
+  const gap = metresToLines(place, [corners]);
+  // A way may go out and come back along one street. The later leg saves the walk.
+  const at = legs.findLastIndex((leg) => leg.metres <= gap + SAME_STREET_M);
+  const [from, to, { share }] = [corners[at], corners[at + 1], legs[at]];
+  const nearest = { lat: from.lat + share * (to.lat - from.lat), lon: from.lon + share * shortestTurn(from.lon, to.lon) };
+  return [nearest, ...corners.slice(at + 1)];
 }
 
 /**
@@ -56,14 +74,12 @@ export function metresToLegs(place, corners) {
  * to draw, the one to head for `next`, and the `metres` to the spot.
  */
 export function wayLeft(place, corners, spot) {
-  const gaps = metresToLegs(place, corners);
-  // A way may go out and come back along one street. The later leg saves the walk.
-  const leg = gaps.findLastIndex((gap) => gap <= Math.min(...gaps) + SAME_STREET_M);
-  const ahead = leg < 0 ? [spot] : corners.slice(leg + 1);
+  const ahead = corners.length < 2 ? [spot] : rejoined(place, corners);
+  const isBehindThem = (corner, at) => wayTo(place, corner).metres <= (at ? AT_CORNER_M : ON_THE_WAY_M);
   const line = [place, ...ahead, spot];
   return {
     corners: [place, ...ahead],
-    next: ahead.find((corner) => wayTo(place, corner).metres > AT_CORNER_M) ?? spot,
+    next: ahead.find((corner, at) => !isBehindThem(corner, at)) ?? spot,
     metres: line.slice(1).reduce((sum, corner, at) => sum + wayTo(line[at], corner).metres, 0),
   };
 }
