@@ -22,6 +22,7 @@ SOURCES = {
         "tasks_app/**/*.py",
         "templates/*.html",
         "templates/parts/map.html",
+        "templates/publishing/*.html",
         "templates/volunteer/*.html",
     ],
     "djangojs": ["static/js/*.js", "static/js/shared/*.js", "static/js/volunteer/**/*.js"],
