@@ -18,6 +18,7 @@ import pycolmap
 from selection.progress import Progress
 from selection.reconstruction.placing import place
 from selection.reconstruction.workspace import Camera, Preview, Shot, Workspace
+from selection.sectors import STEEP_PITCH_DEG
 from selection.structure import MIN_MODEL_PHOTOS
 
 MAX_FEATURES = 4000
@@ -143,9 +144,10 @@ def _put_in_place(
 
 def _camera(photo_id: str, image: pycolmap.Image) -> Camera:
     east, north, _ = image.projection_center().tolist()
-    # From its right, which is level even when the camera looks straight down.
-    right = image.cam_from_world().rotation.matrix()[0]
-    heading_deg = (math.degrees(math.atan2(right[0], right[1])) - 90) % 360
+    _, down, forward = image.cam_from_world().rotation.matrix()
+    # A camera that looks straight down heads towards the top of its picture.
+    ahead = -down if forward[2] < -math.sin(math.radians(STEEP_PITCH_DEG)) else forward
+    heading_deg = math.degrees(math.atan2(ahead[0], ahead[1])) % 360
     return Camera(photo_id, round(east, 3), round(north, 3), round(heading_deg, 1))
 
 

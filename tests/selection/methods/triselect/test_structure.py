@@ -76,6 +76,9 @@ def test_a_budget_leaves_one_group_and_invents_no_gap(select_for_3d):
 # East, north, heading and pitch.
 FLIGHTS = {
     "orbit": [(40 * np.sin(a), 40 * np.cos(a), np.degrees(a) + 180, -20) for a in range(6)],
+    "orbit, stored sideways": [
+        (40 * np.sin(a), 40 * np.cos(a), np.degrees(a) + 180, 0) for a in range(6)
+    ],
     "wall": [(10 * step, 0, 0, 0) for step in range(6)],
     "straight down": [(x, y, 180 * (x == 30), -90) for x in (0, 30) for y in (0, 20, 40)],
 }
@@ -88,6 +91,8 @@ def test_a_model_in_any_pose_is_stood_up_and_laid_on_its_fixes(flight, seed):
     eyes = np.column_stack([east, north, np.zeros(len(east))])
     aims = Rotation.from_euler("xz", np.column_stack([pitch_deg, -heading_deg]), degrees=True)
     turns = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]]) @ aims.inv().as_matrix()
+    if "sideways" in flight:
+        turns = Rotation.from_euler("z", 90, degrees=True).as_matrix() @ turns
     tumble = Rotation.random(rng=seed).as_matrix()
     polar = zip(np.degrees(np.arctan2(east, north)), np.hypot(east, north), strict=True)
     fixes = [geo.destination(CENTRE, *each) for each in polar]
