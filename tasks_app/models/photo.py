@@ -157,7 +157,8 @@ class Photo(models.Model):
             models.Index(fields=["created_at"]),
             models.Index(fields=["task", "created_at"]),
             models.Index(fields=["task", "changed_at"]),
-            models.Index(fields=["task", "outcome"]),
+            # The board counts photos from this one alone.
+            models.Index(fields=["task", "outcome", "unverified", "is_hidden"]),
             # The quota check reads nothing but these.
             models.Index(fields=["task", "volunteer", "size_bytes"]),
             models.Index(fields=["campaign", "volunteer", "size_bytes"]),
