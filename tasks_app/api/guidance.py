@@ -14,7 +14,7 @@ from selection.geo import Point, wrap_longitude
 from selection.metadata.view import true_heading
 from selection.prefilter import HAND_HEIGHT_M
 from selection.sectors import compass_point
-from selection.side_names import side_direction, side_name
+from selection.side_names import side_name
 from selection.sides import SideKind
 from selection.wording import clock, metres
 from tasks_app.access import Scope
@@ -29,6 +29,8 @@ from tasks_app.services.guiding.guidance import Guidance, State
 from tasks_app.services.guiding.needs import Needs, hand_band
 from tasks_app.services.guiding.planning import Stop
 from tasks_app.services.people import volunteers
+
+GAP = "gap"  # The kind of a spot that joins two photos of a 3D model.
 
 
 class PositionSerializer(serializers.Serializer[Any]):
@@ -109,7 +111,7 @@ class WaypointSerializer(serializers.Serializer[Any]):
     lat = serializers.FloatField()
     lon = serializers.FloatField()
     within_m = serializers.FloatField(help_text="This close to the point is close enough.")
-    kind = serializers.CharField(help_text=", ".join(f"`{each}`" for each in SideKind))
+    kind = serializers.CharField(help_text=", ".join(f"`{each}`" for each in (*SideKind, GAP)))
     name = serializers.CharField(help_text="Such as `north wall`, in the reader's language.")
     heading_deg = serializers.FloatField(help_text="Which way to face from there.")
     face = PlaceSerializer(help_text="What to aim at.")
@@ -194,7 +196,7 @@ def _described(found: Guidance, scope: Scope, position: Point | None) -> dict[st
         "title": needs and needs.task.title,
         "coverage": needs and reused(CoverageSerializer).to_representation(needs.coverage),
         "descriptions": _descriptions(found, scope),
-        "coming": sorted(needs.coming & needs.wanted) if needs else [],
+        "coming": sorted(needs.coming & needs.wanted - {*needs.gaps}) if needs else [],
         "band": hand_band(needs.spec) if needs else 0,
         "route": [_waypoint(stop) for stop in found.route],
         "keep_out": [area_json(area) for area in found.keep_out],
@@ -212,15 +214,15 @@ def _descriptions(found: Guidance, scope: Scope) -> dict[str, str]:
 
 def _waypoint(stop: Stop) -> dict[str, Any]:
     errand, spot = stop.errand, stop.spot
-    task, spec = errand.needs.task, errand.needs.spec
+    task = errand.needs.task
     return {
         "task": task.pk,
         "sector": errand.sector,
-        "bearing_deg": errand.side.bearing_deg,
-        "side": _(side_direction(errand.sector, spec)),
+        "bearing_deg": errand.bearing_deg,
+        "side": _(compass_point(errand.bearing_deg)),
         **_place(spot.point),
         "within_m": round(spot.within_m, 1),
-        "kind": errand.kind,
+        "kind": errand.kind or GAP,
         "name": _side_name(errand.sector, errand.needs),
         "heading_deg": round(spot.heading_deg, 1) % 360,
         "face": _place(spot.face),
@@ -239,6 +241,8 @@ def _place(point: Point) -> dict[str, float]:
 
 def _side_name(sector: int, needs: Needs) -> str:
     """Without its heights, as everyone on foot is in one band."""
+    if sector in needs.gaps:
+        return _("gap in the 3D model")
     return side_name(
         sector,
         0,
@@ -269,7 +273,7 @@ def _message(found: Guidance, scope: Scope) -> str:
             "title": needs.task.title,
             "direction": _(compass_point(station.heading_deg)),
         }
-    directions = (side_direction(each, needs.spec) for each in sorted(needs.open_to_them))
+    directions = (compass_point(needs.bearing_deg(each)) for each in sorted(needs.open_to_them))
     sides = [_(each) for each in dict.fromkeys(directions)]
     if len(sides) > 3:
         text = _("Photograph %(title)s from the sides that are not covered yet")

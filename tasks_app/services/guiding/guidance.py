@@ -11,12 +11,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from selection.geo import Point
-from selection.sides import SideKind, sides_of
+from selection.sides import SideKind
 from tasks_app.access import Scope
 from tasks_app.models import Campaign, SectorClaim, SectorReport, Task, Volunteer
 from tasks_app.models.guidance import KeepOutArea
 from tasks_app.services.guiding import likeliest
-from tasks_app.services.guiding.needs import Needs, needs_of
+from tasks_app.services.guiding.needs import FIRST_GAP, Needs, needs_of, side_reported
 from tasks_app.services.guiding.planning import Errand, Planner, Stop
 
 CLAIM_LIFE = timedelta(minutes=5)  # Plus the walk there, up to LONGEST_WALK.
@@ -108,34 +108,36 @@ def report_unreachable(
 ) -> None:
     """With neither, every side is reported. Safe to repeat: each volunteer reports a side once."""
     _take_turn(task)
-    sides = sides_of(task.spec())
-    for each in _sectors_meant(task, bearing_deg, sector):
+    (needs,) = needs_of([task], volunteer)
+    for each in _sectors_meant(needs, bearing_deg, sector):
+        is_numbered = needs.sides.kind is not SideKind.SECTOR or each in needs.gaps
         SectorReport.objects.get_or_create(
             volunteer=volunteer,
             task=task,
-            bearing_deg=sides[each].bearing_deg,
-            sector=None if sides.kind is SideKind.SECTOR else each,
+            bearing_deg=needs.bearing_deg(each),
+            sector=each if is_numbered else None,
         )
 
 
 def take_back_report(
     volunteer: Volunteer, task: Task, bearing_deg: float | None, sector: int | None = None
 ) -> None:
-    spec, meant = task.spec(), _sectors_meant(task, bearing_deg, sector)
-    theirs = volunteer.reports.filter(task=task)
-    theirs.filter(pk__in=[each.pk for each in theirs if each.side(spec) in meant]).delete()
+    (needs,) = needs_of([task], volunteer)
+    meant, theirs = _sectors_meant(needs, bearing_deg, sector), volunteer.reports.filter(task=task)
+    ids = [each.pk for each in theirs if side_reported(each, needs.spec) in meant]
+    theirs.filter(pk__in=ids).delete()
     release(volunteer)  # Their claim on another side would keep them from this one.
 
 
-def _sectors_meant(task: Task, bearing_deg: float | None, sector: int | None) -> list[int]:
-    """A point's bearing outlives a new interval, and its sector's number does not."""
-    spec = task.spec()
-    sides = sides_of(spec)
-    if sector is not None and (sides.kind is not SideKind.SECTOR or bearing_deg is None):
-        return [sector] if sector < len(sides) else []
-    if bearing_deg is None:
-        return [side.sector for side in sides if side.sector not in spec.not_needed]
-    return [sides.at(bearing_deg).sector]
+def _sectors_meant(needs: Needs, bearing_deg: float | None, sector: int | None) -> list[int]:
+    every = [*range(len(needs.sides)), *needs.gaps]
+    # A point's bearing outlives a new interval, and its sector's number does not.
+    is_slice = needs.sides.kind is SideKind.SECTOR and (sector or 0) < FIRST_GAP
+    if bearing_deg is not None and (is_slice or sector is None):
+        return [needs.sides.at(bearing_deg).sector]
+    if sector is None:
+        return [each for each in every if each not in needs.spec.not_needed]
+    return [sector] if sector in every else []
 
 
 def take_back_reports(volunteer: Volunteer, scope: Scope) -> None:

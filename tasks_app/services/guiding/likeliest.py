@@ -15,6 +15,7 @@ from tasks_app.models import Task
 from tasks_app.models.task import DEFAULT_STANDOFF_M, taking_photos_now
 from tasks_app.services.guiding.spots import IN_FRONT_M
 from tasks_app.services.photos.nearby import least_distance_m
+from tasks_app.services.reconstruction.sets import HAS_GAP_TO_VISIT
 from tasks_app.services.results import coverage
 
 # People are sent twice as far for each step up in priority.
@@ -76,17 +77,19 @@ def in_batches(
     away_m = least_distance_m(position) - _FARTHEST_SPOT_M if position else Value(0.0)
     cost = (Greatest(away_m, 0.0, output_field=FloatField()) + SETTING_OUT_M) / _REACH
     open_tasks = taking_photos_now(tasks).annotate(cost=cost).order_by("cost", "-created_at")
-    unfinished = open_tasks.exclude(coverage.KNOWN_COMPLETE | _HAS_ONLY_PARTY_WALLS)
+    unfinished = open_tasks.exclude(_HAS_ONLY_PARTY_WALLS).filter(
+        ~coverage.KNOWN_COMPLETE | HAS_GAP_TO_VISIT
+    )
     page = list(unfinished.values_list("pk", "cost")[: FIRST_PAGE + 1])
     # With all of them finished, the nearest is enough to show.
     rows = page or list(open_tasks.values_list("pk", "cost")[:1])
     also = [held] if held and page and held not in dict(rows[:TASKS_AT_ONCE]) else []
-    also = also and list(unfinished.filter(pk__in=also).values_list("pk", flat=True))
+    loadable = taking_photos_now(tasks).select_related("current_run").order_by()
     seen: set[UUID] = set()
     size, is_whole = TASKS_AT_ONCE, len(page) <= FIRST_PAGE
     while rows:
         ids, rows = [pk for pk, _ in rows[:size]] + also, rows[size:]
-        found = coverage.with_runs(Task.objects.defer("attributes", "questions")).in_bulk(ids)
+        found = loadable.in_bulk(ids)
         yield [found[pk] for pk in ids if pk in found], rows[0][1] if rows else math.inf
         seen.update(ids)
         also, size, skipped = [], min(2 * size, MOST_AT_ONCE), passed_over.ids()

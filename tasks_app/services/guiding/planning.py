@@ -7,7 +7,8 @@ from functools import cached_property
 from uuid import UUID
 
 from selection.geo import Point, bearing_and_distance
-from selection.sides import Side, SideKind, sides_of
+from selection.sides import SideKind
+from selection.structure import Gap
 from tasks_app.access import Scope
 from tasks_app.models import SectorClaim
 from tasks_app.models.guidance import KeepOutArea
@@ -21,7 +22,7 @@ from tasks_app.services.guiding.terrain import Terrain, Way
 LOYALTY = 1.7
 REPORT_PENALTY = 2.0
 LONGEST_ROUTE = 16
-LONGEST_ROUTE_AMONG_BUILDINGS = 8  # Each stop there costs a look at the ground.
+LONGEST_ROUTE_AMONG_BUILDINGS = 6  # Each stop there costs a look at the ground.
 WAYS_COMPARED = 3
 GOOD_ENOUGH = 1.3  # A walk that costs no more than this times the next one's guess is taken.
 ROUND_THE_BACK_M = 30  # A guess at the detour to a wall that faces away.
@@ -41,13 +42,18 @@ class Errand:
     def key(self) -> tuple[UUID, int]:
         return self.needs.task.pk, self.sector
 
-    @cached_property
-    def kind(self) -> SideKind:
-        return sides_of(self.needs.spec).kind
+    @property
+    def gap(self) -> Gap | None:
+        return self.needs.gaps.get(self.sector)
 
-    @cached_property
-    def side(self) -> Side:
-        return sides_of(self.needs.spec)[self.sector]
+    @property
+    def kind(self) -> SideKind | None:
+        """None for a gap in a 3D model, which is no side."""
+        return None if self.gap else self.needs.sides.kind
+
+    @property
+    def bearing_deg(self) -> float:
+        return self.needs.bearing_deg(self.sector)
 
     @property
     def crowd(self) -> int:
@@ -56,7 +62,7 @@ class Errand:
 
     def guessed_walk_m(self, start: Point) -> float:
         bearing_deg, distance_m = bearing_and_distance(self._rough_place, start)
-        depth_m = distance_m * -math.cos(math.radians(bearing_deg - self.side.bearing_deg))
+        depth_m = distance_m * -math.cos(math.radians(bearing_deg - self.bearing_deg))
         is_behind = self.kind is SideKind.WALL and depth_m > 2 * spots.IN_FRONT_M
         return distance_m + ROUND_THE_BACK_M * is_behind
 
@@ -65,7 +71,7 @@ class Errand:
 
     @cached_property
     def _rough_place(self) -> Point:
-        return spots.rough_place(self.needs.spec, self.sector)
+        return spots.rough_place(self.needs, self.sector)
 
 
 @dataclass(frozen=True)
@@ -160,8 +166,8 @@ class Planner:
         return self._found.get(errand.key, True) is not None
 
     def _stop(self, errand: Errand, start: Point) -> Stop | None:
-        needs, terrain = errand.needs, self._terrain
-        spot = spots.spot_for(needs.task, needs.spec, errand.sector, terrain)
+        terrain = self._terrain
+        spot = spots.spot_for(errand.needs, errand.sector, terrain)
         find = terrain.way_to_post if errand.kind is SideKind.VIEW else terrain.way
         way = spot and find(start, spot.point)
         return Stop(errand, spot, way) if spot and way else None

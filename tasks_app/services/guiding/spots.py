@@ -9,9 +9,11 @@ from selection import sight
 from selection.arrays import Floats
 from selection.geo import Point, bearing_and_distance, destination, wrap_longitude
 from selection.plane import XY, Plane, step
-from selection.sides import Side, SideKind, Sides, sides_of
+from selection.sides import Side, SideKind, Sides
+from selection.structure import Gap
 from selection.task import TaskSpec
 from tasks_app.models import Task
+from tasks_app.services.guiding.needs import NEAR_A_GAP_M, Needs, place_of
 from tasks_app.services.guiding.terrain import Terrain
 from tasks_app.services.results import coverage
 
@@ -47,10 +49,11 @@ class Spot:
         return bearing_and_distance(self.point, self.face)[0]
 
 
-def rough_place(spec: TaskSpec, sector: int) -> Point:
+def rough_place(needs: Needs, sector: int) -> Point:
     """About where the spot will be, without a look at the ground."""
-    sides = sides_of(spec)
-    side = sides[sector]
+    if gap := needs.gaps.get(sector):
+        return place_of(gap)
+    spec, sides, side = needs.spec, needs.sides, needs.sides[sector]
     if spec.station:
         return spec.station.position
     if sides.kind is SideKind.SECTOR:
@@ -58,9 +61,11 @@ def rough_place(spec: TaskSpec, sector: int) -> Point:
     return _point(sides.plane, step(side.middle, side.bearing_deg, IN_FRONT_M))
 
 
-def spot_for(task: Task, spec: TaskSpec, sector: int, terrain: Terrain) -> Spot | None:
+def spot_for(needs: Needs, sector: int, terrain: Terrain) -> Spot | None:
     """None if there is nowhere to stand."""
-    sides = sides_of(spec)
+    task, spec, sides = needs.task, needs.spec, needs.sides
+    if gap := needs.gaps.get(sector):
+        return _in_gap(gap, spec, terrain)
     if spec.station:
         post = spec.station.position
         if terrain.is_kept_out(np.array([terrain.plane.xy(*post)]))[0]:
@@ -71,6 +76,21 @@ def spot_for(task: Task, spec: TaskSpec, sector: int, terrain: Terrain) -> Spot 
     if sides.kind is SideKind.SECTOR:
         return _in_sector(spec, sides, sides[sector], terrain)
     return _before_wall(task, spec, sides, sides[sector], terrain)
+
+
+def _in_gap(gap: Gap, spec: TaskSpec, terrain: Terrain) -> Spot | None:
+    """Between its two photos, or as near there as is open."""
+    place = place_of(gap)
+    subject = spec.target or place
+    if gap.heading_deg is not None:
+        ahead_m = max(bearing_and_distance(place, subject)[1], LEAST_STANDOFF_M)
+        subject = destination(place, gap.heading_deg, ahead_m)
+    steps_m, bearings_deg = _grid(np.linspace(0, NEAR_A_GAP_M, 9), np.arange(0.0, 360, 30))
+    eyes = terrain.plane.xy(*place) + steps_m[:, None] * _ways(bearings_deg)
+    if (ground := terrain.ground(eyes)) is None:
+        return None
+    free = eyes[ground.is_free(eyes) & ~ground.is_closed_in(eyes, (0, 0))].tolist()
+    return Spot(_point(terrain.plane, free[0]), subject, LEAST_WITHIN_M) if free else None
 
 
 def _in_sector(spec: TaskSpec, sides: Sides, side: Side, terrain: Terrain) -> Spot | None:

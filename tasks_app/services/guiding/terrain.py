@@ -77,7 +77,7 @@ class Terrain:
         if self.is_frugal and self._footprints_loaded > FEW_FOOTPRINTS:
             return None
         if np.hypot(*bounds.mean(axis=0)) < FIRST_STAGE_M:  # Their way there is asked for next.
-            bounds = np.array([np.minimum(bounds[0], 0), np.maximum(bounds[1], 0)])
+            bounds = np.array([np.minimum(bounds[0], -SPARE_M), np.maximum(bounds[1], SPARE_M)])
         if ground := self._load(bounds + np.array([[-SPARE_M], [SPARE_M]]), most):
             self._loaded.insert(0, ground)
         return ground

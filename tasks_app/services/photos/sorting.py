@@ -38,7 +38,7 @@ REACH_PER_STANDOFF = 3.0
 # No degree of latitude is shorter.
 DEGREE_M = 110_500
 MOST_SHAPES = 48  # The nearest. In a town, they hide the rest.
-MOST_RIVALS = 200  # The nearest tasks of any kind. A farther one never beats them all.
+MOST_RIVALS = 100  # The nearest tasks of any kind. A farther one never beats them all.
 
 COMPASS_ERROR_DEG = 20
 SUBJECT_HALF_WIDTH_M = 8

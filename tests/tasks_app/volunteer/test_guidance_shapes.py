@@ -6,14 +6,17 @@ from random import Random
 import pytest
 import shapely
 
+from harness.photo_files import photo_bytes
 from selection.geo import turn_deg
 from selection.plane import bearing_deg
 from selection.shapes import Shape
 from selection.sides import sides_of
+from selection.structure import Gap, GapKind, Structure
 from tasks_app.models import Campaign, SectorClaim, SectorReport, Task
 from tasks_app.services.guiding import guidance, terrain
+from tasks_app.services.reconstruction import sets
 from tests.support.shapes import PLANE, box, line, polygon
-from tests.support.web import api_url, volunteer_in
+from tests.support.web import api_url, upload, volunteer_in
 from tests.tasks_app.campaigns.builders import import_list, post
 from tests.tasks_app.campaigns.test_import import geojson
 from tests.tasks_app.campaigns.test_sorting_shapes import add
@@ -170,3 +173,21 @@ def test_the_targets_around_come_with_their_shapes_nearest_first(campaign):
         ("Shop", 11),
     ]
     assert around[0]["shape"] == Task.objects.get(pk=hall.pk).shape
+
+
+def test_a_gap_in_a_3d_model_is_claimed_skipped_and_awaited_like_a_side(api, campaign):
+    task = add(campaign, "Statue", at=(0, 0), purpose="3d-model")
+    cover(task, "cccccccc")
+    gap = Gap(GapKind.SPLIT, ("a", "b"), *PLANE.point(0, -20), heading_deg=0)
+    sets.save(task.pk, Structure(gaps=[gap]))
+    post(api, campaign, "keep-out/", shape=box(-20, -40, 1, -10))
+    first, second = volunteer_in(campaign), volunteer_in(campaign)
+    (stop,) = ask_at(first, campaign, 30, -30)["route"]
+    assert stop["kind"] == "gap" and 3 < xy(stop)[0] < 5 and turn_deg(stop["heading_deg"], 0) < 15
+    assert SectorClaim.objects.get().sector == stop["sector"]
+    assert ask(second, campaign, None)["message"] == "Photograph Statue from the south"
+    side = [{name: stop[name] for name in ("task", "sector", "bearing_deg")}]
+    assert ask_at(second, campaign, 30, -30, unreachable=side)["status"] == "unreachable"
+    assert ask_at(second, campaign, 30, -30, reachable=side)["status"] == "go"
+    upload(first, task, photo_bytes(1, lat=stop["lat"], lon=stop["lon"], heading_deg=0))
+    assert ask_at(first, campaign, 4, -20)["status"] == "checking"
