@@ -42,7 +42,7 @@ class Handler:
     run: Callable[[Job], None]
     give_up: Callable[[Job], object] = lambda job: None
     max_seconds: float = math.inf
-    # It waits for a process of its own, for minutes, so it has a thread that no other job needs.
+    # It may take minutes, so it has a thread that no other job needs.
     runs_apart: bool = False
 
 
