@@ -1,28 +1,27 @@
 """Later photos that show the subject changed.
 
-Matches that surround a hole raise the question, and the model's patch tokens answer it: they
-stay alike in other light, and know a passer-by from a fallen wall.
+Matches that surround a hole raise the question, and the model's patch tokens answer it. A subject
+that is wholly gone leaves only its surroundings to match, and is looked for apart.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
-import cv2
 import numpy as np
-from scipy.ndimage import label
 
-from selection.arrays import Flags, Floats, Indices, Rows
+from selection.arrays import Flags, Floats, Indices
 from selection.methods import Pool
 from selection.methods.triselect.facts import Facts
 from selection.methods.triselect.graph import MatchGraph
+from selection.methods.triselect.patches import Comparison
 from selection.photos import Photo
 from selection.thresholds import THRESHOLDS
 from selection.visual import model
-from selection.visual.look import PATCH_LENGTH, PATCHES
-from selection.visual.matching import correspond
 
-_CENTRES = (np.arange(PATCHES, dtype=np.float32) + 0.5) / PATCHES
-_PATCH_POINTS = np.stack(np.meshgrid(_CENTRES, _CENTRES), axis=-1).reshape(-1, 2)
+MOST_LOSSES = 6  # Views that are checked for a subject that is gone; the latest come first.
+NEAREST_VIEWS = 16
+DEGREES_PER_METRE = 4  # A turn of this much changes a photo about as much as a step.
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +32,13 @@ class Changes:
     across: Flags  # The edges between a changed view and an older one, which it is no copy of.
 
 
-def find_changes(facts: Facts, faces: Indices, pool: Pool) -> Changes:
-    """`faces` holds the best photo of each view that shows the subject, and -1 for the others."""
+def find_changes(
+    facts: Facts, faces: Indices, pool: Pool, sound_faces: Indices | None = None
+) -> Changes:
+    """`faces` holds the best photo of each view that shows the subject, and -1 for the others.
+
+    `sound_faces` also has those of views that seem to show something else, as a ruin may.
+    """
     graph, older, newer = facts.graph, facts.graph.sources, facts.graph.targets
     first_s, last_s = np.full(graph.size, np.inf), np.full(graph.size, -np.inf)
     np.fmin.at(first_s, graph.view_of, facts.taken_s)
@@ -46,11 +50,17 @@ def find_changes(facts: Facts, faces: Indices, pool: Pool) -> Changes:
     earlier = {}
     for edges in _suspects(graph, comparable, first_s, last_s):
         photos = [facts.photos[at] for at in faces[[newer[edges[0]], *older[edges]]]]
-        if _shows_a_change(photos, pool):
+        if _shows_in_all(photos, Comparison.damaged, pool):
             earlier[int(newer[edges[0]])] = int(faces[older[edges[0]]])
+    later = faces.copy() if sound_faces is None else np.where(faces >= 0, faces, sound_faces)
+    is_sound = np.isfinite(first_s) & (later >= 0)
+    if is_dated.any():
+        later[list(earlier)] = -1
+        earlier |= _losses(facts, faces, later, (first_s, last_s), pool)
     is_changed = np.isin(np.arange(graph.size), list(earlier))
     # A view that shows all that a changed one does, and is no older, shows the change too.
-    agrees = comparable & (graph.strengths >= THRESHOLDS.hole_strength) & ~graph.has_hole
+    agrees = is_sound[newer] & ~graph.lookalike
+    agrees &= (graph.strengths >= THRESHOLDS.hole_strength) & ~graph.has_hole
     for edge in np.flatnonzero(agrees & is_changed[older] & (first_s[newer] >= first_s[older])):
         earlier.setdefault(int(newer[edge]), earlier[int(older[edge])])
     is_changed[list(earlier)] = True
@@ -84,51 +94,47 @@ def _suspects(
         yield edges[newer[edges] == view][: THRESHOLDS.earlier_views]
 
 
-def changed_parts(later: Photo, earlier: Photo, pool: Pool) -> Flags:
-    """(PATCHES, PATCHES): what to outline in a photo that is known to show a change."""
-    likeness, telling = _compared(later, earlier, pool)
-    parts, sizes = _unlike_parts(likeness, telling)
-    return (parts > 0) & (sizes[parts] >= min(sizes.max(), THRESHOLDS.changed_patches))
+def _shows_in_all(photos: Sequence[Photo], part: Callable[[Comparison], Flags], pool: Pool) -> bool:
+    """Whether the first photo has such a part against all the others."""
+    comparisons = (Comparison.of(photos[0], earlier, pool) for earlier in photos[1:])
+    return all(part(each).any() for each in accumulate(comparisons, Comparison.or_like))
 
 
-def _shows_a_change(photos: Sequence[Photo], pool: Pool) -> bool:
-    """Whether one joined part of the first photo is unlike that place in all the others."""
-    likeness, telling = np.full(PATCHES**2, -1.0), np.zeros(PATCHES**2, bool)
-    for earlier in photos[1:]:
-        found, told = _compared(photos[0], earlier, pool)
-        likeness, telling = np.maximum(likeness, found), telling | told
-        if _unlike_parts(likeness, telling)[1].max() < THRESHOLDS.changed_patches:
-            return False
-    return True
+def _losses(
+    facts: Facts, faces: Indices, later_faces: Indices, times_s: tuple[Floats, Floats], pool: Pool
+) -> Iterator[tuple[int, int]]:
+    """Each view in which the subject is gone, with a photo of it before.
 
-
-def _unlike_parts(likeness: Floats, telling: Flags) -> tuple[Indices, Indices]:
-    """The number of each patch's joined part, from 1, and the size of each part."""
-    parts = label((telling & (likeness < THRESHOLDS.changed_likeness)).reshape(PATCHES, PATCHES))[0]
-    return parts, np.bincount(parts[parts > 0], minlength=1)
-
-
-def _compared(later: Photo, earlier: Photo, pool: Pool) -> tuple[Floats, Flags]:
-    looks = pool.index.looks([later, earlier], pool.progress)
-    matches = correspond(pool.index.features(later), pool.index.features(earlier))
-    return _compare_patches(looks, matches.fractions)
-
-
-def _compare_patches(looks: Rows, matches: Floats) -> tuple[Floats, Flags]:
-    """For each patch of the first look: its likeness in the second, and if matches surround it.
-
-    The likeness is -1 where the second does not reach, or something is in the way in either.
+    Such a photo is so unlike the older ones that the graph may not have tried them, so it is
+    matched with those taken nearest to it.
     """
-    warp = cv2.findHomography(matches[:, :2], matches[:, 2:])[0] if len(matches) else None
-    if warp is None:
-        return np.full(PATCHES**2, -1.0), np.zeros(PATCHES**2, bool)
-    landed = cv2.perspectiveTransform(_PATCH_POINTS[None], warp)[0]
-    # Parallax moves things a little, so each patch is compared with those round its landing.
-    near = np.abs(landed[:, None] - _PATCH_POINTS).max(2) <= THRESHOLDS.change_reach / PATCHES
-    now, then = looks["patches"].reshape(2, PATCHES**2, -1) / PATCH_LENGTH
-    likeness = (now @ then.T - THRESHOLDS.moved_cost * ~near).max(1)
-    in_the_way = (looks["person"] + looks["cover"]).reshape(2, -1) > THRESHOLDS.patch_chance
-    comparable = (np.abs(landed - 0.5) <= 0.5).all(1) & ~in_the_way[0] & ~(near @ in_the_way[1])
-    hull = cv2.convexHull(matches[:, :2].astype(np.float32))
-    inside = [cv2.pointPolygonTest(hull, point, False) >= 0 for point in _PATCH_POINTS.tolist()]
-    return np.where(comparable, likeness, -1), comparable & inside
+    graph, (first_s, last_s) = facts.graph, times_s
+    older, newer = graph.sources, graph.targets
+    is_later = first_s[newer] > last_s[older] + THRESHOLDS.later_s
+    is_whole = is_later & (graph.strengths >= THRESHOLDS.hole_strength) & ~graph.has_hole
+    is_suspect = (later_faces >= 0) & np.isfinite(first_s)
+    is_suspect &= first_s > last_s[faces >= 0].min(initial=np.inf) + THRESHOLDS.another_day_s
+    is_suspect[newer[is_whole]] = False
+    suspects = np.flatnonzero(is_suspect)
+    for view in suspects[np.argsort(-first_s[suspects], kind="stable")][:MOST_LOSSES].tolist():
+        before = np.flatnonzero((faces >= 0) & (last_s + THRESHOLDS.another_day_s < first_s[view]))
+        before = before[np.isfinite(last_s[before])]
+        here = np.full_like(before, view)
+        steps = graph.standpoints.gaps_m(here, before)
+        steps += np.nan_to_num(graph.standpoints.turns_deg(here, before)) / DEGREES_PER_METRE
+        nearest = before[np.lexsort((-last_s[before], steps))][:NEAREST_VIEWS]
+        linked = np.intersect1d(before, older[newer == view])
+        others = np.union1d(nearest, linked)
+        others = faces[
+            others[~graph.standpoints.on_other_sides(np.full_like(others, view), others)]
+        ]
+        pairs = np.sort(np.column_stack([np.full_like(others, later_faces[view]), others]))
+        strengths = pool.index.match(facts.photos, pairs)["strength"]
+        if not strengths.any():
+            continue
+        best = np.argsort(-strengths, kind="stable")[: THRESHOLDS.earlier_views]
+        best = others[best[strengths[best] >= strengths.max() / 2]]
+        if _shows_in_all(
+            [facts.photos[at] for at in (later_faces[view], *best)], Comparison.lost, pool
+        ):
+            yield view, int(best[0])

@@ -8,8 +8,8 @@ import numpy as np
 from selection.arrays import Flags
 from selection.change import Change
 from selection.methods import Pool
-from selection.methods.triselect.changes import changed_parts
 from selection.methods.triselect.evidence import Evidence
+from selection.methods.triselect.patches import Comparison
 from selection.visual.look import PATCHES
 
 DRAWN_PX = 10 * PATCHES
@@ -22,11 +22,12 @@ def outlined_changes(evidence: Evidence, picks: Sequence[int], pool: Pool) -> di
     pick_of = {int(evidence.facts.graph.view_of[at]): at for at in picks}
     found = {}
     for view, before in changes.earlier.items():
+        face = int(evidence.faces[view])
         # A pick may match too weakly where its view's best photo did not.
-        for at in dict.fromkeys([pick_of.get(view, evidence.faces[view]), evidence.faces[view]]):
+        for at in dict.fromkeys([pick_of.get(view, face), face]):
             later, earlier = photos[at], photos[before]
             points = pool.index.correspondences(earlier, later)
-            changed = changed_parts(later, earlier, pool)
+            changed = _changed_patches(Comparison.of(later, earlier, pool))
             if (
                 changed.any()
                 and (warp := cv2.findHomography(points[:, :2], points[:, 2:], cv2.LMEDS)[0])
@@ -37,6 +38,12 @@ def outlined_changes(evidence: Evidence, picks: Sequence[int], pool: Pool) -> di
                 found[later.id] = Change(earlier.id, is_confirmed, outlines, warp.tolist())
                 break
     return found
+
+
+def _changed_patches(comparison: Comparison) -> Flags:
+    """A view may be known to be changed through another, and itself show less of it."""
+    changed = comparison.damaged() | comparison.lost()
+    return changed if changed.any() else comparison.damaged(fewest=1)
 
 
 def _outlines(changed: Flags, box: list[float]) -> list[list[list[float]]]:
