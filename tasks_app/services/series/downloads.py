@@ -67,7 +67,6 @@ def open_or_order(
         if not jobs.filter(has_failed=False).exists():
             jobs.delete()
             queue.enqueue(Job.Kind.FILM, task=task, payload=asdict(order))
-            jobs.update(is_heavy=True)  # It may take minutes, so it gets one thread of a worker.
     return None
 
 
