@@ -41,6 +41,9 @@ def test_walls_are_switched_off_and_a_photo_post_becomes_a_station(server, api, 
     expect(page.locator("#chosen-side")).to_contain_text("West wall Not needed, as a neighbour")
     expect(page.locator("#side-switch")).to_be_hidden()
     walls.nth(2).click()
+    page.route("**/sides-off/**", lambda route: route.abort(), times=1)
+    page.get_by_role("button", name="Switch off").click()
+    expect(page.locator("#toast")).to_have_text("No connection, so the side was not changed.")
     page.get_by_role("button", name="Switch off").click()
     expect(summary).to_have_text("2 sides need a better photo")
     assert serious_faults(page) == []

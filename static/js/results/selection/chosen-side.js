@@ -1,7 +1,7 @@
 // The side that was clicked: what it has, and for an editor, the switch that says it is not needed.
 import { api } from "../../shared/api.js";
 import { byId, setText } from "../../shared/dom.js";
-import { toast } from "../../shared/toast.js";
+import { clearToast, toast } from "../../shared/toast.js";
 import { coverageOnShow } from "../state/history.js";
 import { on, page, refresh, store } from "../state/store.js";
 import { view } from "../state/view.js";
@@ -27,6 +27,7 @@ button.addEventListener("click", async () => {
   button.ariaBusy = "true";
   try {
     await api(`${page.api}sides-off/${side.sector}/`, { method: side.why_not_needed ? "DELETE" : "PUT" });
+    clearToast();
     await refresh({ eager: true });
   } catch (error) {
     toast({ text: error.status ? error.message : "No connection, so the side was not changed.", tone: "bad" });
