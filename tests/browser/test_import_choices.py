@@ -26,6 +26,16 @@ def test_what_is_chosen_in_the_preview_is_what_is_imported(server, new_page, dev
     page.get_by_label("Read as").select_option("cp1252")
     expect(page.locator("#rows")).to_contain_text("Tøebíè")
 
+    choose(
+        b'name,wkt,parcel\nHall,"POLYGON ((601790 5339480, 601820 5339480, 601820 5339495, '
+        b'601790 5339495, 601790 5339480))",0071\n'
+    )
+    expect(page.locator("#problem")).to_contain_text("not in degrees")
+    page.get_by_label("Projection").fill("32633")
+    page.get_by_role("button", name="Use this projection").click()
+    expect(page.locator("#rows")).to_contain_text("Footprint, 4 walls")
+    expect(page.locator("#notes")).to_contain_text("kept with each task: parcel")
+
     choose(workbook(0, North=[("Mill", 47, 8)], South=[("Barn", 46, 8), ("Well", 46.1, 8)]))
     expect(page.locator("#notes")).to_contain_text("Left out: South")
     expect(page.get_by_label("Read as")).to_be_hidden()

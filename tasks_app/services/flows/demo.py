@@ -1,6 +1,5 @@
 """The demo task: a simulated crowd, sent through the same intake and workers as any other."""
 
-from dataclasses import asdict
 from io import BytesIO
 from uuid import uuid5
 
@@ -22,7 +21,7 @@ def ensure_demo() -> Task:
 
     crowd = simulate_crowd(PHOTOS, missing_sectors=EMPTY_SECTORS)
     task = task or tasks.publish(
-        **asdict(crowd.task) | {"formats": list(crowd.task.formats), "ends_at": None},
+        **crowd.task.to_json() | {"starts_at": crowd.task.starts_at, "ends_at": None},
         title="Town hall (simulated)",
         description="A simulated crowd photographed a rendered building. Nothing here is real.",
         is_public=True,

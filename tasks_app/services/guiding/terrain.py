@@ -48,7 +48,9 @@ class Terrain:
         self.plane = Plane((min(max(near[0], -MAX_LATITUDE), MAX_LATITUDE), near[1]))
         campaign_id = scope.pk if isinstance(scope, Campaign) else scope.campaign_id
         which = {"campaign": campaign_id} if campaign_id else {"pk": scope.pk}
-        self._shaped = Task.objects.filter(**which, extent_m__gt=0).exclude(shape=None).order_by()
+        self._shaped = (
+            Task.objects.filter(**which, extent_m__gt=0).exclude(shape__isnull=True).order_by()
+        )
         self.areas = list(KeepOutArea.objects.applying_to(scope))
         self.is_frugal = False  # If set, it makes do with what it has, unless that was little work.
         self._loaded: list[Ground] = []
