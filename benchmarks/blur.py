@@ -2,15 +2,16 @@
 
 python -m benchmarks.blur SHARED
 
-The people in people.json are model-labelled, by facebook/detr-resnet-50. A head is taken to be the
-top sixth of a person's box and the middle half of its width. It counts as blurred when less than a
-quarter of its fine detail is left. "Close" is a crop of the head and shoulders, enlarged; its
-middle must lose half.
+The people in people.json are model-labelled, by facebook/detr-resnet-50, which gives boxes and no
+heads. A head is taken to be the top sixth of a box and the middle half of its width. That holds
+background too when someone leans, so the table counts at two levels of detail lost.
 """
 
 import argparse
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -25,6 +26,8 @@ LEFT_OUT = ("crowds/strangers", "crowds/hertford", "crowds/radcliffe", "stamped"
 LABELS = Path(__file__).with_name("people.json")
 MIN_HEIGHT_PX = 100
 CLOSE_FROM_PX = 180
+CLOSE_PX = 640
+SHEET_CELL_PX, SHEET_COLUMNS = 900, 5
 
 
 def detail(image: Image.Image) -> np.ndarray:
@@ -32,20 +35,69 @@ def detail(image: Image.Image) -> np.ndarray:
     return np.abs(cv2.Laplacian(gray, cv2.CV_32F))
 
 
-def is_head_blurred(before: np.ndarray, after: np.ndarray, box: np.ndarray) -> bool:
-    left, top, right, bottom = box.round().astype(int)
-    quarter = (right - left) // 4
-    head = np.s_[top : top + (bottom - top) // 6, left + quarter : right - quarter]
-    return after[head].sum() < before[head].sum() / 4
+@dataclass
+class Case:
+    image: Image.Image
+    boxes: np.ndarray  # Anyone who may be there, in pixels.
+    people: np.ndarray  # Those who surely are, and are tall enough.
+
+    @cached_property
+    def details(self) -> tuple[np.ndarray, np.ndarray]:
+        return detail(self.image), detail(blurred(self.image, find_people(self.image)))
+
+    def heads_left(self) -> Iterator[float]:
+        before, after = self.details
+        for left, top, right, bottom in self.people:
+            quarter = (right - left) // 4
+            head = np.s_[top : top + (bottom - top) // 6, left + quarter : right - quarter]
+            yield after[head].sum() / before[head].sum()
+
+    def close_heads_left(self) -> Iterator[float]:
+        """Head and shoulders, enlarged to fill a frame, and measured at their own size again."""
+        for left, top, right, bottom in self.people:
+            if bottom - top >= CLOSE_FROM_PX:
+                width, height = right - left, min(right - left, (bottom - top) // 2)
+                part = self.image.crop((left, top, right, top + height))
+                close = part.resize((CLOSE_PX, CLOSE_PX * height // width))
+                copy = blurred(close, find_people(close)).resize(part.size)
+                middle = np.s_[height // 8 : height * 5 // 8, width // 3 : width * 2 // 3]
+                yield detail(copy)[middle].sum() / detail(part)[middle].sum()
+
+    def other_detail(self) -> tuple[float, float]:
+        """Outside every box: what is left, and what there was."""
+        before, after = self.details
+        other = np.ones(before.shape, bool)
+        for left, top, right, bottom in self.boxes:
+            other[top:bottom, left:right] = False
+        return np.minimum(after, before)[other].sum(), before[other].sum()
 
 
-def close_ups(image: Image.Image, people: np.ndarray) -> Iterator[bool]:
-    for left, top, right, bottom in people[people[:, 3] - people[:, 1] >= CLOSE_FROM_PX]:
-        part = image.crop((left, top, right, top + min(right - left, (bottom - top) / 2)))
-        part = part.resize((640, 640 * part.height // part.width))
-        after = detail(blurred(part, find_people(part)))
-        middle = np.s_[part.height // 8 : part.height * 5 // 8, 200:440]
-        yield after[middle].sum() < detail(part)[middle].sum() / 2  # It had little to lose.
+def case_of(path: Path, labels: np.ndarray) -> Case:
+    image = Image.open(path).convert("RGB")
+    boxes = (labels[:, :4] * (image.size * 2)).round().astype(int)
+    is_tall = boxes[:, 3] - boxes[:, 1] >= MIN_HEIGHT_PX
+    return Case(image, boxes, boxes[(labels[:, 4] > SURE) & is_tall])
+
+
+def on_one_sheet(cases: list[Case]) -> Case:
+    """As large as a phone's photo, so that the same people are small in the frame."""
+    cases = [each for each in cases if max(each.image.size) <= SHEET_CELL_PX]
+    rows = -(-len(cases) // SHEET_COLUMNS)
+    sheet = Image.new("RGB", (SHEET_COLUMNS * SHEET_CELL_PX, rows * SHEET_CELL_PX))
+    boxes, people = [], []
+    for number, each in enumerate(cases):
+        top, left = (SHEET_CELL_PX * place for place in divmod(number, SHEET_COLUMNS))
+        sheet.paste(each.image, (left, top))
+        boxes.append(each.boxes + (left, top) * 2)
+        people.append(each.people + (left, top) * 2)
+    return Case(sheet, np.vstack(boxes), np.vstack(people))
+
+
+def report(name: str, heads_left: list[float], cases: list[Case]) -> None:
+    half, most = ((np.array(heads_left) < limit).sum() for limit in (0.5, 0.25))
+    others = np.sum([each.other_detail() for each in cases], axis=0)
+    kept = f"{others[0] / others[1]:.1%}" if cases else ""
+    print(f"| {name} | {len(heads_left)} | {half} | {most} | {kept} |")
 
 
 def main() -> None:
@@ -53,26 +105,18 @@ def main() -> None:
     parser.add_argument("shared", type=Path)
     photos = parser.parse_args().shared / "photos"
     paths = sorted(path for folder in LEFT_OUT for path in (photos / folder).glob("*.jpg"))
-    heads, close, kept, seconds = [], [], [], []
-    for path, labels in zip(paths, labels_of(paths, LABELS), strict=True):
-        image = Image.open(path).convert("RGB")
-        started = time.process_time()
-        copy = blurred(image, find_people(image))
-        seconds.append(time.process_time() - started)
-        before, after = detail(image), detail(copy)
-        boxes = labels[:, :4] * (image.size * 2)
-        people = boxes[(labels[:, 4] > SURE) & (boxes[:, 3] - boxes[:, 1] >= MIN_HEIGHT_PX)]
-        heads += [is_head_blurred(before, after, box) for box in people]
-        close += close_ups(image, people)
-        other = np.ones(before.shape, bool)
-        for left, top, right, bottom in boxes.round().astype(int):
-            other[top:bottom, left:right] = False
-        kept.append((np.minimum(after, before)[other].sum(), before[other].sum(), len(people)))
-    every = np.array(kept)
-    print(f"{len(paths)} photos, {np.median(seconds):.2f} CPU-seconds each")
-    print(f"Heads blurred: {sum(heads)} of {len(heads)}; close: {sum(close)} of {len(close)}")
-    for name, rows in (("all photos", every), ("those with people", every[every[:, 2] > 0])):
-        print(f"Other detail kept, in {name}: {rows[:, 0].sum() / rows[:, 1].sum():.1%}")
+    cases = list(map(case_of, paths, labels_of(paths, LABELS)))
+    started = time.process_time()
+    heads = [left for each in cases for left in each.heads_left()]
+    print(f"{(time.process_time() - started) / len(cases):.2f} CPU-seconds a photo\n")
+    peopled = [each for each in cases if len(each.people)]
+    print("| Photos | Heads | Lost half their detail | Lost three quarters | Other detail kept |")
+    print("|---" * 5 + "|")
+    report(f"All {len(cases)}", heads, cases)
+    report(f"The {len(peopled)} with people", heads, peopled)
+    report("Close crops", [left for each in peopled for left in each.close_heads_left()], [])
+    sheet = on_one_sheet(peopled)
+    report("On one sheet, {} x {}".format(*sheet.image.size), list(sheet.heads_left()), [sheet])
 
 
 if __name__ == "__main__":
