@@ -33,22 +33,22 @@ def command(folder: Path, out: Path) -> None:
     Look through the copies before you publish them. The exit status is 1 when none was written.
     """
     targets, refused = _plan(folder, out)
-    _require_model()
-    with_people = []
+    require_model()
+    blurs = []
     with ThreadPool(PHOTOS_AT_ONCE) as pool, progress_bar("Blurring") as progress:
         copies = {path: pool.apply_async(_write_copy, (path, targets[path])) for path in targets}
         for done, (path, copy) in enumerate(copies.items(), 1):
             try:
-                with_people.append(copy.get())
+                blurs.append(copy.get())
             except (UnreadablePhoto, OSError, MemoryError) as error:
                 refused[path] = str(error) or "There is not enough memory for it"
             progress("Blurring", done, len(targets))
     for path, why in sorted(refused.items()):
         click.echo(plain(f"Left out {printable_name(path.relative_to(folder))}: {why}"), err=True)
-    if not with_people:
+    if not blurs:
         raise click.ClickException("No photo could be blurred." if refused else "No photos found.")
-    written, found = counted(len(with_people), "photo"), f"{sum(with_people):,}"
-    click.echo(plain(f"Wrote {written} to {out}. People were found in {found}."))
+    written, found = counted(len(blurs), "photo"), f"{sum(blurs):,}"
+    click.echo(plain(f"Wrote {written} to {out}. Something was blurred in {found}."))
 
 
 def _plan(folder: Path, out: Path) -> tuple[dict[Path, Path], dict[Path, str]]:
@@ -72,7 +72,7 @@ def _plan(folder: Path, out: Path) -> tuple[dict[Path, Path], dict[Path, str]]:
     return targets, refused
 
 
-def _require_model() -> None:
+def require_model() -> None:
     from selection.visual import model
 
     try:
@@ -84,7 +84,7 @@ def _require_model() -> None:
 
 
 def _write_copy(path: Path, target: Path) -> bool:
-    """Returns whether the photo shows people."""
+    """Returns whether anything was blurred."""
     from selection.visual.people import find_people
 
     with path.open("rb") as file:

@@ -113,8 +113,8 @@ def edit(
 
 def ask_for_search() -> None:
     """Has a worker look for people in every photo that is to leave the team and still needs it."""
-    is_asked = Job.objects.filter(kind=Job.Kind.BLUR, payload={}, attempts=0).exists
-    if _to_search().exists() and not is_asked():
+    not_begun = Job.objects.filter(kind=Job.Kind.BLUR, payload={}, attempts=0)
+    if _to_search().exists() and not not_begun.exists():
         queue.enqueue(Job.Kind.BLUR)
 
 
@@ -132,7 +132,9 @@ def search_some(job: Job) -> None:
         with suppress(CannotBlur, Refusal, Photo.DoesNotExist):
             find_people(photo)
     with finishing(job):
-        if len(batch) == PHOTOS_IN_A_JOB:
+        # One chain of jobs is enough, as two would search the same photos side by side.
+        another = Job.objects.filter(kind=Job.Kind.BLUR, has_failed=False)
+        if len(batch) == PHOTOS_IN_A_JOB and not another.exists():
             queue.enqueue(Job.Kind.BLUR, payload={"after": str(batch[-1].pk)})
 
 
