@@ -9,7 +9,7 @@ from PIL import Image
 
 from selection.prefilter import HAND_HEIGHT_M
 from selection.simulation.painting import Pixels, as_pixels
-from selection.simulation.scene import SKY_ROWS_PER_DEG, UP, Face, Vector, town_hall
+from selection.simulation.scene import SKY_ROWS_PER_DEG, UP, Face, Scene, Vector, town_hall
 
 DEFAULT_SIZE = (960, 720)
 DEFAULT_FOV_DEG = 62
@@ -44,11 +44,22 @@ def render_view(
 
     The walls reach 20 m from the centre. `building` seeds their stones, windows and signs.
     """
-    scene = town_hall(building)
     bearing = np.radians(bearing_deg)
     eye = np.array([distance_m * np.sin(bearing), distance_m * np.cos(bearing), height_m])
     heading_deg = bearing_deg + 180 + turn_deg
-    axes = _axes(heading_deg, aiming_pitch_deg(distance_m, height_m), roll_deg)
+    angles_deg = heading_deg, aiming_pitch_deg(distance_m, height_m), roll_deg
+    return render_scene(town_hall(building), eye, angles_deg, fov_deg, size)
+
+
+def render_scene(
+    scene: Scene,
+    eye: Vector,
+    angles_deg: tuple[float, float, float],
+    fov_deg: float = DEFAULT_FOV_DEG,
+    size: tuple[int, int] = DEFAULT_SIZE,
+) -> Image.Image:
+    """`angles_deg` are the camera's heading, pitch and roll."""
+    axes = _axes(*angles_deg)
     focal = max(size) / 2 / np.tan(np.radians(fov_deg) / 2)
     projection = np.array([[focal, 0, size[0] / 2], [0, focal, size[1] / 2], [0, 0, 1]]) @ axes
     sky = _sky(scene.sky, projection, size)

@@ -20,7 +20,7 @@ from selection.progress import Progress, counted, no_progress
 from selection.records import PhotoRecord
 from selection.sectors import TYPICAL_GPS_ERROR_M, sector_at, sector_bearing_deg, sector_count
 from selection.simulation.camera import DEFAULT_SIZE, expose, render_view, shake
-from selection.simulation.painting import Rng, flower_bed
+from selection.simulation.painting import Pixels, Rng, flower_bed
 from selection.simulation.truth import pieces_seen
 from selection.task import TaskSpec
 
@@ -86,9 +86,7 @@ class Shot:
             pixels = np.asarray(view)
         if self.flaw is Flaw.BLURRED:
             pixels = shake(pixels, rng)
-        file = io.BytesIO()
-        Image.fromarray(expose(pixels, rng)).save(file, "JPEG", quality=88, exif=_exif(self.record))
-        return file.getvalue()
+        return as_jpeg(pixels, self.record, rng)
 
     @property
     def truth(self) -> dict[str, object]:
@@ -203,6 +201,12 @@ def _stand(
         measured_deg, _ = geo.bearing_and_distance(target, fix)
         if sector_at(bearing_deg, task) == sector_at(measured_deg, task) == sector:
             return bearing_deg, distance_m, fix
+
+
+def as_jpeg(pixels: Pixels, record: PhotoRecord, rng: Rng) -> bytes:
+    file = io.BytesIO()
+    Image.fromarray(expose(pixels, rng)).save(file, "JPEG", quality=88, exif=_exif(record))
+    return file.getvalue()
 
 
 def _exif(record: PhotoRecord) -> Image.Exif:

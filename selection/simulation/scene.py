@@ -1,6 +1,6 @@
 """The subject: a town hall with a clock tower, in a park. Metres east, north and up."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -74,6 +74,17 @@ def town_hall(seed: int) -> Scene:
         *_block((-4, -10.5, 4, -8), 14, (_porch, _pier, _pier, _pier), (2, 2.5, copper), rng),
     )
     return Scene(_sky(rng), _ground(rng), faces, tuple(_trees(rng)))
+
+
+def row_of_houses(footprints: Iterable[tuple[float, float, float, float]], seed: int) -> Scene:
+    """Each (west, south, east, north) gets a house, in a colour and with a sign of its own."""
+    rng = np.random.default_rng(seed)
+    faces = [
+        face
+        for footprint in footprints
+        for face in _block(footprint, rng.uniform(7.5, 9), (_house,) * 4, (3, 2, INK), rng)
+    ]
+    return Scene(_sky(rng), _ground(rng), tuple(faces), tuple(_trees(rng)))
 
 
 def _mipmaps(pixels: Pixels) -> tuple[Pixels, ...]:
@@ -180,8 +191,13 @@ def _tower(wall: Canvas) -> None:
     wall.foliage(wall.rng.uniform(0, 7), 1, 2, 2.2, 240)
 
 
-def _shop(wall: Canvas) -> None:
-    wall.masonry((126, 172, 186), 2.2, 0.4, 0.05)
+def _house(wall: Canvas) -> None:
+    red, green, blue = wall.rng.integers(130, 235, 3).tolist()
+    _shop(wall, (red, green, blue))
+
+
+def _shop(wall: Canvas, colour: Colour = (126, 172, 186)) -> None:
+    wall.masonry(colour, 2.2, 0.4, 0.05)
     bays = np.arange(1.9, wall.width_m - 1, 2.75)
     _windows(wall, bays, [4.7], arched=False)
     name = str(wall.rng.choice(["CAFE", "MARKET", "BOOKS", "POST", "BAKERY", "MUSEUM", "TICKETS"]))
