@@ -67,14 +67,23 @@ def builds(args: argparse.Namespace) -> None:
 
 
 def speed(args: argparse.Namespace) -> None:
-    print("| Crowd | `triselect model` | COLMAP on all | Share |\n|---|---|---|---|")
+    print("| Crowd | Clock | `triselect model` | COLMAP on all | Share |")
+    print("|---" * 5 + "|")
     for scene in args.scenes:
         with made_case(args, scene, args.seed, "--rigid") as case:
-            *_, ours_s = modelled(case.folder / "photos", without_budget(case))
-            started = perf_counter()
+            start = clocks()
+            modelled(case.folder / "photos", without_budget(case))
+            middle = clocks()
             colmap.largest_model(case.folder / "photos")
-            all_s = perf_counter() - started
-        print(f"| {scene} | {ours_s:.0f} s | {all_s:.0f} s | {ours_s / all_s:.3f} |", flush=True)
+            end = clocks()
+        for clock in start:
+            ours_s, all_s = middle[clock] - start[clock], end[clock] - middle[clock]
+            cells = f"{ours_s:.0f} s | {all_s:.0f} s | {ours_s / all_s:.3f}"
+            print(f"| {scene} | {clock} | {cells} |", flush=True)
+
+
+def clocks() -> dict[str, float]:
+    return {"wall": perf_counter(), "CPU": sum(os.times()[:4])}
 
 
 def gaps(args: argparse.Namespace) -> None:

@@ -2,7 +2,7 @@ from tasks_app.models.accounts import Invitation, SiteSettings
 from tasks_app.models.basemap import Basemap
 from tasks_app.models.campaign import Campaign, Membership
 from tasks_app.models.finding import Assessment, EarlierForm, Finding, PhotoNote, Proposal
-from tasks_app.models.guidance import SectorClaim, SectorReport
+from tasks_app.models.guidance import KeepOutArea, SectorClaim, SectorReport
 from tasks_app.models.job import Heartbeat, Job
 from tasks_app.models.notice import Notice
 from tasks_app.models.pending_file import PendingFile
@@ -29,6 +29,7 @@ __all__ = [
     "Heartbeat",
     "Invitation",
     "Job",
+    "KeepOutArea",
     "Membership",
     "ModelPreview",
     "ModelSet",
