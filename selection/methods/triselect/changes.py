@@ -32,9 +32,7 @@ class Changes:
     across: Flags  # The edges between a changed view and an older one, which it is no copy of.
 
 
-def find_changes(
-    facts: Facts, faces: Indices, pool: Pool, sound_faces: Indices | None = None
-) -> Changes:
+def find_changes(facts: Facts, faces: Indices, pool: Pool, sound_faces: Indices) -> Changes:
     """`faces` holds the best photo of each view that shows the subject, and -1 for the others.
 
     `sound_faces` also has those of views that seem to show something else, as a ruin may.
@@ -52,7 +50,7 @@ def find_changes(
         photos = [facts.photos[at] for at in faces[[newer[edges[0]], *older[edges]]]]
         if _shows_in_all(photos, Comparison.damaged, pool):
             earlier[int(newer[edges[0]])] = int(faces[older[edges[0]]])
-    later = faces.copy() if sound_faces is None else np.where(faces >= 0, faces, sound_faces)
+    later = np.where(faces >= 0, faces, sound_faces)
     is_sound = np.isfinite(first_s) & (later >= 0)
     if is_dated.any():
         later[list(earlier)] = -1

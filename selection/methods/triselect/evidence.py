@@ -18,6 +18,7 @@ from selection.methods.triselect.looks import Looks, examples
 from selection.methods.triselect.objective import build_objective
 from selection.methods.triselect.screening import Findings, screen
 from selection.methods.triselect.subject import find_subject
+from selection.results import Outcome
 from selection.thresholds import THRESHOLDS
 
 
@@ -144,7 +145,15 @@ def _weigh(facts: Facts, findings: Findings, pool: Pool) -> Evidence:
     bonus = np.where(facts.standpoints.placed, THRESHOLDS.own_position_bonus, 1)
     scores = facts.shots.detail * clearness * bonus + 10 * verified + 100 * facts.pinned
     faces = facts.graph.best_photos(scores, eligible)
-    changes = find_changes(facts, np.where(verified[faces], faces, -1), pool)
+    sound = facts.competes.copy()
+    sound[[at for at, fault in faults.items() if fault.outcome is Outcome.LOW_QUALITY]] = False
+    sound_faces = facts.graph.best_photos(scores, sound)
+    changes = find_changes(facts, np.where(verified[faces], faces, -1), pool, sound_faces)
+    # A ruin looks like something else, but its surroundings prove that it is the subject.
+    ruins = sound & np.isin(facts.graph.view_of, list(changes.earlier))
+    faults = {at: fault for at, fault in faults.items() if not ruins[at]}
+    eligible, verified = eligible | ruins, verified | ruins
+    faces = facts.graph.best_photos(scores, eligible)
     clusters = [pool.viewpoints.clusters.get(facts.photos[at].id) for at in facts.stand_ins]
     if pool.task.station:
         facts = _facing_the_view(facts, verified)

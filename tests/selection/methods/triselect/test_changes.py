@@ -9,6 +9,7 @@ from selection.results import Outcome
 from tests.support.engine_photos import (
     FRONT,
     SIZE,
+    building,
     photo,
     results,
     retake,
@@ -44,8 +45,9 @@ def test_damage_is_outlined_in_the_pick():
 
 
 def test_a_subject_that_is_gone_is_a_change_and_not_something_else():
-    gone = (85, 0, 395, 300)
-    selection = after(collapsed(gone))
+    gone, image = (60, 0, 420, 290), building(BEARING_DEG).copy()
+    image.paste(stranger(3).crop(gone), gone[:2])
+    selection = after(image)
     ((name, change),) = selection.changes.items()
     assert results(selection)[name].reason.startswith("Shows a change")
     assert overlap(change, gone) > 0.5
