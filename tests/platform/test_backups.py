@@ -23,7 +23,8 @@ from tasks_app.models import Photo, Run, Task
 from tasks_app.services.photos import removal
 from tasks_app.services.upkeep import backups, integrity, versions
 from tests.platform.keep_backup import KEPT
-from tests.support.web import api_url, client_of, photo_at, run_jobs, upload
+from tests.support.shapes import box
+from tests.support.web import api_url, client_of, make_task, photo_at, run_jobs, upload
 from triselect import startup
 from triselect.commands import backup
 
@@ -84,6 +85,7 @@ def altered(archive, in_rows=(b"", b""), **in_manifest):
 
 def test_a_restored_site_is_the_same_and_carries_on(photos, owner, api, task, start_afresh):
     owner.groups.create(name="Clerks").permissions.add(Permission.objects.get(codename="view_job"))
+    make_task(owner, shape=box(-9, -9, 9, 9), sides_off=[1], attributes={"parcel": "0071"})
     before, archive = everything(), io.BytesIO()
     assert backups.write(archive, no_progress) == []
     with pytest.raises(Refusal, match="already has"):
