@@ -136,15 +136,8 @@ def _described(board: Board, by: list[str] | None) -> Json:
 
 
 def _row(row: Row, is_campaign_closed: bool) -> Json:
-    task, standing, covering, said = row.task, row.standing, row.standing.covering, row.said
-    is_updating = task.has_backlog or task.is_behind
-    flags = (
-        ("urgent", said.is_urgent),
-        ("changed", task.has_change),
-        ("graded", said.is_graded),
-        ("disputed", said.is_disputed),
-        ("regrade", said.photos_changed),
-    )
+    task, standing, covering = row.task, row.standing, row.standing.covering
+    is_updating = task.has_backlog or task.revision > task.settled_revision
     return {
         "id": str(task.pk),
         "reference": task.reference,
@@ -165,6 +158,6 @@ def _row(row: Row, is_campaign_closed: bool) -> Json:
         "selected": standing.selected,
         "to_review": standing.to_review,
         "shaped": task.side_count is not None,
-        "answers": said.answers,
-        "flags": [name for name, holds in flags if holds],
+        "answers": row.answers,
+        "flags": row.flags,
     }

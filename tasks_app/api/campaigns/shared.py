@@ -76,7 +76,7 @@ class Situation(LinkView):
                 **{name: getattr(row.task, name) for name in ("reference", "title", "lat", "lon")},
                 "progress": row.standing.stage,
                 "summary": COVERAGE_GROUPS[row.standing.stage].label,
-                "answers": {key: row.said.answers[key] for key in keys if key in row.said.answers},
+                "answers": {key: row.answers[key] for key in keys if key in row.answers},
             }
             for row in board.rows
         ]

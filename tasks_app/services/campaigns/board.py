@@ -6,11 +6,14 @@ reads plain columns, keeps JSON as text until it is needed, and words each patte
 
 import hashlib
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+import marshal
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.metadata import version
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.core.cache import caches
@@ -21,7 +24,7 @@ from django.utils.crypto import salted_hmac
 
 from selection.sectors import SectorState
 from selection.task import Purpose
-from tasks_app.models import Assessment, Campaign, Change, Proposal, Run
+from tasks_app.models import Campaign, Change, Proposal, Run
 from tasks_app.models.task import taking_photos_now
 from tasks_app.questions import Answers, Question
 from tasks_app.services.base import scheduling
@@ -46,9 +49,8 @@ def _holds(condition: Q) -> ExpressionWrapper[Any]:
     return ExpressionWrapper(condition, BooleanField())
 
 
-@dataclass(slots=True)
-class Stored:
-    """A task's columns. The last five are JSON, as text."""
+class Stored(NamedTuple):
+    """A task's columns, and its assessment's. `_READ_AS` has those that are no plain field."""
 
     pk: UUID
     reference: str
@@ -63,43 +65,54 @@ class Stored:
     height_bands: int
     current_run: int | None
     revision: int
+    settled_revision: int
     last_run_failed: bool
     has_backlog: bool
     is_closed: bool
-    is_behind: bool
     has_change: bool
     sides_off: str
     party_walls: str
     station: str | None
-    shape: str | None = field(repr=False)
-    attributes: str = field(repr=False)
+    is_urgent: bool | None
+    photos_changed: bool | None
+    answers: str | None
+    graded: str | None
+    disputed: str | None
+    shape: str | None
+    attributes: str
 
 
-_PLAIN = Stored.__slots__[:15]
-_WORKED_OUT: tuple[Any, ...] = (
-    _holds(Q(closed_at__isnull=False)),
-    _holds(Q(revision__gt=F("settled_revision"))),
-    Exists(Change.objects.filter(task=OuterRef("pk"))),
-    *map(as_text, Stored.__slots__[-5:]),
-)
-
-
-@dataclass(slots=True)
-class Said:
-    """What a task's findings add up to."""
-
-    answers: Answers
-    is_graded: bool = False
-    is_disputed: bool = False
-    is_urgent: bool = False
-    photos_changed: bool = False
+_READ_AS: dict[str, Any] = {
+    "is_closed": _holds(Q(closed_at__isnull=False)),
+    "has_change": Exists(Change.objects.filter(task=OuterRef("pk"))),
+    **{name: F(f"assessment__{name}") for name in ("is_urgent", "photos_changed")},
+    **{name: as_text(f"assessment__{name}") for name in ("answers", "graded", "disputed")},
+    **{
+        name: as_text(name)
+        for name in ("sides_off", "party_walls", "station", "shape", "attributes")
+    },
+}
+_BUT_ID_AND_PLACE = slice(1, -2)
+_PHOTO_COUNT = re.compile(r'"photos": \d+')
 
 
 @dataclass(slots=True)
 class Row:
     task: Stored
     standing: Standing
-    said: Said
+    answers: Answers
+
+    @property
+    def flags(self) -> list[str]:
+        task = self.task
+        flags = (
+            ("urgent", task.is_urgent),
+            ("changed", task.has_change),
+            ("graded", task.graded not in (None, "[]")),
+            ("disputed", task.disputed not in (None, "[]")),
+            ("regrade", task.photos_changed),
+        )
+        return [name for name, holds in flags if holds]
 
 
 class Board:
@@ -117,34 +130,23 @@ class Board:
             *(RELEASE, campaign.is_closed, translation.get_language(), self.places_version),
             *(tray.count_waiting(campaign), campaign.participations.count(), self._clocks),
             *(self.questions, [(each.pk, each.finding.is_urgent) for each in self.proposals]),
-            [row[1:-3] for row in self._columns],
-            [self._photo_counts.get(row[0]) for row in self._columns],
-            [self._assessments.get(row[0]) for row in self._columns],
+            _digest([[each[_BUT_ID_AND_PLACE] for each in self._stored], self._photo_counts]),
         )
         return salted_hmac("board", repr(state)).hexdigest()
 
     @cached_property
     def places_version(self) -> str:
         """Of the shapes and attributes, which are large and seldom change, so they go apart."""
-        texts = (
-            f"{each.pk.int}{each.shape}{each.station}{each.attributes}"
-            f"{each.side_count}{each.height_bands}{each.party_walls}"
-            for each in self._stored
+        place_of = attrgetter(
+            "pk.int", "shape", "station", "attributes", "side_count", "height_bands", "party_walls"
         )
-        return hashlib.sha256("".join(texts).encode()).hexdigest()[:32]
+        return _digest(list(map(place_of, self._stored)))
 
     @cached_property
     def rows(self) -> list[Row]:
         """Those that a volunteer called urgent come first, then by priority and name."""
-        coverings, picks = self._coverings()
-        said, nothing_said = self._said(), Said({})
-        rows = []
-        for task in self._stored:
-            photos, to_review = self._photo_counts.get(task.pk, (0, 0))
-            standing = Standing(coverings[task.pk], photos, picks.get(task.pk, 0), to_review)
-            rows.append(Row(task, standing, said.get(task.pk, nothing_said)))
-        rows.sort(key=_urgency_order)
-        return rows
+        answers = _parsed(each.answers or "{}" for each in self._stored)
+        return sorted(map(Row, self._stored, self._standings(), answers), key=_urgency_order)
 
     @cached_property
     def totals(self) -> progress.Totals:
@@ -161,33 +163,24 @@ class Board:
 
     @cached_property
     def fields(self) -> dict[str, Field]:
-        answers = (row.said.answers for row in self.rows)
+        answers = (row.answers for row in self.rows)
         return breakdowns.fields_of(self.campaign, self.questions, answers, self._attributes)
 
     def breakdown(self, by: Field) -> Breakdown:
         is_answer = by.source == "answer"
-        found = [row.said.answers for row in self.rows] if is_answer else self._attributes
+        found = [row.answers for row in self.rows] if is_answer else self._attributes
         return breakdowns.breakdown(by, [each.get(by.key) for each in found])
 
     @cached_property
-    def _columns(self) -> list[tuple[Any, ...]]:
-        tasks = scheduling.with_backlog(self._tasks)
-        return sorted(tasks.values_list(*_PLAIN, *_WORKED_OUT), key=lambda row: row[0].int)
-
-    @cached_property
     def _stored(self) -> list[Stored]:
-        return [Stored(*row) for row in self._columns]
+        columns = (_READ_AS.get(name, name) for name in Stored._fields)
+        rows = scheduling.with_backlog(self._tasks).values_list(*columns)
+        return sorted(map(Stored._make, rows), key=attrgetter("pk.int"))
 
     @cached_property
-    def _photo_counts(self) -> dict[UUID, tuple[int, int]]:
-        return progress.photo_counts(self._tasks)
-
-    @cached_property
-    def _assessments(self) -> dict[UUID, tuple[Any, ...]]:
-        rows = Assessment.objects.filter(task__campaign=self.campaign).values_list(
-            "task", *map(as_text, ("answers", "graded", "disputed")), "is_urgent", "photos_changed"
-        )
-        return {row[0]: row[1:] for row in rows}
+    def _photo_counts(self) -> list[tuple[int, int]]:
+        counts = {pk.int: each for pk, each in progress.photo_counts(self._tasks).items()}
+        return [counts.get(each.pk.int, (0, 0)) for each in self._stored]
 
     @cached_property
     def _attributes(self) -> list[dict[str, Any]]:
@@ -202,51 +195,44 @@ class Board:
         now = timezone.now().timestamp() // QUARTER_HOUR_S
         return dict.fromkeys(sorted(running.values_list("pk", flat=True)), now)
 
-    def _said(self) -> dict[UUID, Said]:
-        answers = _parsed(row[0] for row in self._assessments.values())
-        return {
-            pk: Said(given, graded != "[]", disputed != "[]", *flags)
-            for (pk, (_, graded, disputed, *flags)), given in zip(
-                self._assessments.items(), answers, strict=True
-            )
-        }
-
-    def _coverings(self) -> tuple[dict[UUID, Covering], dict[UUID, int]]:
-        """With each task's number of picks."""
+    def _standings(self) -> list[Standing]:
         runs = Run.objects.filter(pk__in=self._tasks.values("current_run"))
         texts = runs.values_list("pk", as_text("coverage"), as_text("picks"))
         stored = {pk: (states, picks) for pk, states, picks in texts}
-        worded, states_of = cache(_worded), cache(_states)
-        coverings, counts, intricate = {}, {}, []
-        for task in self._stored:
+        covering_of, standings, intricate = _covering_by_pattern(), [], {}
+        for task, (photos, to_review) in zip(self._stored, self._photo_counts, strict=True):
             run, picks = stored.get(task.current_run or 0, ("[]", "[]"))
             layout = (task.side_count, task.angle_interval_deg, task.height_bands)
-            states = states_of(*layout, task.sides_off, task.party_walls, run)
-            counts[task.pk] = picks.count('"') // 2
-            coverings[task.pk] = worded(states, task.height_bands, task.station is not None)
+            pattern = (task.sides_off, task.party_walls, _PHOTO_COUNT.sub('"photos": 0', run))
+            covering, is_blank = covering_of(*layout, *pattern, task.station is not None)
+            standings.append(Standing(covering, photos, picks.count('"') // 2, to_review))
             # Only the photos themselves tell of one period, or of picks that show no side.
-            if task.purpose == Purpose.TIME_SERIES or (counts[task.pk] and sides.is_blank(states)):
-                intricate.append(task)
-        return coverings | self._from_photos(intricate), counts
+            if task.purpose == Purpose.TIME_SERIES or (is_blank and picks != "[]"):
+                stamp = f"{task[: _BUT_ID_AND_PLACE.stop]}{photos}:{self._clocks.get(task.pk)}"
+                intricate[task.pk] = stamp, standings[-1]
+        for pk, covering in self._from_photos({pk: each[0] for pk, each in intricate.items()}):
+            intricate[pk][1].covering = covering
+        return standings
 
-    def _from_photos(self, tasks: list[Stored]) -> dict[UUID, Covering]:
+    def _from_photos(self, stamps: dict[UUID, str]) -> Iterable[tuple[UUID, Covering]]:
         """These take longer, so each is kept under a stamp that changes whenever it would."""
         key = f"board:{self.campaign.pk}:{self.campaign.is_closed}:{translation.get_language()}"
-        stamps = {each.pk: self._stamp(each) for each in tasks}
-        known: dict[str, Covering] = caches["local"].get(key, {}) if tasks else {}
+        known: dict[str, Covering] = caches["local"].get(key, {}) if stamps else {}
         found = {pk: known[stamp] for pk, stamp in stamps.items() if stamp in known}
         if changed := stamps.keys() - found.keys():
             loaded = list(coverage.with_runs(self._tasks.filter(pk__in=changed)))
             found |= {pk: Covering.of(each) for pk, each in coverage.of_tasks(loaded).items()}
             caches["local"].set(key, {stamps[pk]: each for pk, each in found.items()}, KEPT_S)
-        return found
-
-    def _stamp(self, task: Stored) -> str:
-        return f"{task}{self._clocks.get(task.pk)}{self._photo_counts.get(task.pk)}"
+        return found.items()
 
 
 def _urgency_order(row: Row) -> tuple[bool, int, str]:
-    return not row.said.is_urgent, -row.task.priority, progress.name_order(row.task)
+    return not row.task.is_urgent, -row.task.priority, progress.name_order(row.task)
+
+
+def _digest(plain_values: list[Any]) -> str:
+    """Several times as fast as `repr`. Version 2 writes equal values alike, wherever they lie."""
+    return hashlib.sha256(marshal.dumps(plain_values, 2)).hexdigest()[:32]
 
 
 def _parsed(texts: Iterable[str]) -> list[Any]:
@@ -254,16 +240,29 @@ def _parsed(texts: Iterable[str]) -> list[Any]:
     return list(json.loads(f"[{','.join(texts)}]"))
 
 
-def _states(
-    side_count: int | None, interval_deg: float, bands: int, off: str, party: str, run: str
-) -> tuple[SectorState, ...]:
-    sides_off, party_walls, stored = _parsed((off, party, run))
-    not_needed = sides_off + party_walls
-    return tuple(coverage.stored_states(side_count, interval_deg, bands, not_needed, stored))
+def _covering_by_pattern() -> Callable[..., tuple[Covering, bool]]:
+    """Made anew for each board, since the words are in its reader's language."""
 
+    @cache
+    def summary(states: tuple[SectorState, ...], is_station: bool) -> str:
+        return sides.summary(states, is_station=is_station)
 
-def _worded(states: tuple[SectorState, ...], bands: int, is_station: bool) -> Covering:
-    is_covered = sides.is_complete(states) and not sides.is_blank(states)
-    count = len(states) // bands
-    rings = [list(states[start : start + count]) for start in range(0, len(states), count)]
-    return Covering(sides.summary(states, is_station=is_station), rings, is_covered)
+    @cache
+    def covering(
+        side_count: int | None,
+        interval_deg: float,
+        bands: int,
+        off: str,
+        party: str,
+        run: str,
+        is_station: bool,
+    ) -> tuple[Covering, bool]:
+        sides_off, party_walls, stored = _parsed((off, party, run))
+        not_needed = sides_off + party_walls
+        states = coverage.stored_states(side_count, interval_deg, bands, not_needed, stored)
+        is_blank, count = sides.is_blank(states), len(states) // bands
+        rings = [states[start : start + count] for start in range(0, len(states), count)]
+        words = summary(tuple(states if is_station else sorted(states)), is_station)
+        return Covering(words, rings, sides.is_complete(states) and not is_blank), is_blank
+
+    return covering

@@ -68,7 +68,7 @@ def _message(board: Board, since: datetime) -> tuple[str, str]:
     context = {
         "campaign": campaign,
         "totals": board.totals,
-        "urgent": sum(row.said.is_urgent for row in board.rows),
+        "urgent": sum(bool(row.task.is_urgent) for row in board.rows),
         "proposals": len(board.proposals),
         "breakdowns": list(map(board.breakdown, breakdowns.totalled(board.questions))),
         "since": clock(since),

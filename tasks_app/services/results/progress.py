@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Protocol, Self
+from typing import Protocol, Self
 from uuid import UUID
 
 from django.db.models import Count, QuerySet
@@ -121,11 +121,10 @@ def of_tasks(tasks: QuerySet[Task]) -> list[TaskProgress]:
 
 def photo_counts(tasks: QuerySet[Task]) -> dict[UUID, tuple[int, int]]:
     """For each task that has photos: how many, and how many of them are to review."""
-    photos = Photo.objects.filter(task__in=tasks, is_hidden=False)
-    tallies = photos.values_list("task").annotate(
-        photos=Count("*"), to_review=Count("pk", filter=AWAITS_REVIEW)
-    )
-    return {task_id: (count, to_review) for task_id, count, to_review in tallies}
+    photos = Photo.objects.filter(task__in=tasks, is_hidden=False).values_list("task")
+    # Two queries, since an index alone answers the first and rules out most rows of the second.
+    to_review = dict(photos.filter(AWAITS_REVIEW).annotate(count=Count("*")))
+    return {pk: (count, to_review.get(pk, 0)) for pk, count in photos.annotate(count=Count("*"))}
 
 
 def is_closed(task: Task) -> bool:
@@ -134,14 +133,19 @@ def is_closed(task: Task) -> bool:
 
 
 class Named(Protocol):
-    reference: Any
-    title: Any
+    """A task, or a row of some of its columns."""
+
+    @property
+    def reference(self) -> str: ...
+
+    @property
+    def title(self) -> str: ...
 
 
 def task_name(task: Named) -> str:
     """An imported row with no title has its reference for one."""
     is_titled = task.reference not in ("", task.title)
-    return f"{task.reference} {task.title}" if is_titled else str(task.title)
+    return f"{task.reference} {task.title}" if is_titled else task.title
 
 
 def name_order(task: Named) -> str:
