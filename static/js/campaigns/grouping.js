@@ -5,9 +5,9 @@ import { number } from "../shared/words.js";
 const COVERAGE = "coverage";
 const SOURCES = { answer: "Answers", attribute: "Attributes" };
 
-export function swatch(colour) {
-  const element = el("span", { class: "swatch" });
-  element.style.background = colour;
+export function swatch({ colour, blank }) {
+  const element = el("span", { class: `swatch ${blank ? "blank" : ""}` });
+  if (!blank) element.style.background = colour;
   return element;
 }
 
@@ -46,10 +46,11 @@ export function grouping(query, onChange) {
     return (task) => tests.every((test) => test(task));
   }
 
-  function legendRow({ title, colour }) {
+  function legendRow(group) {
+    const { title, colour } = group;
     const share = el("span");
     share.style.background = colour;
-    const parts = [swatch(colour), el("span", {}, title), el("span", { class: "meter" }, share), el("span", { class: "count" })];
+    const parts = [swatch(group), el("span", {}, title), el("span", { class: "meter" }, share), el("span", { class: "count" })];
     return el("li", {}, el("button", { type: "button", onclick: () => toggle(by, title) }, parts));
   }
 

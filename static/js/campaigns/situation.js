@@ -26,7 +26,7 @@ export function nameOf(task) {
 }
 
 export function groupOf({ group }) {
-  return group && el("span", { class: group.blank ? "" : "group" }, !group.blank && swatch(group.colour), group.words);
+  return group && el("span", { class: group.blank ? "" : "group" }, !group.blank && swatch(group), group.words);
 }
 
 export function pairList(pairs) {

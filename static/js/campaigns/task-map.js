@@ -94,7 +94,8 @@ export function taskMap({ onClick } = {}) {
     },
     fit(places = tasks) {
       const corners = places.flatMap(cornersOf).map(position);
-      if (corners.length) map.fitBounds(corners, { padding: [PIN_PX, PIN_PX], maxZoom: 18, animate: false });
+      const maxZoom = places.some((place) => place.shape) ? 19 : 18;
+      if (corners.length) map.fitBounds(corners, { padding: [PIN_PX, PIN_PX], maxZoom, animate: false });
     },
     highlight: (place) => (place ? highlight.setLatLng(position(place)).addTo(map) : highlight.remove()),
   };

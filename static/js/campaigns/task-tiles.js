@@ -88,7 +88,7 @@ export function taskTiles(map) {
     if (isWhole) trace(context, mark, scale, left, top);
     else circle(context, x, y, dotPx);
     if (isWhole && !mark.isArea) {
-      stroke(colour("surface"), 7);
+      if (!look.isHollow) stroke(colour("muted"), 6.5);
       stroke(look.colour, look.isHollow ? 2 : 4.5);
     } else {
       Object.assign(context, { fillStyle: look.colour, globalAlpha: look.isHollow ? 0.15 : 0.85 });

@@ -16,7 +16,7 @@ from tasks_app.services.results.progress import Stage
 # Okabe and Ito's colour-blind-safe palette, with two of Paul Tol's, as in base.css.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8877dd", "#999933")
 RAMP = ("#fde725", "#5ec962", "#21918c", "#3b528b", "#440154")  # Viridis, for numbers.
-OTHER_COLOUR, BLANK_COLOUR = "#5c616b", "#b4b8bf"
+OTHER_COLOUR, BLANK_COLOUR = "#5c616b", "#80858f"
 MAX_GROUPS = 200
 LABEL_LENGTH = 300
 

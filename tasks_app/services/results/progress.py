@@ -121,10 +121,11 @@ def of_tasks(tasks: QuerySet[Task]) -> list[TaskProgress]:
 
 def photo_counts(tasks: QuerySet[Task]) -> dict[UUID, tuple[int, int]]:
     """For each task that has photos: how many, and how many of them are to review."""
-    photos = Photo.objects.filter(task__in=tasks, is_hidden=False).values_list("task")
-    # Two queries, since an index alone answers the first and rules out most rows of the second.
-    to_review = dict(photos.filter(AWAITS_REVIEW).annotate(count=Count("*")))
-    return {pk: (count, to_review.get(pk, 0)) for pk, count in photos.annotate(count=Count("*"))}
+    photos = Photo.objects.filter(task__in=tasks, is_hidden=False)
+    tallies = photos.values_list("task").annotate(
+        photos=Count("*"), to_review=Count("task", filter=AWAITS_REVIEW)
+    )
+    return {task_id: (count, to_review) for task_id, count, to_review in tallies}
 
 
 def is_closed(task: Task) -> bool:
