@@ -53,7 +53,7 @@ class Source:
     page_url: Callable[[str], str]
     picture_url: Callable[[UUID | str, Rendition], str]
     at: datetime
-    walk: str  # Differs for each caller, campaign and `at`.
+    reader: str  # Differs for each caller and campaign.
     geometry: str | None = None
 
     def picture_links(self, photo_id: UUID | str | None) -> Record:
@@ -96,12 +96,12 @@ class Tasks(LiveLayer):
     @cached_property
     def table(self) -> TaskTable:
         """Finding the columns reads every task, so the pages of one walk share them."""
-        key, links = f"columns:{self.source.walk}", ["page", *PICTURE_LINKS]
-        table: TaskTable | None = caches["local"].get(key)
-        if table is None:
-            table = TaskTable.for_live_layer(self.source.tasks, links)
-            caches["local"].set(key, table, WALK_KEPT_S)
-        return table
+        source, key = self.source, f"columns:{self.source.reader}"
+        kept: dict[datetime, TaskTable] = caches["local"].get(key, {})
+        if source.at not in kept:
+            kept = {source.at: TaskTable.for_live_layer(source.tasks, ["page", *PICTURE_LINKS])}
+            caches["local"].set(key, kept, WALK_KEPT_S)
+        return kept[source.at]
 
     @property
     def types(self) -> Types:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from tasks_app import access
 from tasks_app.identity import actor_of
-from tasks_app.search import containing
+from tasks_app.search import containing, with_attribute
 from tasks_app.services.results import coverage, progress, tallies
 
 TASKS_PER_PAGE = 24
@@ -25,7 +25,12 @@ def home(request: HttpRequest) -> HttpResponse:
     search = request.GET.get("q", "").replace("\0", "").strip()
     tasks = access.team_tasks(actor).select_related("current_run", "campaign")
     titled = containing("title", search)
-    tasks = tasks.filter(titled) if search else tasks.filter(campaign=None)
+    if search:
+        tasks = tasks.filter(
+            titled | containing("reference", search) | with_attribute(tasks, search)
+        )
+    else:
+        tasks = tasks.filter(campaign=None)
     campaigns = access.team_campaigns(actor).filter(titled)
     lists: list[Paginator[Any]] = [
         Paginator(tasks, TASKS_PER_PAGE),

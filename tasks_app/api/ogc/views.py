@@ -91,9 +91,9 @@ class LayersView(OpenToAnySite):
         for only in filter(None, wanted):
             tasks, campaigns = tasks.filter(campaign=only), campaigns.filter(pk=only)
         at: datetime = self.query.get("at") or timezone.now()
-        walk = ":".join(map(str, (self.actor.user.pk, *wanted, at.timestamp())))
+        reader = ":".join(map(str, (self.actor.user.pk, *wanted)))
         absolute, geometry = self.request.build_absolute_uri, self.query.get("geometry")
-        return live.Source(tasks, campaigns, absolute, self._picture_url, at, walk, geometry)
+        return live.Source(tasks, campaigns, absolute, self._picture_url, at, reader, geometry)
 
     def layer(self, name: str) -> live.LiveLayer:
         source = self.source

@@ -196,7 +196,9 @@ class Board:
         return dict.fromkeys(sorted(running.values_list("pk", flat=True)), now)
 
     def _standings(self) -> list[Standing]:
-        runs = Run.objects.filter(pk__in=[each.current_run for each in self._stored])
+        runs = Run.objects.filter(
+            pk__in=[each.current_run for each in self._stored if each.current_run]
+        )
         texts = runs.values_list("pk", as_text("coverage"), as_text("picks"))
         stored = {pk: (states, picks) for pk, states, picks in texts}
         covering_of, standings, intricate = _covering_by_pattern(), [], {}

@@ -2,6 +2,7 @@
 
 import random
 from datetime import UTC, datetime, timedelta
+from io import BytesIO
 from urllib.parse import urlsplit
 from uuid import uuid4
 
@@ -19,6 +20,7 @@ from tasks_app.services.campaigns import breakdowns, daily
 from tasks_app.services.campaigns.board import Board
 from tasks_app.services.photos import removal
 from tasks_app.services.results import progress
+from tasks_app.services.upkeep import rows
 from tests.support.basemaps import add_town
 from tests.support.shapes import box
 from tests.support.web import TARGET, api_url, client_of, make_task, run_jobs
@@ -143,6 +145,14 @@ def test_every_value_is_in_exactly_one_group(values):
     ]
 
 
+def test_the_home_page_finds_a_task_by_an_attribute(api, campaign):
+    task_at(campaign, title="Mill", attributes={"owner": "Société Générale", "parcel": "0071"})
+    found = {
+        text: "Mill" in api.get("/", {"q": text}).text for text in ("societe", "0071", "parcel")
+    }
+    assert found == {"societe": True, "0071": True, "parcel": False}
+
+
 def report_of(client, scope, **query):
     response = client.get(f"{scope.get_absolute_url()}report/", query)
     assert response.status_code == 200
@@ -152,6 +162,7 @@ def report_of(client, scope, **query):
 def test_the_report_gives_totals_and_what_changed_since_a_time(api, campaign, houses):
     photo = pick(api, houses[0])
     Finding.objects.filter(by_team=False).update(created_at=datetime(2026, 3, 1, 4, tzinfo=UTC))
+    campaign.tasks.update(created_at=datetime(2026, 2, 1, tzinfo=UTC))
     # The town's clocks are eight hours ahead.
     page = report_of(api, campaign, since="2026-03-01T12:30")
     assert [(each.name, each.lines[0]) for each in page.context["news"].items] == [
@@ -257,11 +268,14 @@ def test_the_link_shows_only_the_chosen_answers_and_approved_pictures(api, campa
         assert stranger.get(url).status_code == 404
 
 
-def test_links_keys_and_mail_go_with_their_person_and_their_campaign(api, campaign):
+def test_links_keys_and_mail_are_backed_up_and_go_with_their_owners(api, campaign):
     for client in (api, teammate(campaign, "viewer")):
         post(client, campaign, "layer-keys/")
         client.put(api_url(campaign, "daily-report/"), {"hour": 7}, format="json")
     page = post(api, campaign, "share/").json()["url"]
+    rows.dump(backup := BytesIO())
+    for model in (b"campaignshare", b"layerkey", b"dailyreport"):
+        assert b"tasks_app." + model in backup.getvalue()
     User.objects.get(username="viewer").delete()
     assert LayerKey.objects.count() == DailyReport.objects.count() == 1
     removal.remove_campaign(campaign)
