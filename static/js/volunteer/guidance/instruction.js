@@ -40,7 +40,8 @@ function sentencesFor({ kind, fits }) {
     left: gettext("Turn left to face %(facing)s"),
     there: gettext("Stand here, face %(facing)s and take the photo"),
   };
-  return { wall, stretch, view }[kind] ?? sector;
+  const gap = { ...sector, there: gettext("Take a photo of %(title)s from here, to fill a gap in its 3D model") };
+  return { wall, stretch, view, gap }[kind] ?? sector;
 }
 
 /** `way` is what is left to walk. `facingDeg` is null with no compass, and `facing` is a station's direction in words. */
