@@ -159,7 +159,7 @@ async function ask() {
   const heardOf = photographed.filter(({ id }) => !isStillQueued(photos.get(id)));
   const asking = { method: "POST", body, signal: deadline() };
   const { around: targets, ...answer } = await api(`${page.apiUrl}guidance/`, asking);
-  if (around && targets) [route.around, listedFrom] = [targets, askedFrom];
+  if (around) [route.around, listedFrom] = [targets, askedFrom];
   // A route from before a reload is better than none while the position is being found again.
   const isEarly = answer.status === "no_position" && sensors.position === "searching" && route.guidance?.route.length;
   if (!isEarly) route.guidance = answer;
@@ -169,7 +169,7 @@ async function ask() {
   photographed = photographed.filter((side) => !heardOf.includes(side));
   if (chosen === body.task && answer.task !== chosen) chosen = undefined; // It needs nothing more.
   if (body.offer_again) wantsOfferAgain = false;
-  learnKeepOut(answer.keep_out ?? []);
+  learnKeepOut(answer.keep_out);
 }
 
 /** The last route stands until there is signal again, but not once they are blocked or the task has gone. */
