@@ -9,9 +9,11 @@ from tests.support.web import TARGET, api_url, make_task, photo_at, run_jobs, up
 
 
 @pytest.fixture
-def station(owner):
+def station(owner, campaign):
     station = {"lat": TARGET[0], "lon": TARGET[1], "heading_deg": 180}
-    return make_task(owner, station=station, purpose="time-series", period="month")
+    return make_task(
+        owner, campaign=campaign, station=station, purpose="time-series", period="month"
+    )
 
 
 @pytest.fixture

@@ -10,14 +10,16 @@ from PIL import Image
 
 from selection.progress import no_progress
 from tasks_app.models import Job, Photo, Task
+from tasks_app.models.campaign import CampaignShare
 from tasks_app.services.photos.references import reference_urls
 from tasks_app.services.upkeep import backups, housekeeping
 from tasks_app.urls import urlpatterns
 from tests.platform.keep_backup import KEPT
-from tests.support.people import detail_left
+from tests.support.people import detail_left, with_person
 from tests.support.web import api_url, client_of, photo_at, run_jobs, upload, volunteer_in
 from tests.tasks_app.deleting.helpers import stored
 from tests.tasks_app.results.pages import decide
+from tests.tasks_app.volunteer.parts import send_preview, send_record
 
 PLATE = [0.55, 0.1, 0.9, 0.5]
 IN_PLATE = [0.62, 0.2, 0.82, 0.4]
@@ -69,11 +71,13 @@ def test_no_url_gives_an_outsider_a_face_or_a_region_drawn_later(api, station, p
     decide(api, station, post.ids[:1], is_reference=True)
     run_jobs()
     values = {"token": post.page.split("/")[2], "task_id": station.pk, "photo_id": post.ids[0]}
-    values |= {"other_id": post.ids[1], "station_id": station.pk}
+    values |= {"other_id": post.ids[1], "station_id": station.pk, "picture_id": post.ids[0]}
+    CampaignShare.objects.create(campaign=station.campaign, token=values["token"])
     outsider, etags = volunteer_in(station), {}
 
     before = every_picture(outsider, values, etags)
-    assert before.keys() >= {"api-shared-large", "api-large", "api-reference", "api-shared-video"}
+    walked = {"large", "shared-large", "situation-large", "reference", "shared-video"}
+    assert before.keys() >= {f"api-{name}" for name in walked}
     for name, pictures in before.items():
         assert max(detail_left(each, post.image, post.face) for each in pictures) < 0.3, name
         assert min(detail_left(each, post.image, IN_PLATE) for each in pictures) > 0.6, name
@@ -172,3 +176,15 @@ def test_the_reference_url_follows_its_picture(api, station, post):
     assert reference_urls([station])[station.pk] != url
     decide(api, station, post.ids[:1], is_hidden=True)
     assert post.sender.get(url).status_code == 404
+
+
+def test_an_original_that_is_not_its_preview_is_searched_afresh(api, task):
+    sender, shot = volunteer_in(task), photo_at(0, size=(160, 120))
+    photo_id = send_record(sender, task, shot).json()["id"]
+    send_preview(sender, photo_id, shot)
+    run_jobs()
+    change(api, photo_id, draw=[PLATE], is_checked=True)
+    image, face = with_person(seed=1, size=(240, 180), side_px=120)
+    upload(sender, task, photo_at(0, image=image), id=photo_id)
+    run_jobs()
+    assert detail_left(picture(api, f"/api/v1/blurred/{photo_id}/large/"), image, face) < 0.3
