@@ -67,14 +67,14 @@ function fetchAhead() {
 }
 
 function show(dossier) {
+  byId("finished").hidden = true;
+  byId("target").hidden = false;
   if (dossier.id !== shown?.id) {
     shownAt = Date.now();
     byId("name").focus({ preventScroll: true });
     for (const scrolled of [document.scrollingElement, ...byId("target").children]) scrolled.scrollTop = 0;
   }
   shown = dossier;
-  byId("finished").hidden = true;
-  byId("target").hidden = false;
   byId("name").textContent = dossier.name;
   const [need, tone] = NEEDS[dossier.need];
   say("need", need);
