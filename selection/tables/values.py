@@ -14,7 +14,7 @@ _SIDES = {
     "lon": ("east_west", ("e", "east"), ("w", "west")),
 }
 _UNIT_WORDS = ("deg", "degrees", "decimal", "dd", "latitude", "longitude")
-_PLAINLY_DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|\d+,(\d\d?|\d{4,}))")
+PLAINLY_DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|\d+,(\d\d?|\d{4,}))")
 
 
 class Habits:
@@ -26,7 +26,7 @@ class Habits:
     def __init__(self, rows: Iterable[Row], measures: Iterable[str], dates: Iterable[str]) -> None:
         names = ("lat", "lon", *measures)
         numbers = (row.value(name) for row in rows for name in names)
-        self._has_decimal_commas = any(map(_PLAINLY_DECIMAL_COMMA.fullmatch, numbers))
+        self._has_decimal_commas = any(map(PLAINLY_DECIMAL_COMMA.fullmatch, numbers))
         self._is_day_first = is_day_first(dates)
 
     def measure(self, row: Row, column: str) -> float:

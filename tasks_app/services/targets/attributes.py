@@ -4,18 +4,19 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 
+from selection.tables.cells import parse_number
 from selection.tables.files import StoredText
 from selection.tables.rows import is_blank
+from selection.tables.values import PLAINLY_DECIMAL_COMMA
 from tasks_app.spreadsheet_text import from_text
 
 Value = str | int | float | bool
 
 # No leading zero or plus sign, and few enough digits: those are codes and telephone numbers.
-_WHOLE = r"(0|-?[1-9]\d{0,14})"
-_NUMBER = re.compile(rf"{_WHOLE}|(-0|{_WHOLE})([.,])\d+", re.ASCII)
-_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,14}")
+_FRACTION = re.compile(r"-?(?!0\d)\d[\d\s,.']{0,20}[.,．]\d{1,20}(E[-+]\d\d)?", re.IGNORECASE)
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 _TRUTHS = {"true": True, "false": False}
 
@@ -36,10 +37,10 @@ def names_for(headings: Sequence[str]) -> list[str]:
 
 def of_cells(column: Sequence[str]) -> list[Value | None]:
     """Numbers or truth values if every cell is one, else text: 0071 keeps its column as text."""
-    convert = _converter({cell for cell in column if not is_blank(cell)})
-    if convert is None or any(isinstance(c, StoredText) and not is_blank(c) for c in column):
+    typed = _typed({cell for cell in column if not is_blank(cell)})
+    if not typed or any(isinstance(c, StoredText) and not is_blank(c) for c in column):
         return [clean_text(cell) or None for cell in column]
-    return [None if is_blank(cell) else convert(cell) for cell in column]
+    return [typed.get(cell) for cell in column]
 
 
 def of_property(value: object) -> Value | None:
@@ -62,22 +63,18 @@ def merged(stored: dict[str, Value], listed: dict[str, Value]) -> dict[str, Valu
     }
 
 
-def _converter(cells: set[str]) -> Callable[[str], Value] | None:
-    if not cells:
-        return None
+def _typed(cells: set[str]) -> Mapping[str, Value]:
+    """Each cell's value. Empty if they are text."""
     if all(cell.lower() in _TRUTHS for cell in cells):
-        return lambda cell: _TRUTHS[cell.lower()]
-    if not all(map(_NUMBER.fullmatch, cells)):
-        return None
-    # 1,500 could be either number, and 1.1 beside 1.10 are the names of two sections.
-    commas = [cell for cell in cells if "," in cell]
-    is_unclear = commas and all(map(_THOUSANDS.fullmatch, commas))
-    is_mixed = commas and any("." in cell for cell in cells)
-    fractions = [cell for cell in cells if not cell.lstrip("-").isdigit()]
-    if is_unclear or is_mixed or len({*map(_number, fractions)}) < len(fractions):
-        return None
-    return _number
-
-
-def _number(cell: str) -> int | float:
-    return int(cell) if cell.lstrip("-").isdigit() else float(cell.replace(",", "."))
+        return {cell: _TRUTHS[cell.lower()] for cell in cells}
+    wholes = {cell: int(cell) for cell in cells if _WHOLE.fullmatch(cell)}
+    rest = cells - wholes.keys()
+    if not all(map(_FRACTION.fullmatch, rest)):
+        return {}
+    has_commas = any(map(PLAINLY_DECIMAL_COMMA.fullmatch, rest))
+    try:
+        fractions = {cell: parse_number(cell, among_decimal_commas=has_commas) for cell in rest}
+    except ValueError:  # Such as 1,500, which could be either number.
+        return {}
+    # 1.1 beside 1.10 are the names of two sections.
+    return {**wholes, **fractions} if len({*fractions.values()}) == len(fractions) else {}
