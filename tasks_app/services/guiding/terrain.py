@@ -1,4 +1,4 @@
-"""The footprints and keep-out areas that one answer needs, loaded a patch at a time."""
+"""The buildings and keep-out areas that one answer needs, loaded a patch at a time."""
 
 import json
 import math
@@ -18,7 +18,10 @@ from selection.plane import XY, Plane, Point
 from selection.shapes import MAX_LATITUDE, Path, Shape
 from tasks_app.access import Scope
 from tasks_app.models import Campaign, Task
+from tasks_app.models.basemap import Basemap
 from tasks_app.models.guidance import KeepOutArea
+from tasks_app.services.basemaps import library
+from tasks_app.services.guiding import mapped
 from tasks_app.services.guiding.ground import Ground
 from tasks_app.services.photos.nearby import offsets_m
 
@@ -94,7 +97,7 @@ class Terrain:
         for detour_m in DETOURS_M:
             ground = self.ground(np.array([first, last]), detour_m, most=most)
             if ground is None:
-                return self._first_stage(first, last) if not is_close else None
+                return self._first_stage(first, last) if self.areas or not is_close else None
             setting_out = ground.setting_out(first, last)
             if setting_out is None or not ground.is_free(np.array([last]))[0]:
                 return None
@@ -164,10 +167,21 @@ class Terrain:
                 rings += [part[0] for part in shape.parts]
                 owners += [task_id] * len(shape.parts)
         footprints = self._polygons(rings)
-        reaches = shapely.intersects(shapely.multipoints(bounds).envelope, footprints)
+        if basemap := library.covering(self._basemaps, lat, wrap_longitude(lon)):
+            buildings = mapped.buildings_in(basemap, self.plane, bounds)
+            if buildings is None or len(buildings) > most:
+                return None
+            others = mapped.other_than(footprints, _mended(buildings))
+            self._footprints_loaded += len(others)
+            footprints, owners = np.r_[footprints, others], owners + [None] * len(others)
+        reaches = shapely.intersects(shapely.MultiPoint(bounds.tolist()).envelope, footprints)
         return Ground(
             bounds, footprints[reaches], np.array(owners, object)[reaches], self._keep_out
         )
+
+    @cached_property
+    def _basemaps(self) -> list[Basemap]:
+        return list(library.with_buildings())
 
     def _polygons(self, rings: list[Path]) -> np.ndarray:
         """All at once, which is several times faster than `Shape.on` for each."""
@@ -176,6 +190,11 @@ class Terrain:
         lons, lats = np.array([corner for ring in rings for corner in ring]).T
         indices = np.repeat(np.arange(len(rings)), [len(ring) for ring in rings])
         corners = np.column_stack(self.plane.xy(lats, lons))
-        polygons = np.asarray(shapely.polygons(shapely.linearrings(corners, indices=indices)))
-        # A ring that touches itself may cross itself once it is scaled.
-        return np.where(shapely.is_valid(polygons), polygons, shapely.convex_hull(polygons))
+        return _mended(np.asarray(shapely.polygons(shapely.linearrings(corners, indices=indices))))
+
+
+def _mended(polygons: np.ndarray) -> np.ndarray:
+    """A ring that touches itself may cross itself once it is scaled or rounded."""
+    is_broken = ~shapely.is_valid(polygons)
+    polygons[is_broken] = shapely.buffer(shapely.make_valid(polygons[is_broken]), 0)
+    return polygons

@@ -15,6 +15,7 @@ from selection.structure import Gap, GapKind, Structure
 from tasks_app.models import Campaign, SectorClaim, SectorReport, Task
 from tasks_app.services.guiding import guidance, terrain
 from tasks_app.services.reconstruction import sets
+from tests.support.basemaps import add_town
 from tests.support.shapes import PLANE, box, line, polygon
 from tests.support.web import api_url, upload, volunteer_in
 from tests.tasks_app.campaigns.builders import import_list, post
@@ -96,6 +97,16 @@ def test_no_spot_or_way_enters_a_footprint_or_a_keep_out_area(api, campaign, see
         for stop in answer["route"]:
             assert not forbidden.intersects(walked(stop))
             assert math.dist(xy(stop["way"][-1]), xy(stop)) < 0.05
+
+
+def test_an_uploaded_maps_buildings_are_in_the_way_though_they_are_no_tasks(campaign, tmp_path):
+    """The map has the hall, a metre off, and a house against its east wall."""
+    add_town(tmp_path, PLANE.origin)
+    add(campaign, "Hall", box(-20, -9, 20, 11))
+    route = ask_at(volunteer_in(campaign), campaign, 40, 0)["route"]
+    assert sorted(each["name"] for each in route) == ["north wall", "south wall", "west wall"]
+    house, row = box(21, -9, 31, 9), box(-29, -49, -9, -33)
+    assert not any(drawn(house, row).intersects(walked(each)) for each in route)
 
 
 def test_the_way_goes_round_a_long_keep_out_area(api, campaign):
