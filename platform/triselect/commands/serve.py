@@ -71,8 +71,10 @@ def _prepare(url: str, demo: bool) -> list[str]:
     Heartbeat.objects.all().delete()
     lines = [f"Its data is in {data_folder.location()}"]
     if demo:
-        from tasks_app.services.flows.demo import ensure_demo
+        from tasks_app.services.flows.demo import ensure_demo, ensure_street
 
+        street = ensure_street().get_absolute_url()
+        lines.append(f"A simulated street, with footprints: {url}{street}")
         lines.append(
             f"The demo task, with a simulated crowd: {url}{ensure_demo().get_absolute_url()}"
         )
