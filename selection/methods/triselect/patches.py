@@ -17,6 +17,7 @@ from selection.thresholds import THRESHOLDS
 from selection.visual.look import PATCH_LENGTH, PATCHES
 from selection.visual.matching import correspond
 
+SHARE_OF_USUAL = 0.6  # In the same light all else is very alike, and a smaller fall is telling.
 SAME_LIKENESS, SAME_PATCHES = 0.6, 16  # Of 121: the neighbours, the street or the skyline.
 LOST_LIKENESS, LOST_PATCHES = 0.3, 20  # A sixth of the frame.
 
@@ -66,7 +67,9 @@ class Comparison:
 
     def damaged(self, fewest: int = THRESHOLDS.changed_patches) -> Flags:
         """(PATCHES, PATCHES): holes among matches that are unlike anything in the earlier photo."""
-        return _joined(self.enclosed & (self.likeness < THRESHOLDS.changed_likeness), fewest)
+        usual = np.median(self.likeness[self.enclosed]) if self.enclosed.any() else 0
+        unlike = self.likeness < max(THRESHOLDS.changed_likeness, SHARE_OF_USUAL * usual)
+        return _joined(self.enclosed & unlike, fewest)
 
     def lost(self) -> Flags:
         """(PATCHES, PATCHES): a large part that is quite unlike what stood there, in surroundings
