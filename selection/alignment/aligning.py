@@ -12,6 +12,7 @@ from selection.threads import Threads
 ROLLS_DEG = (25, -25, 90, -90, 180)  # A tilted camera, and a file that lost its orientation tag.
 ROLLED_NEIGHBOURS = 2
 SECOND_OPINION_NEIGHBOURS = 12
+BRIDGES, BRIDGE_NEIGHBOURS = 8, 3
 AGREEING_TILES = 16
 AGREEING_SHARE = 0.2  # A photo taken from well to one side agrees only along the horizon.
 # A row of like windows or a camera app's panel gives a few matches, and up to a fifth of the tiles.
@@ -92,7 +93,34 @@ def _find_all(
         turned = [each if at in done else each.turned(roll_deg) for at, each in enumerate(sketches)]
         left = [at for at in range(len(sketches)) if at not in done]
         keep_the_better(place(turned, anchors, left, threads, [ROLLED_NEIGHBOURS]))
-    return found
+    return found | _bridged(sketches, known, found, threads)
+
+
+def _bridged(
+    sketches: Sequence[Sketch],
+    known: Mapping[int, Floats],
+    found: Mapping[int, _Found],
+    threads: Threads,
+) -> dict[int, _Found]:
+    """Deep snow or a building site may leave little of the average. Such photos are judged by
+    the aligned ones most like them, and then vouch for the next."""
+    aligned, bridged = {**known, **_sure(found)}, dict[int, _Found]()
+    may_go_on = any(each.spots >= TELLING_SPOTS and not each.is_sure for each in found.values())
+    for _ in range(BRIDGES if may_go_on else 0):
+        left = [at for at in range(len(sketches)) if at not in aligned]
+        placed = place(sketches, aligned, left, threads, [BRIDGE_NEIGHBOURS])
+
+        def judge(at: int, placed: Mapping[int, Placement] = placed) -> _Found:
+            average = Average(sketches, {each: aligned[each] for each in placed[at].neighbours})
+            return _Found(placed[at].spots, average.refine(at, placed[at].homography))
+
+        firm = [at for at, each in placed.items() if each.is_firm]
+        judged = zip(firm, list(threads.map(judge, firm)), strict=True)
+        if not (sure := {at: each for at, each in judged if each.refined.is_settled}):
+            break
+        bridged |= sure
+        aligned |= _sure(sure)
+    return bridged
 
 
 def _judged(

@@ -11,6 +11,7 @@ from selection.arrays import Flags, Floats
 STEPS = 40  # The crop's edges lie on a grid this fine.
 MOST_FRAMES = 100  # An even sample of a longer series gives the same crop.
 FILLED_POWER = 3
+SLACK = 0.002  # A photo that falls short by this much of its side still fills the crop.
 SMALLEST_AREA = 0.15  # Of the reference. Gaps at the edges are better than a peephole.
 
 
@@ -76,5 +77,5 @@ def _shown_points(homography: Floats) -> Flags:
     """(rows, columns): which of the grid's points the photo shows."""
     y, x = np.mgrid[: STEPS + 1, : STEPS + 1] / STEPS
     across, down, depth = np.tensordot(np.linalg.inv(homography), [x, y, np.ones_like(x)], 1)
-    reach = np.abs(depth) * (0.5 + 1e-6)
+    reach = np.abs(depth) * (0.5 + SLACK)
     return np.asarray((abs(across - depth / 2) <= reach) & (abs(down - depth / 2) <= reach))

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from selection.alignment import geometry
+from selection.alignment.cropping import SLACK
 from selection.alignment.geometry import CORNERS, Size
 from selection.arrays import Floats
 from selection.imaging import decode
@@ -29,7 +30,7 @@ def draw_frame(file: IO[bytes], homography: Floats, size: Size) -> Image.Image:
     frame = Image.fromarray(
         cv2.warpPerspective(pixels, warp, size, borderMode=cv2.BORDER_REPLICATE)
     )
-    if (np.abs(geometry.moved(np.linalg.inv(homography), CORNERS) - 0.5) < 0.501).all():
+    if (np.abs(geometry.moved(np.linalg.inv(homography), CORNERS) - 0.5) <= 0.5 + SLACK).all():
         return frame
     shown = cv2.warpPerspective(np.full(pixels.shape[:2], 255, np.uint8), warp, size)
     return Image.composite(frame, _backdrop(photo, size), Image.fromarray(shown))

@@ -6,7 +6,7 @@ pooled in the plane, where the right ones agree.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import cv2
@@ -33,6 +33,7 @@ HUB_CANDIDATES = 6
 class Placement:
     homography: Floats
     spots: int  # How many separate places in the photo match.
+    neighbours: tuple[int, ...] = ()  # The placed photos that it was matched with.
 
     @property
     def is_firm(self) -> bool:
@@ -86,7 +87,7 @@ def place(
 
         for at, found in zip(waiting, list(threads.map(attempt, waiting)), strict=True):
             if found:
-                placed[at] = found
+                placed[at] = replace(found, neighbours=tuple(sorted(tried[at])))
                 if found.is_firm:
                     anchors[at] = found.homography
     return placed

@@ -58,6 +58,21 @@ def test_new_photos_join_a_plane_without_moving_it():
     assert miss_of(planes, 4) < 0.004
 
 
+def test_a_view_that_slowly_changes_altogether_stays_aligned(monkeypatch):
+    """Each photo has a quarter that is new, so the last shares nothing with the first ones."""
+    monkeypatch.setattr("selection.alignment.refining.MOST_AVERAGED", 4)  # As in a long series.
+    view, images = stranger(0), []
+    for step in range(12):
+        if step > 5:
+            strip = (120 * (step % 4), 0, 120 * (step % 4 + 1), SIZE[1])
+            view.paste(stranger(step).crop(strip), strip[:2])
+        images.append(moved_view(shift(step), image=view))
+    planes = align(list(map(sketch, images)), THREADS)
+    assert len(planes) == 12
+    true = shift(0) @ np.linalg.inv(shift(11))
+    assert miss(geometry.relative_to(planes[0], planes[11]), true) < 0.005
+
+
 def stamped(image):
     pen = ImageDraw.Draw(image)
     pen.rectangle((5, 275, 475, 358), "#222")
@@ -79,7 +94,7 @@ def test_every_usual_frame_fills_the_crop_and_an_odd_one_does_not_shrink_it(seed
     crop = even_crop([*usual, zoomed_in])
     assert crop.width * crop.height > 0.5
     corners = [geometry.moved(np.linalg.inv(crop.frame_of(e)), geometry.CORNERS) for e in usual]
-    assert np.abs(np.array(corners) - 0.5).max() < 0.5001
+    assert np.abs(np.array(corners) - 0.5).max() < 0.503
 
 
 @pytest.mark.parametrize(("count", "most_miss"), [(2, 0.04), (4, 0.012)])
