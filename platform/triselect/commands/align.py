@@ -53,6 +53,7 @@ _FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
     help="Write each photo's homography here; - is standard output.",
 )
 @click.option("--video", type=_FILE, help="Write a time-lapse here, as an MP4 file.")
+@click.option("--blur-people", is_flag=True, help="Blur people in the frames and the video.")
 @click.option(
     "--metadata",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
@@ -71,13 +72,13 @@ def command(
     reference: str | None,
     json_path: Path | None,
     video: Path | None,
+    blur_people: bool,
     metadata: Path | None,
     timezone: tzinfo | None,
 ) -> None:
     """Line up the photos in FOLDER, and write them as evenly cropped frames.
 
-    A photo that cannot be aligned is left out and named. People are not blurred: run
-    `triselect blur` first for that.
+    A photo that cannot be aligned is left out and named.
     """
     from selection.alignment.time_lapse import BadReference, time_lapse
     from selection.threads import Threads
@@ -85,13 +86,17 @@ def command(
     photos = _photos_in(folder, out, video, metadata, timezone)
     targets = _frame_paths(photos, out)
     _check_outputs(targets, json_path, video, metadata)
+    if blur_people:
+        from triselect.commands.blur import require_model
+
+        require_model()
     threads = Threads()
     with progress_bar("Reading photos") as progress:
         try:
             found = time_lapse(photos, threads, _named(photos, reference), progress)
         except BadReference as error:
             raise BadInput(str(error)) from error
-        _write_frames(found, targets, threads, progress)
+        _write_frames(found, targets, threads, progress, blur_people=blur_people)
         if json_path:
             outputs.write_text(json_path, _as_json(found, photos))
         if video:
@@ -178,7 +183,12 @@ def _check_outputs(
 
 
 def _write_frames(
-    found: "TimeLapse", targets: dict[str, Path], threads: "Threads", progress: Progress
+    found: "TimeLapse",
+    targets: dict[str, Path],
+    threads: "Threads",
+    progress: Progress,
+    *,
+    blur_people: bool,
 ) -> None:
     from selection.alignment.frames import encode_frame
 
@@ -187,12 +197,20 @@ def _write_frames(
     def write(at: int) -> None:
         path = targets[found.photos[at].id]
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(encode_frame(found.frame(at, size)))
+        frame = found.frame(at, size)
+        path.write_bytes(encode_frame(_blurred(frame) if blur_people else frame))
 
     count = len(found.photos)
     list(reporting(threads.map(write, range(count)), "Writing frames", count, progress))
     for name in found.left_out:  # An earlier run's frame of it would not fit these.
         targets[name].unlink(missing_ok=True)
+
+
+def _blurred(frame: "Image") -> "Image":
+    from selection.blur import blurred
+    from selection.visual.people import find_people
+
+    return blurred(frame, find_people(frame))
 
 
 def _write_video(

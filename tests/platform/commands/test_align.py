@@ -10,6 +10,7 @@ from PIL import ExifTags, Image
 
 from harness.photo_files import photo_bytes
 from selection.alignment import geometry
+from selection.blur import Region
 from tests.support.engine_photos import SIZE, stranger
 from tests.support.series import miss, moved_view, shift
 from triselect.cli import main
@@ -60,6 +61,17 @@ def test_frames_homographies_and_a_video_despite_bad_photos(folder):
         played = [each.to_ndarray(format="rgb24") for each in film.decode(video=0)]
     assert len(played) == 3
     assert np.abs(played[1] - frames["a.png.jpg"]).mean() < 4
+
+
+def test_people_are_blurred_on_request_in_the_video_too(folder, monkeypatch):
+    monkeypatch.setattr("selection.visual.people.find_people", lambda _: [Region.drawn(0, 0, 1, 1)])
+    video, detail = folder.parent / "post.mp4", []
+    for options in ([], ["--blur-people"]):
+        assert run(folder, "--out", folder / "out", "--video", video, *options).exit_code == 0
+        with av.open(video) as film:
+            grey = next(film.decode(video=0)).to_ndarray(format="gray")[:200]
+        detail.append(np.abs(np.diff(grey.astype(int))).mean())
+    assert detail[1] < detail[0] / 4
 
 
 @pytest.mark.parametrize(
