@@ -1,9 +1,9 @@
 """How many photos of a photo post align, how truly, and how fast beside SIFT.
 
-python -m benchmarks.alignment CROWDS [--seed 0] [--references 3]
+python -m benchmarks.alignment CROWDS [--seed 0]
 
-The method was tuned on every other photo of `circle`, and on `beach`. One threshold was then
-raised after a look at all of `circle`.
+The method was tuned on every other photo of `circle`, and on `beach`. Some thresholds were then
+set after a look at all of `circle`.
 """
 
 import argparse
@@ -90,12 +90,14 @@ def timed(work: Callable[[], int]) -> tuple[int, float, float]:
     return work(), perf_counter() - wall, process_time() - cpu
 
 
-def measure(name: str, crowds: Path, seed: int, references: int) -> None:
+def measure(name: str, crowds: Path, seed: int) -> None:
     photos = load_folder(crowds / name)
     found = time_lapse(photos, ONE_THREAD)
     print(f"\n### {name}: {len(photos)} photos\n\nLeft out: {', '.join(found.left_out) or 'none'}")
-    chosen = np.random.default_rng(seed).permutation(len(photos))[:references]
-    counts = [len(time_lapse(photos, ONE_THREAD, photos[at]).photos) for at in chosen]
+    # Any aligned photo gives the same plane, so the telling references are the others.
+    hard = [each for each in photos if each.id in found.left_out]
+    chosen = [*hard, found.photos[np.random.default_rng(seed).integers(len(found.photos))]]
+    counts = {each.id: len(time_lapse(photos, ONE_THREAD, each).photos) for each in chosen}
     print(f"Aligned: {len(found.photos)}; with other references: {counts}")
     gaps = np.array(misses(photos, found.reference, seed))
     print(
@@ -117,10 +119,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Alignment on real photo posts.")
     parser.add_argument("crowds", type=Path, help="holds circle/, beach/ and strangers/")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--references", type=int, default=3, help="how many others to try")
     args = parser.parse_args()
     for name in POSTS:
-        measure(name, args.crowds, args.seed, args.references)
+        measure(name, args.crowds, args.seed)
 
 
 if __name__ == "__main__":
