@@ -26,7 +26,7 @@ from selection.sectors import SectorState
 from selection.task import Purpose
 from tasks_app.models import Campaign, Change, Proposal, Run
 from tasks_app.models.task import taking_photos_now
-from tasks_app.questions import Answers, Question
+from tasks_app.questions import Answers, Question, read_questions
 from tasks_app.services.base import scheduling
 from tasks_app.services.campaigns import breakdowns
 from tasks_app.services.campaigns.breakdowns import Breakdown, Field
@@ -70,6 +70,7 @@ class Stored(NamedTuple):
     has_backlog: bool
     is_closed: bool
     has_change: bool
+    asks_own_form: bool
     sides_off: str
     party_walls: str
     station: str | None
@@ -154,6 +155,9 @@ class Board:
 
     @cached_property
     def questions(self) -> list[Question]:
+        """Mostly every task asks the campaign's own form, which spares grouping thousands."""
+        if all(each.asks_own_form for each in self._stored):
+            return read_questions(forms.own_form(self.campaign))
         return forms.questions_of(self.campaign)
 
     @cached_property
@@ -173,7 +177,9 @@ class Board:
 
     @cached_property
     def _stored(self) -> list[Stored]:
-        columns = (_READ_AS.get(name, name) for name in Stored._fields)
+        own_form = _holds(Q(questions=forms.own_form(self.campaign)))
+        read_as = _READ_AS | {"asks_own_form": own_form}
+        columns = (read_as.get(name, name) for name in Stored._fields)
         rows = scheduling.with_backlog(self._tasks).values_list(*columns)
         return sorted(map(Stored._make, rows), key=attrgetter("pk.int"))
 
@@ -205,6 +211,7 @@ class Board:
         for task, (photos, to_review) in zip(self._stored, self._photo_counts, strict=True):
             run, picks = stored.get(task.current_run or 0, ("[]", "[]"))
             layout = (task.side_count, task.angle_interval_deg, task.height_bands)
+            # How many photos a side has does not matter here, and would set most tasks apart.
             pattern = (task.sides_off, task.party_walls, _PHOTO_COUNT.sub('"photos": 0', run))
             covering, is_blank = covering_of(*layout, *pattern, task.station is not None)
             standings.append(Standing(covering, photos, picks.count('"') // 2, to_review))
