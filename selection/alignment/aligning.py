@@ -119,7 +119,7 @@ def _bridged(
         if not (sure := {at: each for at, each in judged if each.refined.is_settled}):
             break
         bridged |= sure
-        aligned |= _sure(sure)
+        aligned.update(_sure(sure))
     return bridged
 
 

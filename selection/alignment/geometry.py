@@ -12,6 +12,7 @@ CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float64)
 
 STIFFNESS = 1e-3  # A step aside shears the ground, so only what no match decides is held straight.
 MOST_ZOOM = 5
+MOST_ASIDE = 0.7  # A photo whose middle is further off shows what is beside the view.
 MOST_STRETCH = 2  # At the photo's middle, of one direction against another.
 MOST_DEPTH = 5  # Of one corner against another. A turn of 40° with a wide lens gives about 3.
 
@@ -92,6 +93,8 @@ def is_plausible(homography: Floats, size: Size) -> bool:
         return False
     step = 0.01
     around = moved(homography @ np.linalg.inv(centred(size)), CORNERS[[0, 1, 3]] * step)
+    if np.linalg.norm(around[0]) > MOST_ASIDE:
+        return False
     slopes = (around[1:] - around[0]) / step
     most, least = np.linalg.svd(slopes, compute_uv=False)
     is_mirrored = np.linalg.det(slopes) <= 0

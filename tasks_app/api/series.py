@@ -17,7 +17,7 @@ from tasks_app.api.base import ActorView, validated
 from tasks_app.api.photos import FileView
 from tasks_app.api.results.results import AudienceView
 from tasks_app.models import Change, Photo
-from tasks_app.services.series import by_hand, downloads, views
+from tasks_app.services.series import after_runs, by_hand, downloads, views
 
 NOT_STORED = {"Cache-Control": "private, no-store"}
 MOST_POINTS = 50
@@ -89,6 +89,7 @@ class Series(AudienceView):
 
     def get(self, request: Request, **ids: str) -> Response:
         """For each side of a time series, an aligned frame for each period, and those left out."""
+        after_runs.catch_up(self.audience.task)
         # Asked first, so that a job which ends in between is not missed.
         is_aligning = views.is_aligning(self.audience)
         found = {

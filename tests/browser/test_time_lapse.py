@@ -80,7 +80,7 @@ def test_a_photo_post_month_after_month(server, new_page):
             sheet.click(position={"x": at[0] * box["width"], "y": at[1] * box["height"]})
     page.context.set_offline(True)
     page.click("#by-hand-save")
-    expect(page.locator("#by-hand-error")).to_contain_text("Your marks are kept")
+    expect(page.locator("#by-hand-error")).to_contain_text("no connection")
     page.context.set_offline(False)
     page.click("#by-hand-save")
     expect(date).to_have_text("April 2026")

@@ -1,5 +1,5 @@
 // A link to a video or an archive that a worker may first have to make.
-import { ApiError } from "../shared/api.js";
+import { ApiError, isShutOut } from "../shared/api.js";
 import { el, setText } from "../shared/dom.js";
 
 const ASK_AGAIN_MS = 1000;
@@ -21,11 +21,16 @@ export function downloadButton(label, urlOf, status) {
       el("a", { href: url, download: true }).click();
       setText(status, "");
     } catch (error) {
-      setText(status, error instanceof ApiError ? error.message : "There is no connection. Try again.");
+      setText(status, causeOf(error));
     }
     isWaiting = false;
   });
   return button;
+}
+
+export function causeOf(error) {
+  if (isShutOut(error)) return "You no longer have access to this.";
+  return error instanceof ApiError ? error.message : "There is no connection. Try again.";
 }
 
 async function isReady(url) {

@@ -8,6 +8,7 @@ from django.db.models.functions import Concat
 from selection.change import Change as Found
 from selection.results import USABLE_OUTCOMES
 from tasks_app.models import Change, Frame, Job, Photo, Task
+from tasks_app.services.base import locks
 from tasks_app.services.base.jobs import queue
 
 # Only a time series gives its photos a period.
@@ -26,6 +27,14 @@ def align_if_due(task: Task) -> None:
     if untried(task).exists() and not jobs.filter(has_failed=False).exists():
         jobs.delete()
         queue.enqueue(Job.Kind.ALIGN, task=task)
+
+
+def catch_up(task: Task) -> None:
+    """A series that has had no run since an upgrade is aligned when it is first looked at."""
+    if untried(task).exists() and not task.jobs.filter(kind=Job.Kind.ALIGN).exists():
+        with locks.alone_in(task):
+            hold(task)
+            align_if_due(task)
 
 
 def hold(task: Task) -> None:

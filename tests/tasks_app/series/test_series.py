@@ -95,6 +95,13 @@ def test_new_photos_join_the_series_in_steps_behind_selection(api, post, monkeyp
     assert dict(post.frames.filter(pk__in=planes).values_list("pk", "homography")) == planes
 
 
+def test_a_series_from_before_an_upgrade_is_aligned_when_first_seen(api, post):
+    post.frames.all().delete()
+    assert api.get(api_url(post, "series/")).json()["is_aligning"]
+    run_jobs()
+    assert ids_in(view_of(api, api_url(post))) == post.ids
+
+
 def test_an_odd_first_photo_is_named_and_a_person_aligns_it(owner, api):
     task = make_task(owner, radius_m=500, purpose="time-series", period="month", budget=None)
     odd = send(api, task, 1, stranger(0))

@@ -1,5 +1,6 @@
 // Aligning a frame by hand: the same few spots, marked in it and in an aligned frame.
-import { ApiError, api } from "../../shared/api.js";
+import { causeOf } from "../../series/downloads.js";
+import { api } from "../../shared/api.js";
 import { byId, el, say, setText } from "../../shared/dom.js";
 import { page, pictureUrl } from "../state/store.js";
 
@@ -79,7 +80,7 @@ async function send(method, body) {
   try {
     await api(`${page.api}series/frames/${pair[0].id}/`, { method, body });
   } catch (error) {
-    return say("by-hand-error", error instanceof ApiError ? error.message : "There is no connection. Your marks are kept, so try again.");
+    return say("by-hand-error", causeOf(error));
   }
   byId("by-hand").close();
   whenSaved();
