@@ -12,10 +12,11 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 from PIL import Image
 from scipy.special import expit
 
-from selection.arrays import Floats, Pixels
+from selection.arrays import Flags, Floats, Pixels
 from selection.blur import Region
 from selection.visual import model
 from selection.visual.look import PATCHES, tokens_of
@@ -26,13 +27,14 @@ OVERLAP_PATCHES = 2
 SMALLEST_SIDE_PX = 200
 USUAL_SIDE_PX = 896
 MOST_ENLARGED = 1.4
-LEAST_SCALE = 0.5  # A person 100 px tall still spans three patches.
+LEAST_SCALE = 0.7  # A person 100 px tall still spans five patches.
 CELLS_PER_PATCH = 4  # Outlines are traced on a finer grid than the patches.
 LONE_LEVEL_WEIGHT = 0.7
 SURE_CHANCE = 0.6  # A region needs one spot this sure...
-EDGE_CHANCE = 0.27  # ...and reaches as far as the chance stays above this,
+EDGE_CHANCE = 0.33  # ...and reaches as far as the chance stays above this,
 MARGIN_CELLS = 2  # and a little further.
 HEADROOM_CELLS = 2  # Further still upwards, as a head is often narrower than a patch.
+NOTCH_WIDTH = 2  # Hollows up to this many times a region's own thickness are filled.
 
 
 def find_people(image: Image.Image) -> list[Region]:
@@ -55,10 +57,31 @@ def regions_in(chances: Floats) -> list[Region]:
     width = 2 * MARGIN_CELLS + 1
     reach = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width, width + HEADROOM_CELLS))
     grown = cv2.dilate(mask, reach, anchor=(MARGIN_CELLS, MARGIN_CELLS))
-    contours = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    contours = cv2.findContours(_without_notches(grown), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[
+        0
+    ]
     last_cell = np.subtract(chances.shape[::-1], 1)
     outlines = (cv2.approxPolyDP(each, 0.7, closed=True)[:, 0] / last_cell for each in contours)
     return [Region(tuple((x, y) for x, y in each.round(4).tolist())) for each in outlines]
+
+
+def _without_notches(mask: MatLike) -> MatLike:
+    """Fills each part's hollows, such as above a shoulder, where a head may be half hidden."""
+
+    def distances(flags: Flags) -> MatLike:
+        return cv2.distanceTransform(flags.astype(np.uint8), cv2.DIST_L2, 5)
+
+    filled, depths = mask.copy(), distances(np.pad(mask > 0, 1))[1:-1, 1:-1]
+    count, parts, boxes, _ = cv2.connectedComponentsWithStats(mask)
+    for part in range(1, count):
+        left, top, width, height, _ = boxes[part]
+        place = np.s_[top : top + height, left : left + width]
+        inside = parts[place] == part
+        radius = int(NOTCH_WIDTH * depths[place][inside].max()) + 1
+        # A closing by a disc: grow by the radius, then shrink by it.
+        closed = distances(distances(~np.pad(inside, radius + 1)) <= radius) > radius
+        filled[place] |= closed[radius + 1 : -radius - 1, radius + 1 : -radius - 1]
+    return filled
 
 
 def _sides_px(long_side_px: int) -> Iterator[float]:
