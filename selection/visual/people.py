@@ -80,7 +80,7 @@ def _without_notches(mask: MatLike) -> MatLike:
         radius = int(NOTCH_WIDTH * depths[place][inside].max()) + 1
         # A closing by a disc: grow by the radius, then shrink by it.
         closed = distances(distances(~np.pad(inside, radius + 1)) <= radius) > radius
-        filled[place] |= closed[radius + 1 : -radius - 1, radius + 1 : -radius - 1]
+        filled[place][closed[radius + 1 : -radius - 1, radius + 1 : -radius - 1]] = 1
     return filled
 
 
