@@ -41,6 +41,7 @@ _REACH = Case(*(When(priority=each, then=PRIORITY_REACH**each) for each in Task.
 _WALLS = Cast("party_walls", TextField())
 _COMMAS = Length(_WALLS) - Length(Replace(_WALLS, Value(","), output_field=TextField()))
 _HAS_ONLY_PARTY_WALLS = Q(Exact(_COMMAS + 1, F("side_count")), side_count__gt=1)
+_MAY_NEED_PHOTOS = ~_HAS_ONLY_PARTY_WALLS & (~coverage.KNOWN_COMPLETE | HAS_GAP_TO_VISIT)
 
 
 def cost_of(distance_m: float, priority: int) -> float:
@@ -76,20 +77,19 @@ def in_batches(
     """
     away_m = least_distance_m(position) - _FARTHEST_SPOT_M if position else Value(0.0)
     cost = (Greatest(away_m, 0.0, output_field=FloatField()) + SETTING_OUT_M) / _REACH
-    open_tasks = taking_photos_now(tasks).annotate(cost=cost).order_by("cost", "-created_at")
-    unfinished = open_tasks.exclude(_HAS_ONLY_PARTY_WALLS).filter(
-        ~coverage.KNOWN_COMPLETE | HAS_GAP_TO_VISIT
-    )
+    tasks = taking_photos_now(tasks)
+    open_tasks = tasks.annotate(cost=cost).order_by("cost", "-created_at")
+    unfinished = open_tasks.filter(_MAY_NEED_PHOTOS)
     page = list(unfinished.values_list("pk", "cost")[: FIRST_PAGE + 1])
     # With all of them finished, the nearest is enough to show.
     rows = page or list(open_tasks.values_list("pk", "cost")[:1])
-    also = [held] if held and page and held not in dict(rows[:TASKS_AT_ONCE]) else []
-    loadable = taking_photos_now(tasks).select_related("current_run").order_by()
+    is_left_out = held and page and held not in dict(rows[:TASKS_AT_ONCE])
+    also = [held] if held and is_left_out and tasks.filter(pk=held).exists() else []
     seen: set[UUID] = set()
     size, is_whole = TASKS_AT_ONCE, len(page) <= FIRST_PAGE
     while rows:
         ids, rows = [pk for pk, _ in rows[:size]] + also, rows[size:]
-        found = loadable.in_bulk(ids)
+        found = Task.objects.select_related("current_run").order_by().in_bulk(ids)
         yield [found[pk] for pk in ids if pk in found], rows[0][1] if rows else math.inf
         seen.update(ids)
         also, size, skipped = [], min(2 * size, MOST_AT_ONCE), passed_over.ids()

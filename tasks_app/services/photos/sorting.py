@@ -269,14 +269,14 @@ def task_for(
     """None leaves the photo in the campaign's tray."""
     # Closed tasks are among them, or their late photos would go to the building next door.
     tasks = campaign.tasks.all()
-    ids: list[UUID | str] = [guided_to] if guided_to else []
+    ids = list(tasks.filter(pk=guided_to).values_list("pk", flat=True)) if guided_to else []
     if record.position:
         error_m = record.accuracy_m or TYPICAL_GPS_ERROR_M
         near = tasks.alias(away_m=least_distance_m(record.position))
         # Beside a pole, that distance can be three times too long.
         near = near.filter(away_m__lte=4 * (_REACH_M + error_m)).order_by("away_m")
         ids += near.values_list("pk", flat=True)[:MOST_RIVALS]
-    sorter = Sorter(Task.objects.filter(pk__in=ids, campaign=campaign))
+    sorter = Sorter(Task.objects.filter(pk__in=ids))
     likeliest = sorter.likeliest(record, guided_to, is_chosen=is_chosen)
     found = Task.objects.in_bulk(likeliest)
     return _taker([found[each] for each in likeliest if each in found], record, current)

@@ -1,9 +1,11 @@
+from io import BytesIO
 from uuid import uuid4
 
 import pytest
 
 from tasks_app.models.guidance import KeepOutArea
 from tasks_app.services.guiding import keep_out
+from tasks_app.services.upkeep import rows
 from tests.support.web import api_url, run_jobs
 from tests.tasks_app.campaigns.builders import post, task_at
 
@@ -55,3 +57,9 @@ def test_the_number_of_areas_is_limited(api, campaign, monkeypatch):
     monkeypatch.setattr(keep_out, "MAX_AREAS", 1)
     answers = [post(api, campaign, "keep-out/", shape=TRIANGLE).status_code for _ in "12"]
     assert answers == [201, 400]
+
+
+def test_an_area_goes_into_backups(api, campaign):
+    post(api, campaign, "keep-out/", label="Rubble", shape=TRIANGLE)
+    rows.dump(dumped := BytesIO())
+    assert b'"tasks_app.keepoutarea"' in dumped.getvalue() and b"Rubble" in dumped.getvalue()
