@@ -48,6 +48,7 @@ def areas_of(scope: Scope) -> list[dict[str, Any]]:
 
 class KeepOutList(ActorView):
     pagination_class = None
+    queryset = KeepOutArea.objects.none()
 
     @extend_schema(responses=KeepOutSerializer(many=True))
     def get(self, request: Request, **ids: str) -> Response:

@@ -43,6 +43,7 @@ MOST_RIVALS = 100  # The nearest tasks of any kind. A farther one never beats th
 COMPASS_ERROR_DEG = 20
 SUBJECT_HALF_WIDTH_M = 8
 AT_THE_POST_M = 5
+BEHIND_DEG = 125  # Wide, as a bad fix can slide far along a street.
 OUT_OF_SIGHT_M = 40  # This much farther off than the shape that a photo is in.
 LOOKS_AT_THE_GROUND_DEG = -15
 # A fix this coarse is from masts or Wi-Fi, and cannot tell neighbours apart.
@@ -208,7 +209,7 @@ class Sorter:
             # A long wall is photographed from far back.
             is_at_hand = shapes.distances_m <= ring_m + self._extent_m[shapes.at]
             # Whoever was sent to a wall shows it, unless their compass rules that out.
-            is_possible = seen.is_possible | (heading_of(record) is None)
+            is_possible = seen.is_possible | ~_is_behind(record, shapes)
             if (is_guided := (shapes.at == guided) & fits & is_at_hand & is_possible).any():
                 return shapes.only(is_guided)
             scores = seen.scores if seen.scores[fits].any() else -shapes.distances_m
@@ -280,6 +281,13 @@ def task_for(
     likeliest = sorter.likeliest(record, guided_to, is_chosen=is_chosen)
     found = Task.objects.in_bulk(likeliest)
     return _taker([found[each] for each in likeliest if each in found], record, current)
+
+
+def _is_behind(record: PhotoRecord, rivals: _Rivals) -> NDArray[np.bool_]:
+    if (heading_deg := heading_of(record)) is None:
+        return np.zeros(len(rivals.at), dtype=np.bool_)
+    turns_deg = turn_deg(np.degrees(np.arctan2(*rivals.offsets.T)), np.asarray(heading_deg))
+    return np.asarray((turns_deg > BEHIND_DEG) & (rivals.distances_m > 0))
 
 
 def _is_aloft(record: PhotoRecord) -> bool:
