@@ -43,8 +43,10 @@ def test_everything_said_with_no_signal_arrives_once_and_ahead_of_the_photos(
     phone.start(link_through(wire.url, campaign))
     expect(page.locator("#app")).to_have_attribute("data-offline-ready", "yes")
     expect(page.locator("#question-menu button")).to_have_count(1)
+    expect(page.locator("#map .neighbour")).to_have_count(1)
     expect(page.locator("#to-answer")).to_be_hidden()
     wire.cut_at = 0
+    phone.stand_at(destination(TARGET, 0, 3))  # Beside the house, but at none of the route's spots.
 
     for seed in range(2):  # The questions wait, and nothing stands in the way of the next shot.
         phone.photograph(textured_image(seed))

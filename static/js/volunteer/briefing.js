@@ -24,7 +24,7 @@ export function briefingOf(task) {
 export const referenceUrls = () => Object.values(briefing.tasks).flatMap((each) => each.reference_url ?? []);
 
 /** The task that a photo is for, as far as the page knows. */
-export const taskOf = ({ row, entry }) => page.task?.id ?? (row ? row.task : entry?.browser?.task);
+export const taskOf = ({ row, entry }) => page.task?.id ?? (row ? row.task : (entry?.browser?.task ?? entry?.beside));
 
 function tell(listener) {
   listener({ hasReferences: referenceUrls().length > 0, hasQuestions: briefing.forms.some((form) => form.length) });

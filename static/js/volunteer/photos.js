@@ -11,6 +11,7 @@ const DECISIONS_TO_USE = ["pin", "accept", "confirm"];
  *   name, size, addedAt    of any photo
  *   pickedAt, fingerprint  of a picked file
  *   isShot, browser        of a photo taken here, with what was measured at the shutter
+ *   beside                 the target that a shot was taken next to, until the server has sorted it
  *   thumbnail              a small JPEG
  *   correction             values that the server has yet to hear
  *   refusal, isLost        why it is stopped; a lost one was deleted on the server

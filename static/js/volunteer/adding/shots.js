@@ -1,6 +1,7 @@
 // Queues a photo that was just taken, and tells the volunteer what became of it.
 import { toast } from "../../shared/toast.js";
 import { isAtNewPlace, notePhoto } from "../guidance/route.js";
+import { targetBeside } from "../guidance/targets.js";
 import { openCorrection } from "../my-photos/correction-form.js";
 import { lacksPosition, statusOf } from "../my-photos/status.js";
 import { add, keep, newId, onChange, photos } from "../photos.js";
@@ -17,7 +18,8 @@ export async function addShot(file, reading, thumbnail) {
   const name = file.name ?? `photo-${reading.taken_at.slice(0, 19).replace(/[-:]/g, "").replace("T", "-")}.jpg`;
   const browser = { ...reading, ...notePhoto(id, reading) };
   // A new place may be far from every task.
-  const photo = add(file, { ...destination, name, browser, thumbnail, isShot: true, anyway: isAtNewPlace() }, id);
+  const subject = isAtNewPlace() ? { anyway: true } : { beside: targetBeside(reading) };
+  const photo = add(file, { ...destination, ...subject, name, browser, thumbnail, isShot: true }, id);
   lastSaid.set(photo, "");
   askToLast(); // Not awaited: Firefox asks its user.
   await keep(photo);

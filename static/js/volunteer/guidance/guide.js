@@ -103,7 +103,9 @@ function draw() {
   showInstruction(spot ? instructionFor(standing) : { text: textWithNoWaypoint(fix) });
   warnOfKeepOut(fix);
   showReference?.(briefing.reference_url);
-  const note = [guidance?.note, sensorNote(fix, facing)].filter(Boolean).join(" · ");
+  // A station is still shown when its view is covered or being checked.
+  const stateNote = spot && ["complete", "checking"].includes(guidance.status) && guidance.message;
+  const note = [stateNote, guidance?.note, sensorNote(fix, facing)].filter(Boolean).join(" · ");
   setText(byId("guide-note"), note);
   setText(byId("camera-sensors"), note);
   drawTarget(target, fix);

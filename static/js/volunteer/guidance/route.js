@@ -64,7 +64,7 @@ export function currentTarget() {
 /** The route's corners as far as `spot`, or none on open ground. Each spot's way starts at the one before it. */
 export function cornersTo(spot) {
   const upToIt = spots().slice(0, spots().indexOf(spot) + 1);
-  const hasObstacles = upToIt.some(({ target, way }) => target.shape || way?.length > 2);
+  const hasObstacles = upToIt.some(({ target, way }) => target.shape || (way && way.length !== 2));
   return hasObstacles ? upToIt.flatMap(({ way }) => way) : [];
 }
 

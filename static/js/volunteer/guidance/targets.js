@@ -10,6 +10,7 @@ import { currentFix } from "./sensors.js";
 import { linesOf, metresToLines, wayTo } from "./way.js";
 
 const MOST_OFFERED = 12;
+export const BESIDE_M = 30;
 const WHAT_NEXT = gettext("What will you photograph?");
 const TO_PHOTOGRAPH = { onChoice: chooseTarget, isOffered: (target) => target.needs_photos };
 let opening = 0; // Counts the times that the sheet was opened, so that a late list cannot land in the wrong one.
@@ -23,6 +24,14 @@ function metresTo(place, target) {
 /** Nearest first, each with its `metres`. */
 export function byDistance(targets, place) {
   return targets.map((each) => ({ ...each, metres: metresTo(place, each) })).sort((a, b) => a.metres - b.metres);
+}
+
+/** The id of the kept target that someone at `place` stands beside, unless another is about as near. */
+export function targetBeside(place) {
+  if (place.lat == null) return undefined;
+  const [nearest, next] = byDistance(route.around, place);
+  const hasRival = next?.metres < 2 * nearest?.metres + place.accuracy_m;
+  return nearest?.metres < BESIDE_M && !hasRival ? nearest.id : undefined;
 }
 
 /**

@@ -78,7 +78,7 @@ export function wayLeft(place, corners, spot) {
   const isBehindThem = (corner, at) => wayTo(place, corner).metres <= (at ? AT_CORNER_M : ON_THE_WAY_M);
   const line = [place, ...ahead, spot];
   return {
-    corners: [place, ...ahead],
+    corners: corners.length === 1 ? [place] : [place, ...ahead], // One corner means that no way is known.
     next: ahead.find((corner, at) => !isBehindThem(corner, at)) ?? spot,
     metres: line.slice(1).reduce((sum, corner, at) => sum + wayTo(line[at], corner).metres, 0),
   };

@@ -2,13 +2,12 @@
 import { byId, menuOptions } from "../../shared/dom.js";
 import { route } from "../guidance/route.js";
 import { currentFix } from "../guidance/sensors.js";
-import { byDistance } from "../guidance/targets.js";
+import { BESIDE_M, byDistance } from "../guidance/targets.js";
 import { page } from "../session.js";
 import { onSheetSubmit, openSheet } from "../sheets.js";
 import { distance, gettext, shortened } from "../text.js";
 import { addReport } from "./outbox.js";
 
-const BESIDE_M = 25;
 const MOST_OFFERED = 8;
 const dialog = byId("urgent");
 const { note, task: where } = dialog.querySelector("form").elements;
