@@ -15,6 +15,11 @@ from tests.support.shapes import PLANE, box
 from tests.tasks_app.volunteer.fixtures import *  # noqa: F403
 
 ONLY_THE_NORTH_WALL = [1, 2, 3]
+KEPT_BYTES = """async () => {
+    const cache = await caches.open((await caches.keys()).find((name) => name.startsWith("map:")));
+    const tiles = await Promise.all((await cache.matchAll()).map((tile) => tile.blob()));
+    return tiles.reduce((sum, tile) => sum + tile.size, 0);
+}"""
 
 
 def test_the_way_the_warning_and_the_choice_of_target_need_no_signal(phone, requester, wire):
@@ -90,6 +95,14 @@ def test_the_uploaded_map_still_shows_with_no_signal(phone, server, requester, w
     expect(page.locator("#map .tile-notice")).to_have_count(0)
     page.select_option("#map .basemap-switch select", label="Online map")
     expect(page.locator("#map img[src^='/basemaps/']")).to_have_count(0)
+
+    wire.cut_at = None
+    room = page.evaluate(KEPT_BYTES) // 2
+    listed = requester.get(f"/api/v1/tasks/{task['id']}/basemap/").json()
+    page.context.route("**/basemap/", lambda call: call.fulfill(json=listed | {"max_bytes": room}))
+    page.reload()
+    expect(page.locator("#app")).to_have_attribute("data-map-kept", re.compile("^[1-9]"))
+    assert 0 < page.evaluate(KEPT_BYTES) <= room
 
 
 def test_a_station_leads_to_its_post_and_shows_its_reference_with_no_signal(phone, requester, wire):

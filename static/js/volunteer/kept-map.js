@@ -38,9 +38,12 @@ async function keepTiles() {
   const { tiles, max_bytes: mostBytes } = await api(`${page.apiUrl}basemap/`, { signal: deadline() });
   const cache = await cacheOf("map", tiles);
   let bytes = 0;
-  for (const url of tiles) {
+  for (const [at, url] of tiles.entries()) {
     const size = await keepTile(cache, url, mostBytes - bytes);
-    if (bytes + size > mostBytes) break;
+    if (bytes + size > mostBytes) {
+      await cacheOf("map", tiles.slice(0, at)); // Later ones may be left from a visit when they fitted.
+      break;
+    }
     bytes += size;
     say("map-kept", bytes && fill(KEPT, { size: megabytes(bytes) }));
   }
