@@ -26,6 +26,15 @@ class CallerThrottle(_Throttle):
         return f"throttle:{self.scope}:{caller or self.get_ident(request)}"
 
 
+class DrawingThrottle(_Throttle):
+    """Map tiles that are not in the cache. The rate leaves room for all that a phone keeps."""
+
+    scope, rate = "drawing", "900/minute"
+
+    def get_cache_key(self, request: Request, view: Any) -> str | None:
+        return f"throttle:{self.scope}:{self.get_ident(request)}"
+
+
 class JoinThrottle(_Throttle):
     """Anyone can join as many volunteers, each with its own rate, so joins count by address."""
 

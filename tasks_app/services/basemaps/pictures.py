@@ -34,20 +34,28 @@ def zoom_range(basemap: Basemap) -> tuple[int, int]:
     return max(0, basemap.min_zoom - 2), closest
 
 
-def tile_of(basemap: Basemap, tile: Tile) -> Picture:
+def ready_tile(basemap: Basemap, tile: Tile) -> Picture | None:
+    """From the file or the cache. None if it has yet to be drawn."""
     if basemap.kind == Basemap.Kind.RASTER:
         stored = _stored(basemap, [tile], levels=0).get(tile)
         if stored and (content_type := raster.type_of(stored)):
             return Picture(stored, content_type)
-    return picture_of(basemap, Window(tile.box, tile.z))
+    return _cached(basemap, Window(tile.box, tile.z))
 
 
 def picture_of(basemap: Basemap, window: Window) -> Picture:
-    key = ":".join(map(str, (basemap.sha256, window.zoom, *window.box)))
-    cached = cache()
-    if (picture := cached.get(key)) is None:
-        cached.set(key, picture := tuple(_draw(basemap, window)))
-    return Picture(*picture)
+    if (picture := _cached(basemap, window)) is None:
+        cache().set(_key(basemap, window), tuple(picture := _draw(basemap, window)))
+    return picture
+
+
+def _cached(basemap: Basemap, window: Window) -> Picture | None:
+    found = cache().get(_key(basemap, window))
+    return Picture(*found) if found else None
+
+
+def _key(basemap: Basemap, window: Window) -> str:
+    return ":".join(map(str, (basemap.sha256, window.zoom, *window.box)))
 
 
 def cache() -> FileBasedCache:

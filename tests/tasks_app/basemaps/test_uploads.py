@@ -13,6 +13,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from PIL import Image
 
+from tasks_app.api.throttles import DrawingThrottle
 from tasks_app.models import Basemap
 from tasks_app.services.basemaps import grid, layers, library
 from tasks_app.services.upkeep import backups, integrity
@@ -163,3 +164,10 @@ def test_a_backup_holds_the_map(transactional_db, town):
     User.objects.all().delete()
     backups.restore(ZipFile(saved), lambda *_: None)
     assert b"<path" in fetch(Basemap.objects.get(), tile_at(17)).content
+
+
+def test_only_new_tiles_count_towards_the_rate(admin, tmp_path, monkeypatch):
+    upload(admin, town_file(tmp_path / "town.pmtiles").read_bytes())
+    monkeypatch.setattr(DrawingThrottle, "rate", "2/minute")
+    answers = [fetch(Basemap.objects.get(), tile_at(z)) for z in (15, 15, 16, 17, 15)]
+    assert [each.status_code for each in answers] == [200, 200, 200, 429, 200]
