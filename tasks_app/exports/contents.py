@@ -10,10 +10,11 @@ from typing import Any, get_args, get_type_hints
 from uuid import UUID
 
 from django.db.models import BooleanField, ExpressionWrapper, F, QuerySet
-from django.utils import translation
 
 from selection import file_names
 from selection.results import Outcome
+from selection.sectors import sector_count
+from selection.side_names import side_direction
 from selection.task import Purpose
 from tasks_app import access
 from tasks_app.access import Scope
@@ -24,7 +25,7 @@ from tasks_app.exports.spool import BATCH, Spool
 from tasks_app.exports.task_table import Target, TaskTable, targets_of
 from tasks_app.models import Campaign, Photo, PhotoNote, Task
 from tasks_app.models.photo import FROM_ABOVE
-from tasks_app.services.results import progress, sides
+from tasks_app.services.results import progress
 from tasks_app.services.results.progress import TaskProgress, task_name
 
 TRAY_FOLDER = "unsorted/"
@@ -158,9 +159,10 @@ class _Home:
 
     @cached_property
     def side_names(self) -> dict[int, str]:
-        with translation.override("en"):  # Programs read these words.
-            listed = sides.sides_of(self.task.spec()) if self.task else []
-        return {side.sector: side.name for side in listed}
+        if self.task is None:
+            return {}
+        spec = self.task.spec()
+        return {sector: side_direction(sector, spec) for sector in range(sector_count(spec))}
 
 
 def _row(photo: Any, home: _Home) -> Row:

@@ -20,7 +20,8 @@ OWN_TYPES: Types = {
 
 def findings_layer(tasks: QuerySet[Task]) -> Layer:
     """The oldest first, with a column for every key that was ever answered."""
-    homes = {each.pk: each for each in tasks.only("reference", "title", "timezone")}
+    # Django reads `campaign` of a campaign's tasks, with a query for each if it is left out.
+    homes = {each.pk: each for each in tasks.only("campaign", "reference", "title", "timezone")}
     findings = Finding.objects.filter(task__in=homes).select_related("volunteer__user")
     findings = findings.defer("asked", "picks").order_by("made_at", "pk")
 

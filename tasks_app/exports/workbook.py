@@ -18,21 +18,25 @@ def write(layers: Iterable[Layer]) -> Iterator[bytes]:
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
-    def cell(value: object, name: str = "") -> Any:
+    def cell(value: object, name: str) -> Any:
         if value is None or type_of(value) in (int, float, bool):
             return value
         text = fit_for_xml(as_words(value))
         if name == "wkt" and len(text) > LONGEST_CELL:  # Half a shape would not import.
             return None
+        # openpyxl takes these for a formula and an error. Plain text is faster to write.
+        return text_cell(text) if text.startswith(("=", "#")) else text
+
+    def text_cell(text: str) -> Any:
         written = WriteOnlyCell(sheet, text)
-        written.data_type = "s"  # openpyxl takes text that starts with = for a formula.
+        written.data_type = "s"
         return written
 
     book = Workbook(write_only=True)
     for layer in layers:
         sheet = book.create_sheet(layer.name)
         sheet.freeze_panes = "A2"
-        headings = [cell(name) for name in layer.columns]
+        headings = [text_cell(fit_for_xml(name)) for name in layer.columns]
         for number, (name, heading) in enumerate(zip(layer.columns, headings, strict=True), 1):
             heading.font = Font(bold=True)
             narrow, wide = COLUMN_WIDTHS

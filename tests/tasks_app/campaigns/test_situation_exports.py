@@ -10,6 +10,8 @@ from xml.etree import ElementTree
 
 import openpyxl
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from PIL import Image
 from pyogrio import raw
 
@@ -161,3 +163,14 @@ def test_an_exported_list_imports_again(api, campaign, street, kind):
         response = import_list(api, scope, content, "list")
         assert response.status_code < 300, response.content
         assert listed(scope) == before
+
+
+@pytest.mark.parametrize("kind", ["findings-csv", "xlsx"])
+def test_an_export_makes_no_query_for_each_task(api, campaign, kind):
+    counts = []
+    for _ in range(2):
+        Task.objects.bulk_create(Task(campaign=campaign, lat=0, lon=at) for at in range(3))
+        with CaptureQueriesContext(connection) as queries:
+            assert api.get(api_url(campaign, f"export/{kind}/")).getvalue()
+        counts.append(len(queries))
+    assert counts[1] <= counts[0]
