@@ -109,13 +109,17 @@ def time_requests(server: Server, api: httpx.Client, campaign_id: str) -> None:
     api.get(url)  # The server's first request of all loads its modules.
     print(f"{'':44}", *(f"{each:>10}" for each in ("ms", "CPU ms", "kB sent")))
     timed("Board's data, the first poll", f"{url}progress/", 1)
-    last = timed("Board's data, again", f"{url}progress/")
+    task = f"/api/v1/tasks/{api.get(f'{url}progress/').json()['tasks'][0]['id']}/"
+    for title in ("Hall", "School", "Clinic"):
+        api.patch(task, json={"title": title}).raise_for_status()
+        timed("Board's data, after a change", f"{url}progress/", 1)
+    last = timed("Board's data, for a further reader", f"{url}progress/")
     timed(
         "A poll when nothing has changed",
         f"{url}progress/",
         headers={"If-None-Match": last.headers["ETag"]},
     )
-    timed("Totals by an attribute", f"{url}progress/?by=attribute:district")
+    timed("Totals by an attribute", f"{url}progress/?by=attribute:district", 1)
     timed("Shapes and attributes, fetched beside it", f"{url}places/")
     timed("1,000 tasks of the live layer", "/api/v1/ogc/collections/tasks/items", 1)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from django.core.cache.backends.locmem import LocMemCache
 from django.db.models import Q
 from django.http import HttpResponse, HttpResponseBase
 from django.utils.cache import get_conditional_response
@@ -28,6 +29,7 @@ from tasks_app.services.results import coverage, ring
 Json = dict[str, Any]
 
 _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+_answers = LocMemCache("boards", {"OPTIONS": {"MAX_ENTRIES": 16}})
 
 
 class Progress(ActorView):
@@ -68,7 +70,13 @@ def polled(
     by = validated(shapes.GroupingQuerySerializer, request.query_params).get("by")
     etag = quote_etag(salted_hmac("poll", f"{version}{by}").hexdigest())
     response = get_conditional_response(request, etag)
-    response = response or HttpResponse(_as_json(describe(by)), "application/json")
+    if response is None:
+        # Teammates share the latest answer. Few are kept, as each may be megabytes.
+        key = salted_hmac("poll", f"{request.path}{by}").hexdigest()
+        kept_etag, body = _answers.get(key, (None, b""))
+        if kept_etag != etag:
+            _answers.set(key, (etag, body := _as_json(describe(by)).encode()))
+        response = HttpResponse(body, "application/json")
     response["ETag"], response["Cache-Control"] = etag, "private, no-cache"
     return response
 

@@ -4,9 +4,11 @@ from functools import cached_property
 from typing import Any
 from uuid import UUID
 
+from django.core.cache import caches
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.utils import translation
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -25,6 +27,7 @@ from tasks_app.services.campaigns.breakdowns import COVERAGE_GROUPS, Field
 from tasks_app.services.results import progress
 
 MAX_PICTURES = 24
+TASKS_PER_SECOND_KEPT = 500
 
 
 class SharedTaskSerializer(serializers.Serializer[Any]):
@@ -63,7 +66,7 @@ class Situation(LinkView):
     def get(self, request: Request, token: str) -> HttpResponseBase:
         """The tasks by name, each with its place and the chosen answers."""
         board = Board(self.link.campaign)
-        version = f"{board.version}{self.link.answers}"
+        version = f"{_recent_version(board)}{self.link.answers}"
         return polled(request, version, lambda by: self._described(board, by))
 
     def _described(self, board: Board, by: list[str] | None) -> Json:
@@ -111,6 +114,14 @@ class Picture(LinkView):
         """An approved photo, with people blurred."""
         photo = get_object_or_404(sharing.shown_photos(self.link), pk=picture_id)
         return blurred_response(request, photo, self.size)
+
+
+def _recent_version(board: Board) -> str:
+    """Any number of people may poll a link, and a large campaign's version is slow to find."""
+    campaign = board.campaign
+    key = f"shared-version:{campaign.pk}:{translation.get_language()}"
+    kept_s = campaign.tasks.count() // TASKS_PER_SECOND_KEPT
+    return str(caches["local"].get_or_set(key, lambda: board.version, kept_s))
 
 
 def _picture(token: str, photo: Photo) -> Json:
