@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from tasks_app import access
+from tasks_app.access import Actor
 from tasks_app.identity import actor_of
 from tasks_app.search import containing, with_attribute
 from tasks_app.services.results import coverage, progress, tallies
@@ -45,7 +46,13 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {
         "search": search,
         "page": page,
+        "has_only_the_demo": not search and _has_only_the_demo(actor),
         "tasks": [(task, sides[task.pk], progress.is_closed(task)) for task in tasks_here],
         "campaigns": [(campaign, counts[campaign.pk]) for campaign in campaigns_here],
     }
     return render(request, "home.html", context)
+
+
+def _has_only_the_demo(actor: Actor) -> bool:
+    tasks = access.team_tasks(actor)
+    return tasks.exists() and not tasks.filter(is_simulated=False).exists()

@@ -94,7 +94,7 @@ export function taskTiles(map) {
       Object.assign(context, { fillStyle: look.colour, globalAlpha: look.isHollow ? 0.15 : 0.85 });
       context.fill("evenodd");
       if (look.isHollow) stroke(look.colour, 1.25);
-      else if (dotPx > 3) stroke(colour("muted"), 0.75);
+      else if (dotPx > 3) stroke(colour(isWhole ? "surface" : "muted"), 1); // It parts adjoining houses.
     }
     if (!look.isUrgent) return;
     circle(context, x, y, 10);
