@@ -51,6 +51,14 @@ def party_walls(footprints: Sequence[tuple[Point, Shape]]) -> list[list[int]]:
     return [np.flatnonzero(own).tolist() for own in np.split(is_party, np.cumsum(counts)[:-1])]
 
 
+def stands_against(footprints: np.ndarray | shapely.Geometry, walls: Floats) -> Flags:
+    """Whether each footprint shuts in part of one of the (n, 2, 2) walls, on the same plane."""
+    _, on_wall, outward = _probes(walls, np.linalg.norm(walls[:, 1] - walls[:, 0], axis=1))
+    return np.asarray(
+        shapely.intersects(footprints, shapely.multipoints(on_wall + GAP_M * outward))
+    )
+
+
 def _probes(walls: Floats, lengths_m: Floats) -> tuple[Indices, Floats, Floats]:
     """Points spread along the walls: each one's wall, its place, and the unit vector outward."""
     counts = np.clip(lengths_m // PROBE_EVERY_M, FEWEST_PROBES, MOST_PROBES).astype(np.intp)

@@ -112,7 +112,7 @@ class SideOff(ActorView):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, task_id: str, sector: int) -> Response:
-        """Switch it on again."""
+        """Switch it on again, or switch on a party wall whose neighbour has fallen."""
         tasks.switch_side(self.task(Role.EDITOR), sector, is_needed=True)
         return Response(status=204)
 

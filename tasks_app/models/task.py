@@ -61,6 +61,8 @@ class Task(Joinable):
     station = models.JSONField(null=True, blank=True)
     sides_off = models.JSONField("sides switched off", default=list, blank=True)
     party_walls = models.JSONField(default=list, blank=True, editable=False)
+    # Party walls that an editor has switched on, as the neighbour may have fallen.
+    bared_walls = models.JSONField(default=list, blank=True, editable=False)
     # These two follow from the shape or the station, and spare a board or a search from reading it.
     side_count = models.PositiveSmallIntegerField(null=True, editable=False)  # Null for a point.
     extent_m = models.FloatField(default=0, editable=False)  # How far it reaches from its label.

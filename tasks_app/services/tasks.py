@@ -21,7 +21,7 @@ from tasks_app.services.results import notifications
 
 SORTING_FIELDS = {"lat", "lon", "shape", "station", "radius_m", "standoff_m", "campaign"}
 # What `try_edit` may change without being asked.
-FOLLOWING_FIELDS = (*PLACE_FIELDS, "timezone", "side_count", "extent_m")
+FOLLOWING_FIELDS = (*PLACE_FIELDS, "timezone", "side_count", "extent_m", "bared_walls")
 
 
 def draft(**values: Any) -> Task:
@@ -60,7 +60,7 @@ def edit(task: Task, values: Mapping[str, Any]) -> Task:
             stored.validate_constraints()
         stored.save(update_fields=changed)
         update_photos_after(stored, changed)
-        if changed & {"shape", "campaign"}:
+        if changed & {"shape", "campaign", "bared_walls"}:
             neighbours.update_party_walls(was.campaign, around=was)
             changed |= _update_party_walls(stored)
         if changed & SORTING_FIELDS:
@@ -71,10 +71,15 @@ def edit(task: Task, values: Mapping[str, Any]) -> Task:
 
 
 def switch_side(task: Task, sector: int, *, is_needed: bool) -> None:
-    """Raises ValidationError if the task has no such side."""
+    """A party wall can be switched on too. Raises ValidationError if there is no such side."""
     with locks.alone_in(task):
-        others = set(Task.objects.values_list("sides_off", flat=True).get(pk=task.pk)) - {sector}
-        edit(task, {"sides_off": sorted(others if is_needed else others | {sector})})
+        stored = Task.objects.get(pk=task.pk)
+        off, bared = set(stored.sides_off), set(stored.bared_walls)
+        if is_needed:
+            off, bared = off - {sector}, bared | ({sector} & set(stored.party_walls))
+        else:
+            off, bared = off | {sector}, bared - {sector}
+        edit(task, {"sides_off": sorted(off), "bared_walls": sorted(bared)})
 
 
 def _update_party_walls(task: Task) -> set[str]:
@@ -101,7 +106,8 @@ def edit_as(actor: Actor, task: Task, values: Mapping[str, Any]) -> Task:
 def try_edit(task: Task, values: Mapping[str, Any]) -> dict[str, Any]:
     """Edits the task in memory, and returns what that changed. Raises ValidationError."""
     before = {name: getattr(task, name) for name in [*values, *FOLLOWING_FIELDS]}
-    sides_before = sides_of(task.spec()) if task.sides_off or task.party_walls else None
+    names_sides = task.sides_off or task.party_walls or task.bared_walls
+    sides_before = sides_of(task.spec()) if names_sides else None
     for name, value in values.items():
         setattr(task, name, value)
     _move_together(task, before)
@@ -112,6 +118,7 @@ def try_edit(task: Task, values: Mapping[str, Any]) -> dict[str, Any]:
     if sides_before:
         kept = sides_of(task.spec()).same_as(sides_before)
         task.party_walls = [new for new, old in kept.items() if old in before["party_walls"]]
+        task.bared_walls = [new for new, old in kept.items() if old in task.bared_walls]
         if sides_off == before["sides_off"]:
             task.sides_off = [new for new, old in kept.items() if old in sides_off]
     return {name: now for name, was in before.items() if (now := getattr(task, name)) != was}

@@ -39,7 +39,7 @@ def test_walls_are_switched_off_and_a_photo_post_becomes_a_station(server, api, 
 
     walls.nth(3).click()
     expect(page.locator("#chosen-side")).to_contain_text("West wall Not needed, as a neighbour")
-    expect(page.locator("#side-switch")).to_be_hidden()
+    expect(page.locator("#side-switch")).to_have_text("Switch on")
     walls.nth(2).click()
     page.route("**/sides-off/**", lambda route: route.abort(), times=1)
     page.get_by_role("button", name="Switch off").click()

@@ -9,7 +9,7 @@ import { groupOf, nameOf, pairList, situation } from "./situation.js";
 const PAUSE_MS = 1500;
 const flagged = (flag) => (task) => task.flags.includes(flag);
 const FILTERS = {
-  unfinished: (task) => task.progress !== "covered" && !task.closed,
+  unfinished: (task) => ["empty", "started"].includes(task.progress) && !task.closed,
   empty: (task) => task.progress === "empty",
   review: (task) => task.to_review > 0,
   ...Object.fromEntries(["urgent", "changed", "regrade", "disputed"].map((flag) => [flag, flagged(flag)])),
@@ -40,7 +40,7 @@ function showTotals(totals) {
   say("headline", totals.summary);
   say("sides", totals.sides_summary);
   for (const stage of ["covered", "started"]) {
-    byId(`share-${stage}`).style.width = `${(100 * totals[stage]) / (totals.tasks || 1)}%`;
+    byId(`share-${stage}`).style.width = `${(100 * totals[stage]) / (totals.tasks - totals.not_needed || 1)}%`;
   }
   const figures = {
     "not started": totals.empty,
@@ -143,6 +143,7 @@ function valuesLine(task) {
 function describe(task) {
   const badge = (shown, text, tone = "", href = null) => (shown ? [" ", el(href ? "a" : "span", { class: `badge ${tone}`, href }, text)] : []);
   const [page, assessing] = [`/tasks/${task.id}/`, `${campaign.page}assess/?task=${task.id}`];
+  const withNoPhoto = task.progress === "empty" ? "No photos yet" : task.summary;
   const counts = el("span", { class: "counts" }, `${task.selected} of ${number(task.photos)} selected`);
   return [
     el("a", { href: page }, nameOf(task)),
@@ -154,7 +155,7 @@ function describe(task) {
     ...badge(task.updating, "Updating"),
     ...badge(task.failed, "Selection failed", "bad"),
     ...badge(task.to_review > 0, `${number(task.to_review)} to review`, "warn", `${page}?tab=review`),
-    el("p", { class: "muted small" }, task.group && [groupOf(task), " · "], task.photos ? [`${task.summary} · `, counts] : "No photos yet"),
+    el("p", { class: "muted small" }, task.group && [groupOf(task), " · "], task.photos ? [`${task.summary} · `, counts] : withNoPhoto),
   ];
 }
 

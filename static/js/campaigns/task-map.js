@@ -9,7 +9,7 @@ import { cornersOf, markOf, taskTiles } from "./task-tiles.js";
 const MAX_RINGS = 150;
 const WALLS_FROM_ZOOM = 18;
 const PIN_PX = matchMedia("(max-width: 56rem)").matches ? 24 : 36;
-const STAGE_COLOURS = { covered: "covered", started: "weak", empty: "missing" };
+const STAGE_COLOURS = { covered: "covered", started: "weak", empty: "missing", not_needed: "muted" };
 
 const isUrgent = (task) => Boolean(task.flags?.includes("urgent"));
 
@@ -60,7 +60,7 @@ export function taskMap({ onClick } = {}) {
     const colour = palette();
     const lookOf = (task) => ({
       colour: task.group?.colour ?? colour(STAGE_COLOURS[task.progress] ?? "accent"),
-      isHollow: task.group?.blank ?? task.progress === "empty",
+      isHollow: task.group?.blank ?? !["covered", "started"].includes(task.progress),
       isUrgent: isUrgent(task),
     });
     const marks = tasks.map((task) => markOf(task, lookOf(task)));

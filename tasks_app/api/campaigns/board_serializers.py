@@ -14,9 +14,10 @@ MAX_DRAWN = 100
 
 class TotalsSerializer(serializers.Serializer[Any]):
     tasks = serializers.IntegerField()
-    empty = serializers.IntegerField(help_text="Tasks with no photo.")
+    empty = serializers.IntegerField(help_text="Tasks with sides to cover, and no photo.")
     started = serializers.IntegerField(help_text="Tasks with photos, and sides still to cover.")
     covered = serializers.IntegerField()
+    not_needed = serializers.IntegerField(help_text="Other tasks, with no side to photograph.")
     from_above = serializers.IntegerField(help_text="Covered tasks with only overhead photos.")
     summary = serializers.CharField(help_text="How many tasks are covered, in words.")
     sides = serializers.IntegerField()

@@ -16,7 +16,7 @@ from tasks_app.services.targets.importing import Action, Plan, Step
 from tasks_app.services.targets.sources import Choices
 
 ERRORS_IN_DETAIL = 3
-DERIVED_FIELDS = ("timezone", "extent_m", "side_count", "party_walls", "sides_off")
+DERIVED_FIELDS = ("timezone", "extent_m", "side_count", "party_walls", "bared_walls", "sides_off")
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
     "utf-16": "Unicode (UTF-16)",

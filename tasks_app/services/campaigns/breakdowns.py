@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain, pairwise, repeat
 from typing import Any, Literal, Self
 
@@ -77,6 +78,7 @@ COVERAGE_GROUPS = {
     Stage.COVERED: Group("Covered", "#12996b"),
     Stage.STARTED: Group("Started", "#e09b00"),
     Stage.EMPTY: Group("No photos", "#d4402f", is_blank=True),
+    Stage.NOT_NEEDED: Group("No side is needed", BLANK_COLOUR, is_blank=True),
 }
 
 
@@ -129,9 +131,10 @@ def breakdown(field: Field, values: Sequence[Any]) -> Breakdown:
 
 
 def _by_words(field: Field, values: Sequence[Any], blank: Group) -> Breakdown:
-    words = [_words_of(each) for each in values]
+    words_of_text = cache(_words_of)  # Thousands of tasks share a few answers.
+    words = [words_of_text(each) if type(each) is str else _words_of(each) for each in values]
     listed = _listed(field.question)
-    counts = Counter(word for each in words for word in each if word not in listed)
+    counts = Counter(word for word in chain.from_iterable(words) if word not in listed)
     rest = sorted(counts, key=lambda word: (-counts[word], word))[:MAX_GROUPS]
     # Colours go by the alphabet, so that they do not swap as counts overtake each other.
     coloured = 0 if listed else len(PALETTE)
@@ -142,13 +145,16 @@ def _by_words(field: Field, values: Sequence[Any], blank: Group) -> Breakdown:
     groups = [Group(word, colour) for word, colour in colours.items()]
     if len(counts) > MAX_GROUPS:
         groups.append(Group("All other values", OTHER_COLOUR))
-    rows = [sorted({places.get(word, len(places)) for word in each}) for each in words]
-    return Breakdown(field, [*groups, blank], [each or [len(groups)] for each in rows])
+    rows = {
+        each: sorted({places.get(word, len(places)) for word in each}) or [len(groups)]
+        for each in set(words)
+    }
+    return Breakdown(field, [*groups, blank], [rows[each] for each in words])
 
 
-def _words_of(value: Any) -> list[str]:
+def _words_of(value: Any) -> tuple[str, ...]:
     each = value if isinstance(value, list) else [value]
-    return [text[:LABEL_LENGTH] for text in map(value_text, each) if text]
+    return tuple(text[:LABEL_LENGTH] for text in map(value_text, each) if text)
 
 
 def _listed(question: Question | None) -> dict[str, str]:

@@ -10,6 +10,7 @@ from django.db.models.functions import Abs
 
 from selection.plane import Plane, Point
 from selection.shapes import Shape
+from selection.sides import sides_of
 from tasks_app.models import Campaign, Task
 from tasks_app.services.base import scheduling
 
@@ -24,6 +25,7 @@ class _Footprint:
     label: Point
     shape: Shape
     party_walls: list[int]
+    bared_walls: list[int]
 
 
 def footprints_near(task: Task) -> tuple[Shape, ...]:
@@ -32,7 +34,21 @@ def footprints_near(task: Task) -> tuple[Shape, ...]:
         return ()
     others = Task.objects.filter(campaign=task.campaign_id).exclude(pk=task.pk)
     near = (each.shape for each in _footprints(others, task, NEAR_M))
-    return tuple(shape for shape in near if shape.distance_m((task.lat, task.lon)))
+    return tuple(
+        shape
+        for shape in near
+        if shape.distance_m((task.lat, task.lon)) and not _has_fallen(shape, task)
+    )
+
+
+def _has_fallen(neighbour: Shape, task: Task) -> bool:
+    """One that stood against a wall that is now bared hides nothing."""
+    if not task.bared_walls:
+        return False
+    from selection.party_walls import stands_against  # Loads Shapely.
+
+    sides = sides_of(task.spec())
+    return bool(stands_against(neighbour.on(sides.plane), sides.segments[task.bared_walls]))
 
 
 def update_party_walls(campaign: Campaign | None, around: Task | None = None) -> None:
@@ -50,7 +66,8 @@ def update_party_walls(campaign: Campaign | None, around: Task | None = None) ->
     affected = {each.task_id for each in (_footprints(tasks, around, NEAR_M) if around else known)}
     found = party_walls([(each.label, each.shape) for each in known])
     changed: dict[tuple[int, ...], list[UUID]] = defaultdict(list)
-    for each, walls in zip(known, found, strict=True):
+    for each, shut_in in zip(known, found, strict=True):
+        walls = [wall for wall in shut_in if wall not in each.bared_walls]
         if each.task_id in affected and walls != each.party_walls:
             changed[tuple(walls)].append(each.task_id)
     in_use = set(tasks.filter(photos__isnull=False).values_list("pk", flat=True).distinct())
@@ -75,9 +92,11 @@ def _footprints(tasks: QuerySet[Task], around: Task | None, within_m: float) -> 
             pk for pk, *at, extent_m in places if math.hypot(*plane.xy(*at)) - extent_m <= reach_m
         ]
         tasks = tasks.filter(pk__in=near)
-    rows = tasks.order_by("pk").values_list("pk", "lat", "lon", "shape", "party_walls")
+    rows = tasks.order_by("pk").values_list(
+        "pk", "lat", "lon", "shape", "party_walls", "bared_walls"
+    )
     return [
-        _Footprint(pk, (lat, lon), Shape.stored(shape), walls)
-        for pk, lat, lon, shape, walls in rows
+        _Footprint(pk, (lat, lon), Shape.stored(shape), *walls)
+        for pk, lat, lon, shape, *walls in rows
         if shape
     ]

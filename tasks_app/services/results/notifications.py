@@ -66,7 +66,8 @@ def _standing(scope: Scope, tasks: list[Task]) -> str:
         return " ".join(f"{each}." for each in sentences if each)
     covered = sum(each.is_covered for each in found.values())
     from_above = sum(each.is_covered_from_above for each in found.values())
-    return f"{sides.tasks_summary(covered, from_above, len(tasks))}."
+    not_needed = sum(not (each.sides_needed or each.is_covered) for each in found.values())
+    return f"{sides.tasks_summary(covered, from_above, not_needed, len(tasks))}."
 
 
 def _recipients(scope: Scope) -> set[str]:

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
+from itertools import chain
 from typing import Protocol, Self
 from uuid import UUID
 
@@ -25,10 +27,7 @@ class Stage(StrEnum):
     EMPTY = "empty"
     STARTED = "started"
     COVERED = "covered"
-
-    @classmethod
-    def of(cls, is_covered: bool, photos: int) -> "Stage":
-        return cls.COVERED if is_covered else cls.STARTED if photos else cls.EMPTY
+    NOT_NEEDED = "not_needed"  # It has no side to photograph.
 
 
 @dataclass(frozen=True)
@@ -48,6 +47,17 @@ class Covering:
         facts = (found.is_covered, found.is_sideless, from_above, found.period)
         return cls(found.headline, found.rings, *facts)
 
+    @cached_property
+    def states(self) -> list[SectorState]:
+        return [state for ring in self.rings for state in ring]
+
+    @cached_property
+    def stage(self) -> Stage:
+        """For a task that has photos."""
+        if self.is_covered:
+            return Stage.COVERED
+        return Stage.NOT_NEEDED if sides.needs_none(self.states) else Stage.STARTED
+
 
 @dataclass(slots=True)
 class Standing:
@@ -60,7 +70,8 @@ class Standing:
 
     @property
     def stage(self) -> Stage:
-        return Stage.of(self.covering.is_covered, self.photos)
+        stage = self.covering.stage
+        return stage if self.photos or stage is not Stage.STARTED else Stage.EMPTY
 
 
 @dataclass(frozen=True)
@@ -76,7 +87,7 @@ class TaskProgress:
 
     @property
     def stage(self) -> Stage:
-        return Stage.of(self.coverage.is_covered, self.photos)
+        return self.standing().stage
 
     @property
     def selected(self) -> int:
@@ -96,6 +107,7 @@ class Totals:
     empty: int
     started: int
     covered: int
+    not_needed: int
     from_above: int
     summary: str
     sides: int
@@ -162,16 +174,18 @@ def _urgency_order(task: Task) -> tuple[int, str, str]:
 
 def totals(campaign: Campaign, rows: Sequence[Standing]) -> Totals:
     stages = Counter(row.stage for row in rows)
-    states = [state for row in rows for ring in row.covering.rings for state in ring]
+    states = list(chain.from_iterable(row.covering.states for row in rows))
+    covered, not_needed = stages[Stage.COVERED], stages[Stage.NOT_NEEDED]
     from_above = sum(row.covering.from_above for row in rows)
     waiting = tray.count_waiting(campaign)
     return Totals(
         tasks=len(rows),
         empty=stages[Stage.EMPTY],
         started=stages[Stage.STARTED],
-        covered=stages[Stage.COVERED],
+        covered=covered,
+        not_needed=not_needed,
         from_above=from_above,
-        summary=sides.tasks_summary(stages[Stage.COVERED], from_above, len(rows)),
+        summary=sides.tasks_summary(covered, from_above, not_needed, len(rows)),
         sides=len(states) - states.count(SectorState.NOT_NEEDED),
         sides_covered=states.count(SectorState.COVERED),
         sides_missing=states.count(SectorState.MISSING),

@@ -61,7 +61,7 @@ def sides_of(spec: TaskSpec) -> list[Side]:
 
 def summary(states: Sequence[SectorState], *, is_station: bool = False) -> str:
     """Counts every side that is not covered, the missing ones apart from the weak."""
-    if states and states.count(SectorState.NOT_NEEDED) == len(states):
+    if needs_none(states):
         return gettext("No side is needed")
     if is_station:
         return gettext(STATION_SUMMARIES[states[0]])
@@ -83,6 +83,11 @@ def is_complete(states: Sequence[SectorState]) -> bool:
     return SectorState.MISSING not in states and SectorState.WEAK not in states
 
 
+def needs_none(states: Sequence[SectorState]) -> bool:
+    """Neighbours shut it in, or every side is switched off."""
+    return 0 < len(states) == states.count(SectorState.NOT_NEEDED)
+
+
 def is_blank(states: Sequence[SectorState]) -> bool:
     return SectorState.COVERED not in states and SectorState.WEAK not in states
 
@@ -100,7 +105,14 @@ def gaps(missing: Sequence[Side], weak: Sequence[Side], most: int | None = None)
     return capfirst(listed(missing or weak, most))
 
 
-def tasks_summary(covered: int, from_above: int, total: int) -> str:
-    """`from_above` is how many of the covered tasks have only photos from straight above."""
+def tasks_summary(covered: int, from_above: int, not_needed: int, total: int) -> str:
+    """`from_above` is how many of the covered tasks have only photos from straight above.
+
+    `not_needed` is how many of the others have no side to photograph.
+    """
     text = f"{covered:,} of {total:,} task{'' if total == 1 else 's'} covered"
-    return f"{text}, {from_above:,} from above only" if from_above else text
+    if from_above:
+        text += f", {from_above:,} from above only"
+    if not_needed:
+        text += f"; {not_needed:,} need{'s' if not_needed == 1 else ''} no side"
+    return text

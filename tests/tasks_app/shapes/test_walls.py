@@ -1,7 +1,7 @@
 from harness.photo_files import photo_bytes
 from tasks_app.models import Task
 from tasks_app.services import tasks
-from tasks_app.services.results import coverage
+from tasks_app.services.results import coverage, tallies
 from tests.support.shapes import PLANE, box, line
 from tests.support.web import api_url, run_jobs, upload
 
@@ -70,3 +70,33 @@ def test_the_layout_of_a_line_is_drawn_before_it_is_published(api):
     north = found["sectors"][0]
     assert [round(PLANE.xy(*end)[0]) for end in north["edge"]] == [0, 40]
     assert min(PLANE.xy(*corner)[1] for corner in north["outline"]) > -0.1
+
+
+def test_a_party_wall_is_switched_on_once_its_neighbour_has_fallen(api, campaign):
+    standing, _fallen = (house(campaign, west) for west in (0, 8))
+    for _ in range(2):
+        assert api.delete(api_url(standing, "sides-off/1/")).status_code == 204
+    house(campaign, 100)
+    api.patch(api_url(standing), {"shape": box(-1, 0, 8, 12)}, format="json")
+    assert party_walls() == [[], [3], []]
+
+    lat, lon = PLANE.point(24, 6)
+    upload(api, standing, photo_bytes(lat=lat, lon=lon, heading_deg=270, height_m=1.5))
+    standing.photos.update(is_pinned=True)
+    run_jobs()
+    assert states(api, standing) == ["missing", "covered", "missing", "missing"]
+    api.put(api_url(standing, "sides-off/1/"))
+    assert party_walls()[0] == [1]
+    api.delete(api_url(standing, "sides-off/1/"))
+    assert states(api, standing)[1] != "not_needed"
+
+
+def test_a_task_that_needs_no_side_is_counted_apart_everywhere(api, campaign):
+    _, middle, _ = (house(campaign, west) for west in (0, 8, 16))
+    api.patch(api_url(middle), {"sides_off": [0, 2]}, format="json")
+    board = api.get(api_url(campaign, "progress/")).json()
+    words = "0 of 3 tasks covered; 1 needs no side"
+    assert (board["totals"]["summary"], board["totals"]["empty"]) == (words, 2)
+    assert sorted(each["progress"] for each in board["tasks"]) == ["empty", "empty", "not_needed"]
+    assert tallies.of_campaigns([campaign])[campaign.pk].summary == words
+    assert b",not_needed," in api.get(api_url(campaign, "export/tasks-csv/")).getvalue()

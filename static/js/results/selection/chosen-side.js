@@ -16,7 +16,7 @@ function draw() {
   if (!side) return;
   setText(byId("side-name"), capital(side.full_name));
   setText(byId("side-state"), capital(sideState(side)));
-  button.hidden = !page.canEdit || side.why_not_needed === "party_wall" || store.coverage.kind === "view";
+  button.hidden = !page.canEdit || store.coverage.kind === "view";
   setText(button, side.why_not_needed ? "Switch on" : "Switch off");
 }
 
