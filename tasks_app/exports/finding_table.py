@@ -23,7 +23,7 @@ def findings_layer(tasks: QuerySet[Task]) -> Layer:
     # Django reads `campaign` of a campaign's tasks, with a query for each if it is left out.
     homes = {each.pk: each for each in tasks.only("campaign", "reference", "title", "timezone")}
     findings = Finding.objects.filter(task__in=homes).select_related("volunteer__user")
-    findings = findings.defer("asked", "picks").order_by("made_at", "pk")
+    findings = findings.order_by("made_at", "pk")
 
     def described() -> Iterator[tuple[dict[str, object], dict[str, object]]]:
         for each in findings.iterator(BATCH):

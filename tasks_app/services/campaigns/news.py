@@ -65,7 +65,7 @@ def since(scope: Scope, moment: datetime) -> News:
         ]
 
     touched = tasks.filter(pk__in={*urgent, *answered, *covered, *changed})
-    listed = sorted(touched.only("reference", "title"), key=progress.name_order)
+    listed = sorted(touched.only("campaign", "reference", "title"), key=progress.name_order)
     items = [Item(task, lines(task.pk), task.pk in urgent) for task in listed]
     photos = access.photos_in(scope).filter(created_at__gt=moment, is_hidden=False)
     counts = (
