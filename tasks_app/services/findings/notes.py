@@ -27,7 +27,7 @@ def add(scope: Scope, envelope: Envelope, note: Content) -> tuple[PhotoNote, boo
     on_photo = PhotoNote.objects.filter(photo=note.photo_id)
     with locks.beside_others_in(scope):
         statements.lock_sender(envelope)
-        if earlier := statements.sent_before(on_photo, envelope):
+        if earlier := statements.sent_before(PhotoNote.objects.all(), envelope):
             return earlier, False
         columns = envelope.columns()
         if Photo.objects.filter(pk=note.photo_id).exists():

@@ -22,6 +22,7 @@ from tasks_app.services.base import files, locks, scheduling
 from tasks_app.services.base.jobs import queue
 from tasks_app.services.people.volunteers import scope_field
 from tasks_app.services.photos import pending, quotas, records, removal
+from tasks_app.services.photos.duplicates import hand_over_words
 from tasks_app.services.photos.sorting import Sorter
 from tasks_app.services.photos.verdicts import verdict_of
 
@@ -165,6 +166,7 @@ def _keep_original(
         photo.from_file = record.to_json()
         records.merge_into(photo)
     if twin := _twin(photo, sha256):
+        hand_over_words(photo, twin)
         if earlier:
             removal.remove_photos(Photo.objects.filter(pk=earlier.pk))
         return Receipt(twin, is_new=False)

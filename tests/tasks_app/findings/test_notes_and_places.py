@@ -30,6 +30,21 @@ def test_a_note_may_come_before_its_photo_and_goes_with_it(house, api, volunteer
     assert not PhotoNote.objects.exists()
 
 
+def test_what_is_said_of_a_duplicate_goes_to_the_photo_that_is_kept(
+    house, api, volunteer, neighbour
+):
+    kept, copy = upload(neighbour, house, photo_at(0)).json()["id"], str(uuid4())
+    note = {"id": str(uuid4()), "photo": copy, "text": "Crack by the door"}
+    post(volunteer, house, "notes/", **note)
+    post(volunteer, house, "findings/", note="See the photo", photos=[copy])
+    assert upload(volunteer, house, photo_at(0), id=copy).status_code == 200
+    assert post(volunteer, house, "notes/", **note).status_code == 200
+    run_jobs()
+    shown = api.get(api_url(house, "assessment/")).json()
+    assert [each["text"] for each in shown["photos"][0]["notes"]] == [note["text"]]
+    assert shown["findings"][0]["photos"] == [kept]
+
+
 def test_a_note_is_refused_on_anothers_photo_or_with_half_a_spot(house, api, volunteer, neighbour):
     photo = upload(volunteer, house, photo_at(0)).json()["id"]
     assert post(neighbour, house, "notes/", photo=photo, text="Mine").status_code == 404
