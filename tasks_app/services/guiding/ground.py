@@ -13,6 +13,7 @@ from shapely.geometry.base import BaseGeometry
 
 from selection import sight
 from selection.arrays import Flags, Floats
+from selection.party_walls import stands_against
 from selection.plane import XY
 
 CLEARANCE_M = 0.4  # Half a person's width. It also closes the cracks between adjoining houses.
@@ -43,9 +44,14 @@ class Ground:
         others = holes[~shapely.contains_xy(holes, *outsider)]
         return np.asarray(shapely.contains_xy(others[:, None], *points.T).any(axis=0))
 
-    def blockers(self, between: Floats, owner: object) -> Floats:
-        """The edges that may hide these points from each other, but for `owner`'s."""
+    def blockers(self, between: Floats, owner: object, bared: Floats | None = None) -> Floats:
+        """The edges that may hide these points from each other, but for `owner`'s.
+
+        What stood against the `bared` wall has fallen, and hides nothing.
+        """
         near = self._tree.query(shapely.box(*between.min(axis=0), *between.max(axis=0)))
+        if bared is not None:
+            near = near[~stands_against(self._footprints[near], bared[None])]
         return sight.edges_of(self._footprints[near[self._owners[near] != owner]])
 
     def sees(self, eyes: Floats, target: XY) -> Flags:

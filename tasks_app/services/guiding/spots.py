@@ -132,8 +132,9 @@ def _before_wall(
     free = free[~ground.is_closed_in(on_terrain[free], (0, 0))]
     if not len(free):
         return None
+    bared = on_terrain[-2:] if wall.sector in task.bared_walls else None
     blockers = _moved(
-        ground.blockers(on_terrain[[*free, -2, -1]], task.pk), terrain.plane, sides.plane
+        ground.blockers(on_terrain[[*free, -2, -1]], task.pk, bared), terrain.plane, sides.plane
     )
     if sides.kind is SideKind.WALL:  # The main walls stand in for its outline, as in selection.
         blockers = np.vstack([blockers, sides.segments])

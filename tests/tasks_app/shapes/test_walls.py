@@ -3,7 +3,8 @@ from tasks_app.models import Task
 from tasks_app.services import tasks
 from tasks_app.services.results import coverage, tallies
 from tests.support.shapes import PLANE, box, line
-from tests.support.web import api_url, run_jobs, upload
+from tests.support.web import api_url, run_jobs, upload, volunteer_in
+from tests.tasks_app.volunteer.test_guidance import ask
 
 
 def house(campaign, west):
@@ -100,3 +101,12 @@ def test_a_task_that_needs_no_side_is_counted_apart_everywhere(api, campaign):
     assert sorted(each["progress"] for each in board["tasks"]) == ["empty", "empty", "not_needed"]
     assert tallies.of_campaigns([campaign])[campaign.pk].summary == words
     assert b",not_needed," in api.get(api_url(campaign, "export/tasks-csv/")).getvalue()
+
+
+def test_a_volunteer_is_led_to_a_bared_wall_but_not_onto_the_ruin(api, campaign):
+    standing, _fallen = (house(campaign, west) for west in (0, 8))
+    api.patch(api_url(standing), {"sides_off": [0, 2, 3]}, format="json")
+    api.delete(api_url(standing, "sides-off/1/"))
+    (stop,) = ask(volunteer_in(standing), standing, PLANE.point(30, 30))["route"]
+    x, y = PLANE.xy(stop["lat"], stop["lon"])
+    assert x > 16 or (x > 8 and not 0 <= y <= 12)
