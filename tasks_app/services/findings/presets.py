@@ -57,8 +57,8 @@ FEMA = _scale(
         gettext_noop("Destroyed"),
         MAROON,
         gettext_noop(
-            "A total loss: it has collapsed, only its foundation is left, or water reached "
-            "the ceiling."
+            "A total loss: two of its roof, walls and foundation have failed completely, or "
+            "water reached the ceiling."
         ),
     ),
     (
@@ -100,14 +100,17 @@ EMS_98 = _scale(
         gettext_noop("Grade 4: very heavy"),
         RED,
         gettext_noop(
-            "The structure is badly harmed. Walls have given way, and so has part of the roof "
-            "or a floor."
+            "The structure is badly harmed. Walls, a few columns, or part of the roof or of a "
+            "floor have given way."
         ),
     ),
     (
         gettext_noop("Grade 5: destruction"),
         MAROON,
-        gettext_noop("All of it, or nearly all, has collapsed."),
+        gettext_noop(
+            "All or nearly all of it has collapsed, or a concrete building’s ground floor or "
+            "wing has."
+        ),
     ),
 )
 
