@@ -24,6 +24,7 @@ TASK_REACH, TASK_BOX = 84, (200, 220)
 CAMPAIGN_REACH, CAMPAIGN_BOX = (190, 84), (430, 220)
 TASK_WIDTH_PX, CAMPAIGN_WIDTH_PX = 240, 780
 SMALLEST_FIGURE = 2.5  # A footprint or a line that is smaller in the plan is drawn as a dot.
+NUMERAL_BOX = (9, 6)  # The room that a task's number takes in the plan.
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,18 @@ class Plan:
     backdrop: Backdrop | None
     sides: Sequence[tuple[str, str]] = ()
     figure: Figure | None = None
+
+    @property
+    def legible_marks(self) -> list[Mark]:
+        """Those whose numbers cover no earlier one. In a dense block, not all of them fit."""
+        width, height = NUMERAL_BOX
+        kept: list[Mark] = []
+        for mark in self.marks:
+            if all(
+                abs(mark.x - each.x) >= width or abs(mark.y - each.y) >= height for each in kept
+            ):
+                kept.append(mark)
+        return kept
 
     @property
     def bar(self) -> tuple[float, str]:

@@ -43,6 +43,8 @@ def make_street(api):
     settled(api, tasks[0])
     approval = {"ids": [photo["id"]], "is_approved": True}
     api.post(f"/api/v1/tasks/{tasks[0]}/decisions/", json=approval).raise_for_status()
+    cordon = {"shape": box(0, 20, 40, 40)}
+    api.post(f"/api/v1/campaigns/{campaign}/keep-out/", json=cordon).raise_for_status()
     return campaign, tasks
 
 
@@ -55,6 +57,7 @@ def read_the_board(page, api, tasks):
     rows, legend = page.locator("#tasks li"), page.locator("#legend button")
     expect(legend).to_have_text(["None0", "Minor1", "Destroyed2", "No answer10"])
     expect(rows.first.locator(".ring polygon")).to_have_count(4)
+    expect(page.locator("#map .keep-out-area")).to_be_visible()
     legend.filter(has_text="Destroyed").click()
     expect(rows).to_have_count(2)
     page.get_by_label("Colour by").select_option("owner")

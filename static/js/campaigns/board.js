@@ -1,6 +1,7 @@
 // The team's live board: totals, what needs attention, and a row for each task.
 import { api } from "../shared/api.js";
 import { byId, el, menuOptions, reconcile, say, setText } from "../shared/dom.js";
+import { geoJsonLayer } from "../shared/map.js";
 import { counted, number } from "../shared/words.js";
 import { attempt, campaign, taskName } from "./campaign.js";
 import { ringOf, sidesOf } from "./progress.js";
@@ -98,6 +99,15 @@ function showProposals(proposals) {
   }
 }
 
+async function showKeepOutAreas() {
+  const areas = await api(`${campaign.api}keep-out/`).catch(() => []); // The board says when it is offline.
+  const renderer = L.svg();
+  for (const { shape, label } of areas) {
+    const words = el("span", {}, label ? `Keep out: ${label}` : "Keep out");
+    geoJsonLayer(shape, { renderer, className: "keep-out-area" }).bindTooltip(words).addTo(view.places.map);
+  }
+}
+
 function newRow(task) {
   const facts = el("div", { class: "facts" });
   const options = menuOptions([...campaign.priorities.entries()]);
@@ -160,3 +170,4 @@ function describe(task) {
 }
 
 chosenFilter.addEventListener("input", markChosen);
+showKeepOutAreas();

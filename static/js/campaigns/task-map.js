@@ -59,7 +59,8 @@ export function taskMap({ onClick } = {}) {
   function drawMarks() {
     const colour = palette();
     const lookOf = (task) => ({
-      colour: task.group?.colour ?? colour(STAGE_COLOURS[task.progress] ?? "accent"),
+      // The server's grey for no answer would be lost among the basemap's own buildings.
+      colour: task.group?.blank ? colour("ink") : task.group?.colour ?? colour(STAGE_COLOURS[task.progress] ?? "accent"),
       isHollow: task.group?.blank ?? !["covered", "started"].includes(task.progress),
       isUrgent: isUrgent(task),
     });
@@ -94,7 +95,7 @@ export function taskMap({ onClick } = {}) {
     },
     fit(places = tasks) {
       const corners = places.flatMap(cornersOf).map(position);
-      const maxZoom = places.some((place) => place.shape) ? 19 : 18;
+      const maxZoom = places.some((place) => place.shape) ? 20 : 18;
       if (corners.length) map.fitBounds(corners, { padding: [PIN_PX, PIN_PX], maxZoom, animate: false });
     },
     highlight: (place) => (place ? highlight.setLatLng(position(place)).addTo(map) : highlight.remove()),

@@ -59,7 +59,7 @@ class FeedSerializer(Shape):
     selection = FeedSelectionSerializer(required=False)
     coverage = CoverageSerializer(required=False)
     unreachable = UnreachableSerializer(many=True, required=False)
-    station_offer = StationOfferSerializer(required=False)
+    station_offer = StationOfferSerializer(required=False, allow_null=True)
     photos = TableSerializer(required=False)
 
 

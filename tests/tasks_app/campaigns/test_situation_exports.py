@@ -16,6 +16,7 @@ from PIL import Image
 from pyogrio import raw
 
 from harness.needs import program
+from tasks_app.exports.plan import Mark, Plan
 from tasks_app.models import Task
 from tasks_app.services.campaigns import editing
 from tasks_app.services.photos import blurring
@@ -174,3 +175,8 @@ def test_an_export_makes_no_query_for_each_task(api, campaign, kind):
             assert api.get(api_url(campaign, f"export/{kind}/")).getvalue()
         counts.append(len(queries))
     assert counts[1] <= counts[0]
+
+
+def test_numbers_in_a_plan_do_not_cover_each_other():
+    marks = [Mark(1, 0, 0), Mark(2, 3, 2), Mark(3, 0, 20)]
+    assert [each.number for each in Plan(1, marks, None).legible_marks] == [1, 3]
