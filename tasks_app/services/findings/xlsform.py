@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -19,15 +19,16 @@ HEADER_WITHIN_ROWS = 20
 PLAIN_KINDS = {
     **dict.fromkeys(["text", "string"], Kind.TEXT),
     **dict.fromkeys(["integer", "int", "decimal", "range"], Kind.NUMBER),
-    "acknowledge": Kind.YES_NO,
+    **dict.fromkeys(["acknowledge", "trigger"], Kind.YES_NO),
 }
 SELECT = re.compile(
     r"(?:(?P<one>select[ _]?(?:one|1))|select[ _](?:multiple|all that apply))(?: from)?"
     r" (?P<list>\S+)(?P<other> or(?:[ _]| specify )other)?",
     re.IGNORECASE,
 )
-BLOCK = re.compile(r"(begin|end)[ _](group|repeat|lgroup|loop)\b.*", re.IGNORECASE)
+BLOCK = re.compile(r"(begin|end)[ _](group|repeat|lgroup|loop|kobomatrix)\b.*", re.IGNORECASE)
 TRUE, FALSE = ("yes", "true", "true()", "1"), ("no", "false", "false()", "0", "")
+NOT_ASKED = {"hidden", "label"}  # Appearances. "label" heads a table of questions.
 TRANSLATED = ("label", "hint")
 COLUMNS = {
     "type": (),
@@ -41,6 +42,8 @@ COLUMNS = {
     "default": (),
     "parameters": (),
     "disabled": (),
+    "read_only": (),
+    "appearance": (),
     "default_language": (),
 }
 # The parts of a question that have no counterpart here.
@@ -80,11 +83,15 @@ def read(content: bytes) -> Imported:
     for _, row in sheets.rows("choices", "list_name"):
         choices[row["list_name"]].append(row["label"] or row["name"])
     imported, blocks = Imported(), list[Row]()
+    labels = Counter(row["label"] for _, row in survey)
     for number, row in survey:
         if block := BLOCK.fullmatch(row["type"]):
             blocks = [*blocks, row] if block[1].lower() == "begin" else blocks[:-1]
         elif row["type"]:
             name = f"Row {number}, {(row['name'] or row['type'])[:80]}"
+            heading = blocks[-1]["label"] if blocks else ""
+            if heading and row["label"] and labels[row["label"]] > 1:
+                row["label"] = f"{heading}: {row['label']}"  # Only its group tells it apart.
             try:
                 question, dropped = _question(row, blocks, choices)
                 _add(question, imported.questions)
@@ -92,8 +99,8 @@ def read(content: bytes) -> Imported:
                 imported.left_out.append(f"{name}: {reason}.")
             else:
                 imported.left_out.extend(f"{name}: imported without {each}." for each in dropped)
-    if sheets.other_languages:
-        imported.left_out.append(f"Other languages: {', '.join(sorted(sheets.other_languages))}.")
+    if others := ", ".join(each[:40] for each in list(sheets.languages)[1:] if each):
+        imported.left_out.append(f"Other languages: {others}.")
     return imported
 
 
@@ -104,7 +111,9 @@ def _question(
     if row["disabled"].lower() in TRUE:
         raise _LeftOut("it is disabled")
     if any("group" not in re.split("[ _]", each["type"].lower()) for each in blocks):
-        raise _LeftOut("it is in a repeat")
+        raise _LeftOut("it is in a repeat or a matrix")
+    if row["read_only"].lower() in TRUE or NOT_ASKED.intersection(row["appearance"].split()):
+        raise _LeftOut("nobody answers it, as it is read-only, hidden or a heading")
     row["relevant"] += "".join(each["relevant"] for each in blocks)
     dropped = [what for column, what in DROPPED.items() if row[column]]
     if row["required"].lower() not in (*TRUE, *FALSE):
@@ -151,11 +160,11 @@ def _add(question: Question, questions: list[Question]) -> None:
 
 
 class _Sheets:
-    """Reads labels and hints in the form's default language, or else in its first."""
+    """Reads labels and hints in the form's default language, or else in the first that has them."""
 
     def __init__(self, book: Workbook) -> None:
         self._book, self._language = book, ""
-        self.other_languages: set[str] = set()
+        self.languages: dict[str, None] = {}  # The one that is read comes first.
         for _, row in islice(self.rows("settings", "default_language"), 1):
             self._language = row["default_language"]
 
@@ -167,35 +176,42 @@ class _Sheets:
         header = next((cells for cells in top if needed in find_columns(cells, COLUMNS)), None)
         if header is None:
             return
-        places = find_columns(header, COLUMNS) | self._worded_columns(header)
+        places = find_columns(header, COLUMNS)
+        worded = {each: self._columns_by_language(header, each) for each in TRANSLATED}
         for number, cells in lines:
             if any(cells):
                 if number > MAX_ROWS:
                     raise TableError(f"The sheet “{sheet}” has more than {MAX_ROWS:,} rows")
                 texts = {column: cells[at] for column, at in places.items() if at < len(cells)}
-                texts |= {each: _unstyled(texts.get(each, "")) for each in TRANSLATED}
+                for column, by_language in worded.items():
+                    given = (cells[at] for at in by_language if at < len(cells))
+                    texts[column] = _unstyled(next(filter(str.strip, given), ""))
                 yield (
                     number,
                     Row(str, {each: " ".join(text.split()) for each, text in texts.items()}),
                 )
 
-    def _worded_columns(self, header: list[str]) -> dict[str, int]:
-        places = {}
-        for column in TRANSLATED:
-            by_language = {
-                language.strip(": "): at
-                for at, (start, _, language) in enumerate(each.partition(":") for each in header)
-                if start.strip().lower() == column
-            }
-            if by_language:
-                likely = (each for each in (self._language, "") if each in by_language)
-                chosen = next(likely, next(iter(by_language)))
-                self._language = self._language or chosen
-                places[column] = by_language.pop(chosen)
-                self.other_languages |= {each[:40] for each in by_language if each}
-        return places
+    def _columns_by_language(self, header: list[str], column: str) -> list[int]:
+        """The places of this column in each language, the wanted one first."""
+        places = {
+            language.strip(": "): at
+            for at, (start, _, language) in enumerate(each.partition(":") for each in header)
+            if start.strip().lower() == column
+        }
+        wanted = [_language_name(each) for each in (self._language, "")]
+        names = sorted(places, key=lambda each: [_language_name(each) != name for name in wanted])
+        if names and names[0]:
+            self._language = self._language or names[0]
+        self.languages |= dict.fromkeys(names if column == "label" else ())
+        return [places[each] for each in names]
+
+
+def _language_name(text: str) -> str:
+    """A form may write one language as "English (en)" and as "english"."""
+    return text.partition("(")[0].strip().casefold()
 
 
 def _unstyled(text: str) -> str:
-    """ODK and Survey123 style a label with HTML and with Markdown's stars."""
-    return html.unescape(strip_tags(text[: 4 * MAX_LABEL_LENGTH])).replace("**", "")
+    """ODK and Survey123 style a label with HTML and Markdown. `${name}` quotes another answer."""
+    plain = html.unescape(strip_tags(re.sub(r"(?i)<br ?/?>", " ", text[: 4 * MAX_LABEL_LENGTH])))
+    return re.sub(r"\$\{[^{}]*\}", "…", re.sub(r"^#{2,6} *|\*\*", "", plain))

@@ -83,6 +83,23 @@ def test_with_no_default_language_it_reads_the_first(api, task):
     assert (first["label"], first["choices"]) == ("Dégâts", ["Aucun", "Léger"])
 
 
+def test_a_form_as_people_write_it(api, task):
+    survey = [
+        ["type", "name", "label", "label::Español (es)", "label::English (en)", "read_only"],
+        ["begin_group", "roof", "", "Tejado", "### Roof"],
+        ["integer", "roof_holes", "", "Agujeros", "Holes"],
+        ["end_group"],
+        ["integer", "holes", "", "Agujeros", "Holes"],
+        ["text", "owner", "", "Dueño de<br>${house}"],
+        ["decimal", "total", "", "Total", "Total", "yes"],
+    ]
+    settings = [["default_language"], ["english"]]
+    found = read(api, task, workbook(survey=survey, settings=settings)).json()
+    assert [each["label"] for each in found["questions"]] == ["Roof: Holes", "Holes", "Dueño de …"]
+    assert "read-only" in found["left_out"][0]
+    assert found["left_out"][1:] == ["Other languages: Español (es)."]
+
+
 def test_another_kind_of_file_is_refused_with_the_cause(api, task):
     for content, cause in [
         (b"type,name\ntext,a\n", "workbook"),
