@@ -20,6 +20,7 @@ COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
 
 Answer = str | list[str] | bool | int | float
 Answers = dict[str, Answer]
+Renamed = dict[str, dict[str, str]]  # By a question's key: the new name of each old choice.
 
 
 class Kind(StrEnum):

@@ -28,6 +28,7 @@ class WebhookSerializer(serializers.Serializer[Webhook]):
         max_length=len(Webhook.Event),
     )
     secret = serializers.CharField(read_only=True, help_text="Verifies each message's signature.")
+    is_off = serializers.BooleanField(read_only=True, help_text="`retry/` switches it on again.")
     created_at = serializers.DateTimeField(read_only=True)
 
 
@@ -108,5 +109,5 @@ class Deliveries(WebhookView):
 class Retry(WebhookView):
     @extend_schema(request=None, responses=CountSerializer)
     def post(self, request: Request, **ids: str) -> Response:
-        """Send all that is not delivered again, now."""
-        return Response({"count": outbox.send_again(self.webhook().deliveries.all())})
+        """Switch the webhook on, and send all that is not delivered again, now."""
+        return Response({"count": outbox.send_again(self.webhook())})

@@ -56,7 +56,7 @@ class Target:
 
 def targets_of(tasks: Sequence[TaskProgress]) -> list[Target]:
     ids = [each.task.pk for each in tasks]
-    assessed = Assessment.objects.filter(task__in=ids).defer("picks")
+    assessed = Assessment.objects.filter(task__in=ids).defer("seen")
     found, blank = {each.task_id: each for each in assessed}, Assessment()
     changed = set(Change.objects.filter(task__in=ids).values_list("task", flat=True))
     return [Target(each, found.get(each.task.pk, blank), each.task.pk in changed) for each in tasks]

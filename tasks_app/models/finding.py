@@ -13,7 +13,7 @@ from tasks_app.questions import Answers, answer_text
 
 
 class Statement(models.Model):
-    """One person's word at one time, under an id that their device made. It never changes."""
+    """One person's word at one time, under an id that their device made."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     volunteer = models.ForeignKey(Volunteer, models.SET_NULL, null=True, related_name="%(class)ss")
@@ -64,7 +64,7 @@ class Finding(Statement):
     asked = models.JSONField(default=dict, help_text="Each answer's label and kind at the time.")
     note = models.TextField(blank=True)
     photos = models.JSONField(default=list, help_text="Ids of photos, which may be still to come.")
-    picks = models.JSONField(null=True, help_text="For an editor's grade: the picks that it saw.")
+    seen = models.JSONField(null=True, help_text="For an editor's grade: the usable photos then.")
     is_urgent = models.BooleanField(default=False)
     is_mailed = models.BooleanField(default=False)
     ends_urgency = models.BooleanField(default=False)
@@ -82,7 +82,12 @@ class Finding(Statement):
     @property
     def lines(self) -> list[tuple[str, str]]:
         """Each question as it was asked, with its answer as text."""
-        return [(self.asked[key]["label"], answer_text(each)) for key, each in self.answers.items()]
+        lines = []
+        for key, answer in self.answers.items():
+            asked, text = self.asked[key], answer_text(answer)
+            given = asked.get("given_as", text)  # Its choice has been renamed since.
+            lines.append((asked["label"], text if given == text else f"{text} (as “{given}”)"))
+        return lines
 
 
 class PhotoNote(Statement):
@@ -110,7 +115,7 @@ class Assessment(models.Model):
     disputed = models.JSONField(default=list, help_text="The keys on which people differ.")
     findings = models.PositiveIntegerField(default=0)
     is_urgent = models.BooleanField(default=False)
-    picks = models.JSONField(null=True, help_text="Those that the latest grade saw.")
+    seen = models.JSONField(null=True, help_text="The usable photos at the latest grade.")
     answered_at = models.DateTimeField(null=True)
     photos_changed = models.BooleanField(default=False)
     changed_at = models.DateTimeField(default=timezone.now)
@@ -129,6 +134,7 @@ class EarlierForm(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="+")
     campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="+")
     questions = models.JSONField()
+    renamed = models.JSONField(default=dict, help_text="By key: its choices' new names.")
 
     def __str__(self) -> str:
         return f"Earlier form {self.pk}"

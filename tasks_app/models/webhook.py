@@ -29,6 +29,7 @@ class Webhook(models.Model):
     events = models.JSONField(default=list)
     secret = models.CharField(max_length=60, default=new_secret, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
+    is_off = models.BooleanField(default=False, help_text="Its address is gone, or kept failing.")
 
     def __str__(self) -> str:
         return f"Webhook {self.pk}"

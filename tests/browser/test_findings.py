@@ -79,9 +79,15 @@ def test_from_a_preset_to_the_reports_totals(new_page, server, requester, phone,
     expect(desk.locator("#finished")).to_contain_text("Nothing is waiting")
     assert [(each["x"], each["y"]) for each in assessment()["photos"][0]["notes"]] == [(0.48, 0.5)]
 
+    desk.goto(f"{pages}questions/")
+    desk.get_by_label("Choice", exact=True).nth(3).fill("Severe")
+    expect(desk.get_by_label("Earlier answers of “Major”")).to_be_checked()
+    desk.get_by_role("button", name="Save questions").click()
+    expect(desk.locator("#state")).to_have_text("Saved.")
+
     desk.goto(f"{pages}report/")
     rows = desk.get_by_role("table", name="Degree of damage").get_by_role("row")
-    for grade, count in [("No damage", "1"), ("Minor", "0"), ("Major", "1")]:
+    for grade, count in [("No damage", "1"), ("Minor", "0"), ("Severe", "1")]:
         expect(rows.filter(has_text=grade).get_by_role("cell").first).to_have_text(count)
 
     requester.post(f"/api/v1/tasks/{house['id']}/photos/", files={"file": photo_at(180)})

@@ -14,11 +14,11 @@ async function refresh() {
   const asked = (latest = load());
   const webhooks = await asked;
   if (asked !== latest) return;
-  const cards = reconcile(byId("webhooks"), webhooks, ({ id, events }) => `${id} ${events}`, card);
-  webhooks.forEach(({ deliveries }, at) => {
+  const cards = reconcile(byId("webhooks"), webhooks, ({ id, events, is_off: isOff }) => `${id} ${events} ${isOff}`, card);
+  webhooks.forEach(({ deliveries, is_off: isOff }, at) => {
     reconcile(cards[at].querySelector(".log"), deliveries, (each) => `${each.id} ${each.due_at}`, delivery);
     cards[at].querySelector(".quiet-log").hidden = deliveries.length > 0;
-    cards[at].querySelector(".retry").hidden = !deliveries.some((each) => each.state !== "delivered" && each.log.length);
+    cards[at].querySelector(".retry").hidden = !isOff && !deliveries.some((each) => each.state !== "delivered" && each.log.length);
   });
   say("nothing", webhooks.length ? "" : "There is no webhook yet.");
 }
@@ -33,13 +33,14 @@ const change = (method, path, body) => attempt(async () => {
   await refresh();
 });
 
-function card({ id, url, events, secret }) {
+function card({ id, url, events, secret, is_off: isOff }) {
   const button = (text, className, onclick) => el("button", { class: `compact ${className}`, onclick }, text);
   const field = `secret-${id}`;
   return el(
     "section",
     { class: "card stack tight webhook" },
     el("h3", {}, url),
+    isOff && el("p", { class: "notice warn" }, "Switched off, as its address is gone or failed for three days. Switching it on sends what it has missed."),
     el("p", { class: "helptext" }, events.map((each) => terms.events[each]).join(" · ")),
     el(
       "details",
@@ -51,7 +52,7 @@ function card({ id, url, events, secret }) {
       "div",
       { class: "row" },
       button("Send a test", "", (event) => event.detail < 2 && change("POST", `${id}/deliveries/`)),
-      button("Retry now", "retry", () => change("POST", `${id}/retry/`)),
+      button(isOff ? "Switch on" : "Retry now", "retry", () => change("POST", `${id}/retry/`)),
       button("Remove", "quiet danger", () => confirm("Remove this webhook and its log?") && change("DELETE", `${id}/`)),
     ),
     el("p", { class: "helptext quiet-log" }, "Nothing has been sent yet."),

@@ -39,6 +39,7 @@ class OpinionSerializer(serializers.Serializer[assessing.Opinion]):
     answer = serializers.JSONField()
     text = serializers.CharField()
     authors = serializers.ListField(child=serializers.CharField())
+    is_current = serializers.BooleanField(help_text="It is the task's current answer.")
 
 
 class TallySerializer(serializers.Serializer[assessing.Tally]):
@@ -67,7 +68,7 @@ class EvidenceSerializer(serializers.Serializer[assessing.Evidence]):
     height_px = serializers.IntegerField(source="photo.height_px", allow_null=True)
     side = serializers.IntegerField(allow_null=True, help_text="Its place in `coverage.sectors`.")
     is_pick = serializers.BooleanField()
-    is_new = serializers.BooleanField(help_text="It was picked after the latest grade.")
+    is_new = serializers.BooleanField(help_text="It came after the latest grade.")
     notes = PhotoNoteSerializer(many=True)
 
 
@@ -78,7 +79,7 @@ class DossierSerializer(serializers.Serializer[assessing.Dossier]):
     attributes = serializers.SerializerMethodField()
     need = serializers.CharField(help_text=NEEDS)
     answers = serializers.DictField(help_text="By key: an editor's, or else the latest.")
-    picks = PlainList(child=serializers.UUIDField(), help_text="Send them back with a grade.")
+    seen = PlainList(child=serializers.UUIDField(), help_text="Its usable photos, for a grade.")
     coverage = CoverageSerializer()
     photos = EvidenceSerializer(many=True)
     tallies = TallySerializer(many=True)
@@ -96,7 +97,7 @@ class DossierSerializer(serializers.Serializer[assessing.Dossier]):
 class Queue(ActorView):
     @extend_schema(parameters=[QueueQuerySerializer], responses=AssessingQueueSerializer)
     def get(self, request: Request, campaign_id: str) -> Response:
-        """The tasks to assess: the urgent, those whose photos changed, and then by priority."""
+        """The tasks to assess: the urgent, the ungraded, and those whose photos changed."""
         entries = assessing.queue(self.campaign(Role.VIEWER).tasks.all())
         view = View(validated(QueueQuerySerializer, request.query_params)["view"])
         views = {each: [entry for entry in entries if entry.is_in(each)] for each in View}

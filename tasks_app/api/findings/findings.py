@@ -44,12 +44,11 @@ class ContentSerializer(StatementSerializer):
 
 class FindingSerializer(ContentSerializer):
     task = serializers.UUIDField(source="task_id", read_only=True)
-    picks = serializers.ListField(
+    seen = serializers.ListField(
         child=serializers.UUIDField(),
         required=False,
         write_only=True,
-        max_length=20_000,
-        help_text="From an editor: the picks that they saw, if not the present ones.",
+        help_text="From an editor: the assessment's `seen`, in case photos have come since.",
     )
     handles = serializers.ListField(
         child=serializers.UUIDField(),

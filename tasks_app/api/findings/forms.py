@@ -45,6 +45,11 @@ class FormChangeSerializer(serializers.Serializer[Any]):
         required=False,
         help_text="The questions that were being edited. 409 if they have changed since.",
     )
+    renamed = serializers.DictField(
+        child=serializers.DictField(child=serializers.CharField(trim_whitespace=False)),
+        required=False,
+        help_text="By key, the new name of each old choice. Earlier answers then count under it.",
+    )
     everywhere = serializers.BooleanField(
         default=False, help_text="Also for a campaign's tasks that have a form of their own."
     )
@@ -72,8 +77,7 @@ class Form(ActorView):
     def put(self, request: Request, **ids: str) -> Response:
         """Replace the questions. A campaign's tasks follow, unless they have their own."""
         scope, values = self.scope(Role.EDITOR), validated(FormChangeSerializer, request.data)
-        drafts, replaces = values["questions"], values.get("replaces")
-        return _described(questions.save(scope, drafts, replaces, everywhere=values["everywhere"]))
+        return _described(questions.save(scope, values.pop("questions"), **values))
 
 
 class ReadXlsForm(ActorView):
@@ -92,7 +96,7 @@ class ReadXlsForm(ActorView):
 
 
 def _described(scope: Scope) -> Response:
-    others = questions.forms_of_their_own(scope) if isinstance(scope, Campaign) else []
+    others = forms.forms_of_their_own(scope) if isinstance(scope, Campaign) else []
     return Response(
         {
             "questions": forms.own_form(scope),

@@ -2,29 +2,45 @@
 
 from collections.abc import Iterable
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
 from tasks_app.access import Scope
 from tasks_app.models import Campaign, EarlierForm
-from tasks_app.questions import Question, read_questions
+from tasks_app.questions import Question, Renamed, read_questions
 
 
 def keep(scope: Scope, forms: Iterable[list[dict[str, Any]]]) -> None:
     """Call under the scope's lock. A campaign keeps each form once, for all its tasks."""
     known = list(_rows(scope).values_list("questions", flat=True))
-    campaign_id = scope.pk if isinstance(scope, Campaign) else scope.campaign_id
-    holder = {"campaign_id": campaign_id} if campaign_id else {"task_id": scope.pk}
     for form in forms:
         if form and form not in known:
             known.append(form)
-            EarlierForm.objects.create(questions=form, **holder)
+            EarlierForm.objects.create(questions=form, **_holder(scope))
+
+
+def keep_renaming(scope: Scope, renamed: Renamed) -> None:
+    """A task's own renaming holds for that task alone, also in a campaign."""
+    holder = {"campaign" if isinstance(scope, Campaign) else "task": scope}
+    EarlierForm.objects.create(questions=[], renamed=renamed, **holder)
+
+
+def renamings(scope: Scope) -> list[Renamed]:
+    """The oldest first."""
+    stored = _rows(scope).order_by("pk").values_list("renamed", flat=True)
+    return [each for each in stored if each]
 
 
 def of(scope: Scope) -> list[list[Question]]:
     """The latest first."""
     stored = _rows(scope).order_by("-pk").values_list("questions", flat=True)
-    return [read_questions(form) for form in stored]
+    return [read_questions(form) for form in stored if form]
+
+
+def _holder(scope: Scope) -> dict[str, UUID]:
+    campaign_id = scope.pk if isinstance(scope, Campaign) else scope.campaign_id
+    return {"campaign_id": campaign_id} if campaign_id else {"task_id": scope.pk}
 
 
 def _rows(scope: Scope) -> QuerySet[EarlierForm]:

@@ -29,16 +29,31 @@ def create(**values: Any) -> Campaign:
 
 
 def edit(campaign: Campaign, values: Changes) -> Campaign:
-    """Raises ValidationError. `defaults` is replaced whole, and no existing task changes."""
-    form_before = forms.own_form(campaign)
-    for name, value in values.items():
-        setattr(campaign, name, value)
-    _validate(campaign)
+    """Raises ValidationError. `defaults` is replaced whole; only its questions reach old tasks."""
     with locks.alone_in(campaign):
+        before = Campaign.objects.get(pk=campaign.pk)
+        for name, value in values.items():
+            setattr(campaign, name, value)
+        _validate(campaign)
+        form = forms.own_form(campaign)
+        if "defaults" in values and form != forms.own_form(before):
+            earlier_forms.keep(campaign, [forms.own_form(before)])
+            if form:  # A script that knows nothing of questions leaves them out of `defaults`.
+                spread_form(before, form)
         campaign.save(update_fields=values)
-        if forms.own_form(campaign) != form_before:
-            earlier_forms.keep(campaign, [form_before])
     return campaign
+
+
+def spread_form(campaign: Campaign, form: forms.StoredForm, *, everywhere: bool = False) -> None:
+    """Call under the campaign's lock, before it takes the form itself.
+
+    Tasks with a form of their own keep it, unless this is for `everywhere`.
+    """
+    own = [] if everywhere else [each.form for each in forms.forms_of_their_own(campaign)]
+    following = [each for each in forms.forms_in_use(campaign) if each.form not in [*own, form]]
+    earlier_forms.keep(campaign, [each.form for each in following])
+    for each in following:
+        each.tasks.update(questions=form)
 
 
 @transaction.atomic

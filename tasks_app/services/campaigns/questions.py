@@ -4,13 +4,13 @@ from http import HTTPStatus
 
 from tasks_app.access import Scope
 from tasks_app.errors import Refusal
-from tasks_app.models import Campaign, Task
-from tasks_app.questions import read_questions, validate_questions
+from tasks_app.models import Task
+from tasks_app.questions import Renamed, read_questions, validate_questions
 from tasks_app.services import tasks
-from tasks_app.services.base import earlier_forms, locks
+from tasks_app.services.base import locks
 from tasks_app.services.campaigns import editing
-from tasks_app.services.findings import forms
-from tasks_app.services.findings.forms import FormInUse, StoredForm
+from tasks_app.services.findings import forms, renaming
+from tasks_app.services.findings.forms import StoredForm
 
 
 def save(
@@ -19,6 +19,7 @@ def save(
     replaces: StoredForm | None = None,
     *,
     everywhere: bool = False,
+    renamed: Renamed | None = None,
 ) -> Scope:
     """Raises ValidationError, and Refusal if the form is no longer the one that it `replaces`.
 
@@ -35,18 +36,13 @@ def save(
             message = "Someone changed these questions after you opened them. Nothing was saved."
             raise Refusal(message, "changed", HTTPStatus.CONFLICT)
         if isinstance(scope, Task):
-            return tasks.edit(scope, {"questions": form})
-        own = [] if everywhere else [each.form for each in forms_of_their_own(scope)]
-        following = [each for each in forms.forms_in_use(scope) if each.form not in [*own, form]]
-        earlier_forms.keep(scope, [each.form for each in following])
-        for each in following:
-            each.tasks.update(questions=form)
-        return editing.edit(scope, {"defaults": scope.defaults | {"questions": form}})
-
-
-def forms_of_their_own(campaign: Campaign) -> list[FormInUse]:
-    shared = forms.own_form(campaign)
-    return [each for each in forms.forms_in_use(campaign) if each.form and each.form != shared]
+            scope = tasks.edit(scope, {"questions": form})
+        else:
+            editing.spread_form(scope, form, everywhere=everywhere)
+            editing.edit(scope, {"defaults": scope.defaults | {"questions": form}})
+        if renamed:
+            renaming.apply(scope, renamed)
+    return scope
 
 
 def _without_keys(form: StoredForm) -> StoredForm:

@@ -23,8 +23,8 @@ class Need(StrEnum):
     """Why a task needs an editor, the most pressing first."""
 
     URGENT = "urgent"
-    PHOTOS_CHANGED = "photos_changed"
     UNGRADED = "ungraded"
+    PHOTOS_CHANGED = "photos_changed"
     GRADED = "graded"
     NOTHING_YET = "nothing_yet"
 
@@ -59,6 +59,7 @@ class Opinion:
 
     answer: Answer
     authors: list[str]
+    is_current: bool
 
     @property
     def text(self) -> str:
@@ -81,7 +82,7 @@ class Evidence:
     photo: Photo
     side: int | None  # Its place among the coverage's shapes.
     is_pick: bool
-    is_new: bool  # Picked since the latest grade.
+    is_new: bool  # It came after the latest grade.
     notes: list[PhotoNote]
 
 
@@ -90,7 +91,7 @@ class Dossier:
     task: Task
     need: Need
     answers: Answers
-    picks: list[str]
+    seen: list[str]
     coverage: Coverage
     photos: list[Evidence]
     tallies: list[Tally]
@@ -106,7 +107,7 @@ def queue(tasks: QuerySet[Task]) -> list[Entry]:
         "is_disputed": Exists(assessed.exclude(disputed=[])),
         "is_urgent": F("assessment__is_urgent"),
         "photos_changed": F("assessment__photos_changed"),
-        "is_graded": Exists(assessed.filter(picks__isnull=False)),
+        "is_graded": Exists(assessed.filter(seen__isnull=False)),
         "has_anything": Exists(assessed) | Exists(picked),
     }
     named = ("id", "title", "reference", "priority")
@@ -129,16 +130,19 @@ def dossier(task: Task) -> Dossier:
     picks: list[str] = task.current_run.picks if task.current_run else []
     said = task.findings.select_related("volunteer__user")
     findings = list(said.order_by(*assessments.WEAKEST_FIRST))
-    total = assessments.summed(findings, picks) if findings else Assessment()
-    is_graded = total.picks is not None
+    usable = assessments.usable_photos(task.pk)
+    total = assessments.summed(findings, usable) if findings else Assessment()
+    is_graded = total.seen is not None
+    seen = set(total.seen or [])
+    new = [pk for pk in usable if is_graded and pk not in seen]
     found = coverage.of_task(task)
     return Dossier(
         task,
         _need(total.is_urgent, total.photos_changed, is_graded, bool(findings or picks)),
         total.answers,
-        picks,
+        usable,
         found,
-        _evidence(task, found, picks, total.picks, findings),
+        _evidence(task, found, picks, new, findings),
         _tallies(task, findings, total),
         assessments.still_urgent(findings),
         sorted(findings, key=lambda each: each.made_at, reverse=True)[:MAX_FINDINGS_SHOWN],
@@ -157,27 +161,30 @@ def _evidence(
     task: Task,
     found: Coverage,
     picks: list[str],
-    graded_picks: list[str] | None,
+    new: list[str],
     findings: list[Finding],
 ) -> list[Evidence]:
-    """The picks, and then the photos that have a note or that a finding names."""
+    """The picks, and then the photos that are new, have a note or are named by a finding."""
     notes: dict[str, list[PhotoNote]] = {}
     written = PhotoNote.objects.filter(photo__task=task).select_related("volunteer__user")
     for note in written.order_by("made_at"):
         notes.setdefault(str(note.photo_id), []).append(note)
     named = [pk for finding in reversed(findings) for pk in finding.photos]
-    others = [pk for pk in dict.fromkeys([*notes, *named]) if pk not in picks]
+    others = [pk for pk in dict.fromkeys([*new, *notes, *named]) if pk not in picks]
     wanted = [*picks, *others[:MAX_OTHER_PHOTOS]]
     shown = task.photos.filter(pk__in=wanted, is_hidden=False, is_ready=True, error="")
     photos = {str(photo.pk): photo for photo in shown}
     sides: dict[tuple[int, int | None], int] = {
         (each.side.band, each.side.sector): at for at, each in enumerate(found.shapes)
     }
-    picked = set(picks)
-    new = set() if graded_picks is None else picked.difference(graded_picks)
+    picked, fresh = set(picks), set(new)
     return [
         Evidence(
-            photo, sides.get((photo.band, photo.sector)), pk in picked, pk in new, notes.get(pk, [])
+            photo,
+            sides.get((photo.band, photo.sector)),
+            pk in picked,
+            pk in fresh,
+            notes.get(pk, []),
         )
         for pk in wanted
         if (photo := photos.get(pk))
@@ -192,7 +199,8 @@ def _tallies(task: Task, findings: list[Finding], total: Assessment) -> list[Tal
         opinions: dict[str, Opinion] = {}
         for finding in latest.get(key, []):
             answer = finding.answers[key]
-            opinions.setdefault(repr(answer), Opinion(answer, [])).authors.append(finding.author)
+            opinion = Opinion(answer, [], answer == total.answers[key])
+            opinions.setdefault(answer_text(answer), opinion).authors.insert(0, finding.author)
         question = questions.get(key)
         tallies.append(
             Tally(
@@ -202,7 +210,9 @@ def _tallies(task: Task, findings: list[Finding], total: Assessment) -> list[Tal
                 total.answers.get(key),
                 key in total.graded,
                 key in total.disputed,
-                sorted(opinions.values(), key=lambda each: -len(each.authors)),
+                sorted(
+                    opinions.values(), key=lambda each: (not each.is_current, -len(each.authors))
+                ),
             )
         )
     return tallies

@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import groupby
+from operator import attrgetter
 from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from tasks_app.models import Assessment, Finding, Run, Task
+from selection.results import USABLE_OUTCOMES
+from tasks_app.models import Assessment, Finding, Photo, Run, Task
 from tasks_app.questions import Answer, Answers, Kind
 
 # A later finding in this order overrules an earlier one: so an editor's, and else the latest.
@@ -37,23 +40,44 @@ def refresh(task_id: UUID) -> None:
     if not findings:
         Assessment.objects.filter(task=task_id).delete()
         return
-    picks = Task.objects.filter(pk=task_id).values_list("current_run__picks", flat=True).first()
-    summed(findings, picks or []).save()
+    is_graded = any(each.seen is not None for each in findings)
+    summed(findings, usable_photos(task_id) if is_graded else []).save()
 
 
-def summed(findings: Sequence[Finding], picks: list[str]) -> Assessment:
-    """`findings` are one task's, the weakest first; `picks` are its present ones."""
-    grades = [each for each in findings if each.picks is not None]
-    seen = grades[-1].picks if grades else None
+def refresh_answers(findings: QuerySet[Finding]) -> None:
+    """Call after rewording the answers of many tasks. Give all of those tasks' findings."""
+    in_order = findings.defer("seen").order_by("task", *WEAKEST_FIRST).iterator()
+    totals = []
+    for task_id, group in groupby(in_order, attrgetter("task_id")):
+        said = list(group)
+        totals.append(Assessment(task_id=task_id, answers=_current(said), disputed=_disputed(said)))
+    Assessment.objects.bulk_create(
+        totals,
+        update_conflicts=True,
+        unique_fields=["task"],
+        update_fields=["answers", "disputed", "changed_at"],
+    )
+
+
+def usable_photos(task_id: UUID) -> list[str]:
+    """A grade stands for these, picked or not: a later shot of one view may show new damage."""
+    usable = Photo.objects.filter(task=task_id, outcome__in=USABLE_OUTCOMES, is_hidden=False)
+    return [str(pk) for pk in usable.order_by("-created_at").values_list("pk", flat=True)]
+
+
+def summed(findings: Sequence[Finding], usable: list[str]) -> Assessment:
+    """`findings` are one task's, the weakest first; `usable` are its photos now."""
+    grades = [each for each in findings if each.seen is not None]
+    seen = grades[-1].seen if grades else None
     return Assessment(
         task_id=findings[0].task_id,
-        answers={key: answer for each in findings for key, answer in each.answers.items()},
+        answers=_current(findings),
         graded=sorted({key for each in findings if each.by_team for key in each.answers}),
         disputed=_disputed(findings),
         findings=len(findings),
         is_urgent=bool(still_urgent(findings)),
-        picks=seen,
-        photos_changed=_differ(seen, picks),
+        seen=seen,
+        photos_changed=_differ(seen, usable),
         answered_at=max((each.made_at for each in findings if each.answers), default=None),
     )
 
@@ -70,10 +94,10 @@ def still_urgent(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def after_run(run: Run) -> None:
-    """A grade stands for the picks that its editor saw. Other picks bring the task back."""
-    stored = Assessment.objects.filter(task=run.task_id)
-    for seen, was_changed in stored.values_list("picks", "photos_changed"):
-        if _differ(seen, run.picks) != was_changed:
+    """A task comes back when its usable photos are no longer those of its latest grade."""
+    stored = Assessment.objects.filter(task=run.task_id, seen__isnull=False)
+    for seen, was_changed in stored.values_list("seen", "photos_changed"):
+        if _differ(seen, usable_photos(run.task_id)) != was_changed:
             stored.update(photos_changed=not was_changed, changed_at=timezone.now())
 
 
@@ -102,6 +126,10 @@ def changes_since(tasks: QuerySet[Task], since: datetime) -> dict[UUID, list[Cha
     return dict(changes)
 
 
+def _current(findings: Sequence[Finding]) -> Answers:
+    return {key: answer for each in findings for key, answer in each.answers.items()}
+
+
 def _disputed(findings: Sequence[Finding]) -> list[str]:
     """No two people write the same text, so texts do not count."""
     disputed = []
@@ -112,5 +140,5 @@ def _disputed(findings: Sequence[Finding]) -> list[str]:
     return disputed
 
 
-def _differ(seen: list[str] | None, picks: list[str]) -> bool:
-    return seen is not None and set(seen) != set(picks)
+def _differ(seen: list[str] | None, usable: list[str]) -> bool:
+    return seen is not None and set(seen) != set(usable)

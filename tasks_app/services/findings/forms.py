@@ -29,6 +29,7 @@ class Answered:
 
     answers: Answers
     asked: dict[str, dict[str, str]]
+    fits_present_form: bool = True
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,11 @@ def forms_in_use(campaign: Campaign) -> list[FormInUse]:
     tasks = campaign.tasks.order_by().annotate(form=Cast("questions", TextField()))
     groups = tasks.values_list("form").annotate(count=Count("*")).order_by("-count", "form")
     return [FormInUse(json.loads(text), tasks.filter(form=text), number) for text, number in groups]
+
+
+def forms_of_their_own(campaign: Campaign) -> list[FormInUse]:
+    shared = own_form(campaign)
+    return [each for each in forms_in_use(campaign) if each.form and each.form != shared]
 
 
 def questions_of(scope: Scope) -> list[Question]:
@@ -93,7 +99,7 @@ def check(scope: Scope, given: Mapping[str, object], known: Collection[str] = ()
     for form in earlier_forms.of(scope):
         answered, faults_then = _try(form, given, known)
         if not faults_then:
-            return answered
+            return replace(answered, fits_present_form=False)
     raise ValidationError({"answers": faults})
 
 

@@ -16,7 +16,7 @@ from tasks_app.errors import Refusal
 from tasks_app.models import Campaign, Finding, Proposal, Task
 from tasks_app.services import tasks
 from tasks_app.services.base import locks
-from tasks_app.services.findings import forms, recording, statements, urgency
+from tasks_app.services.findings import recording, statements, urgency
 from tasks_app.services.findings.recording import Content
 from tasks_app.services.findings.statements import Envelope
 from tasks_app.services.photos import tray
@@ -55,7 +55,7 @@ def propose(
             return earlier, False
         statements.sent_before(Finding.objects.none(), envelope)  # Its finding takes the id too.
         statements.check_welcome(campaign, envelope, campaign.proposals.all(), MAX_PER_VOLUNTEER)
-        finding = recording.draft(envelope, content, forms.check(campaign, content.answers))
+        finding = recording.draft(campaign, envelope, content)
         finding.proposal = proposal = campaign.proposals.create(
             id=envelope.id,
             volunteer=envelope.volunteer,

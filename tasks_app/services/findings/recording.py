@@ -1,6 +1,6 @@
 """Taking in a finding, any number of times, and removing one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from uuid import UUID
@@ -10,11 +10,12 @@ from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
+from tasks_app.access import Scope
 from tasks_app.errors import Refusal
-from tasks_app.models import Finding, Proposal, Run, Task
+from tasks_app.models import Finding, Proposal, Task
 from tasks_app.models.finding import assessed_answers
 from tasks_app.services.base import locks
-from tasks_app.services.findings import assessments, forms, statements, urgency
+from tasks_app.services.findings import assessments, forms, renaming, statements, urgency
 from tasks_app.services.findings.statements import Envelope
 from tasks_app.services.webhooks import events
 
@@ -24,13 +25,13 @@ MAX_PHOTOS = 500
 
 @dataclass(frozen=True)
 class Content:
-    """Only an editor's `picks` and `handles` count."""
+    """Only an editor's `seen` and `handles` count."""
 
     answers: Mapping[str, object] = field(default_factory=dict)
     note: str = ""
     is_urgent: bool = False
     photos: Sequence[UUID] = ()
-    picks: Sequence[UUID] | None = None
+    seen: Sequence[UUID] | None = None
     handles: Sequence[UUID] = ()  # The urgent findings that have been dealt with.
 
 
@@ -42,6 +43,7 @@ def record(task: Task, envelope: Envelope, content: Content) -> tuple[Finding, b
             return earlier, False
         statements.check_welcome(task, envelope, task.findings.all(), MAX_PER_VOLUNTEER)
         assessments.lock(task.pk)
+        task.refresh_from_db(fields=["questions"])  # A choice may just have been renamed.
         finding = _drafted(task, envelope, content)
         urgency.alert(finding, task)
         finding.save(force_insert=True)
@@ -49,8 +51,12 @@ def record(task: Task, envelope: Envelope, content: Content) -> tuple[Finding, b
     return finding, True
 
 
-def draft(envelope: Envelope, content: Content, answered: forms.Answered) -> Finding:
-    return Finding(
+def draft(
+    scope: Scope, envelope: Envelope, content: Content, known: Collection[str] = ()
+) -> Finding:
+    """`known` are keys that need no answer, even to a required question."""
+    answered = forms.check(scope, content.answers, known)
+    finding = Finding(
         **envelope.columns(),
         answers=answered.answers,
         asked=answered.asked,
@@ -58,6 +64,9 @@ def draft(envelope: Envelope, content: Content, answered: forms.Answered) -> Fin
         is_urgent=content.is_urgent,
         photos=[str(each) for each in dict.fromkeys(content.photos)],
     )
+    if not answered.fits_present_form:
+        renaming.catch_up(finding, scope)
+    return finding
 
 
 def add_up(finding: Finding, task: Task) -> None:
@@ -96,16 +105,15 @@ def _ends_urgency(task: Task, handles: Sequence[UUID]) -> bool:
 def _drafted(task: Task, envelope: Envelope, content: Content) -> Finding:
     # An editor who changes one answer need not repeat the required ones that the task has.
     known = assessed_answers(task.pk) if envelope.by_team else {}
-    finding = draft(envelope, content, forms.check(task, content.answers, known))
+    finding = draft(task, envelope, content, known)
     finding.task = task
     if envelope.by_team:
         finding.ends_urgency = _ends_urgency(task, content.handles)
-        if content.picks is not None:
-            finding.picks = [str(each) for each in content.picks]
+        if content.seen is not None:
+            finding.seen = [str(each) for each in content.seen]
         elif finding.answers:
-            latest = Run.objects.filter(pk=task.current_run_id or 0)
-            finding.picks = latest.values_list("picks", flat=True).first() or []
+            finding.seen = assessments.usable_photos(task.pk)
     says_something = finding.answers or finding.note or finding.is_urgent or finding.ends_urgency
-    if not says_something and finding.picks is None:
+    if not says_something and finding.seen is None:
         raise Refusal(_("Give an answer or a note."), "empty")
     return finding

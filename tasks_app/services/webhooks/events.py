@@ -64,7 +64,14 @@ def _announce(event: str, task: Task, news: dict[str, Any], finding: Finding | N
         return
     body = _body(event, {"task": _described(task), **news})
     Delivery.objects.bulk_create(
-        Delivery(webhook=each, task=task, finding=finding, event=event, body=body)
+        Delivery(
+            webhook=each,
+            task=task,
+            finding=finding,
+            event=event,
+            body=body,
+            state=Delivery.State.FAILED if each.is_off else Delivery.State.WAITING,
+        )
         for each in listeners
     )
 

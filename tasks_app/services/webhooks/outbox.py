@@ -5,12 +5,14 @@ import threading
 from datetime import timedelta
 from uuid import UUID
 
+from django.conf import settings
 from django.db import Error as DatabaseError
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from tasks_app.models import Delivery
+from tasks_app.models import Delivery, Webhook
+from tasks_app.services.base import mail
 
 logger = logging.getLogger(__name__)
 
@@ -43,9 +45,11 @@ def send_due(webhook_id: UUID) -> None:
             _send(delivery)
 
 
-def send_again(deliveries: QuerySet[Delivery]) -> int:
-    """Those that are not delivered start their attempts afresh. Returns how many."""
-    undelivered = deliveries.exclude(state=Delivery.State.DELIVERED)
+@transaction.atomic
+def send_again(webhook: Webhook) -> int:
+    """Switches it on, and tries afresh all that is not delivered. Returns how many."""
+    Webhook.objects.filter(pk=webhook.pk).update(is_off=False)
+    undelivered = webhook.deliveries.exclude(state=Delivery.State.DELIVERED)
     return undelivered.update(state=Delivery.State.WAITING, attempts=0, due_at=timezone.now())
 
 
@@ -73,6 +77,27 @@ def _send(delivery: Delivery) -> None:
     else:
         state, due_at = Delivery.State.WAITING, due_at + PAUSES[delivery.attempts]
     Delivery.objects.filter(pk=delivery.pk).update(state=state, log=log, due_at=due_at)
+    if attempt.is_unwanted or (state == Delivery.State.FAILED and _is_dead(delivery.webhook)):
+        _switch_off(delivery.webhook, attempt.outcome)
+
+
+def _is_dead(webhook: Webhook) -> bool:
+    """An address that refuses one message and takes the others is not dead."""
+    delivered = webhook.deliveries.filter(state=Delivery.State.DELIVERED)
+    return not delivered.filter(due_at__gt=timezone.now() - sum(PAUSES, timedelta())).exists()
+
+
+@transaction.atomic
+def _switch_off(webhook: Webhook, outcome: str) -> None:
+    """Its messages are kept as failed, so that switching it on again loses none."""
+    webhook.deliveries.filter(state=Delivery.State.WAITING).update(state=Delivery.State.FAILED)
+    holder = webhook.campaign or webhook.task
+    was_on = Webhook.objects.filter(pk=webhook.pk, is_off=False).update(is_off=True)
+    if was_on and holder and holder.owner and holder.owner.email:
+        subject = " ".join(f"A webhook is switched off: {holder.title}".split())
+        page = f"{settings.SITE_URL}{holder.get_absolute_url()}webhooks/"
+        news = f"{outcome} Switch it on again to send what it has missed."
+        mail.post([holder.owner.email], subject, f"{subject}\n{news}\n\n{page}\n")
 
 
 def _take_turn(webhook_id: UUID) -> None:

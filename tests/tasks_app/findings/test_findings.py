@@ -76,7 +76,7 @@ def test_an_editor_overrules_and_else_the_latest_by_its_own_time(house, api, vol
     total = assessment(house)
     assert (total.answers["grade"], total.answers["depth"], total.graded) == ("Minor", 2, ["grade"])
     assert api.delete(f"/api/v1/findings/{grade['id']}/").status_code == 204
-    assert (assessment(house).answers["grade"], assessment(house).picks) == ("None", None)
+    assert (assessment(house).answers["grade"], assessment(house).seen) == ("None", None)
 
 
 def test_changing_ones_mind_is_no_disagreement_and_a_fast_clock_wins_nothing(house, volunteer):
@@ -128,7 +128,7 @@ def test_changes_since_a_time(house, owner, api, volunteer):
     }
 
 
-def test_a_graded_task_comes_back_when_its_picks_change(house, api, volunteer):
+def test_a_graded_task_comes_back_when_its_photos_change(house, api, volunteer):
     def waiting():
         return [
             need for _, _, need in api.get(api_url(house.campaign, "assessing/")).json()["tasks"]
@@ -141,7 +141,7 @@ def test_a_graded_task_comes_back_when_its_picks_change(house, api, volunteer):
     upload(volunteer, house, photo_at(0, seed=1))
     run_jobs()
     assert waiting() == ["ungraded"]
-    seen = shown()["picks"]
+    seen = shown()["seen"]
     say(api, house, grade="Minor")
     tasks.rerun(house)
     run_jobs()
@@ -150,10 +150,20 @@ def test_a_graded_task_comes_back_when_its_picks_change(house, api, volunteer):
     run_jobs()
     assert waiting() == ["photos_changed"]
     assert [each["id"] for each in shown()["photos"] if each["is_new"]] == [later]
-    post(api, house, "findings/", answers={"grade": "Minor"}, picks=seen)  # From a stale tab.
+    post(api, house, "findings/", answers={"grade": "Minor"}, seen=seen)  # From a stale tab.
     assert waiting() == ["photos_changed"]
-    post(api, house, "findings/", picks=shown()["picks"])
+    post(api, house, "findings/", seen=shown()["seen"])
     assert (waiting(), shown()["need"]) == ([], "graded")
+    tasks.edit(house, {"budget": 1})
+    run_jobs()
+    assert waiting() == []
+    unpicked = upload(volunteer, house, photo_at(0, seed=3)).json()["id"]
+    house.photos.filter(outcome="selected").update(is_pinned=True)
+    house.photos.update(is_confirmed=True)
+    run_jobs()
+    assert waiting() == ["photos_changed"]
+    new = [(each["id"], each["is_pick"]) for each in shown()["photos"] if each["is_new"]]
+    assert new == [(unpicked, False)]
 
 
 def test_the_queue_leads_with_the_urgent_and_needs_no_query_for_each_task(

@@ -3,11 +3,11 @@ from django.core.exceptions import ValidationError
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tasks_app.models import Task
+from tasks_app.models import Finding, Task
 from tasks_app.questions import Kind, read_questions, validate_questions
 from tasks_app.services.findings import forms
 from tests.support.web import api_url, make_task
-from tests.tasks_app.findings.builders import FORM, GRADE, set_form
+from tests.tasks_app.findings.builders import FORM, GRADE, assessment, post, say, set_form
 
 
 def keys(response):
@@ -89,6 +89,32 @@ def test_a_campaigns_tasks_follow_its_form_unless_they_have_their_own(house, own
     assert forms.questions_of(campaign)[0].choices == ["None", "Minor", "Major", "Shut"]
     set_form(api, campaign, FORM[:2], everywhere=True)
     assert Task.objects.get(pk=bridge.pk).questions == FORM[:2]
+
+
+def test_questions_in_new_defaults_reach_the_tasks_and_other_defaults_leave_them(house, api):
+    for defaults in ({"questions": [GRADE]}, {"budget": 3}):
+        api.patch(api_url(house.campaign), {"defaults": defaults}, "json")
+        assert Task.objects.get(pk=house.pk).questions == [GRADE]
+
+
+def test_earlier_and_late_answers_follow_a_renamed_choice(house, owner, api, volunteer, neighbour):
+    campaign = house.campaign
+    bridge = make_task(owner, campaign=campaign, questions=[GRADE])
+    say(volunteer, bridge, grade="Minor")
+    say(volunteer, house, grade="Minor", hazards=["Gas", "Wires"], remarks="Minor")
+    place = post(volunteer, campaign, "proposals/", urgent=True, answers={"grade": "Minor"}).json()
+    for old, new in [("Minor", "Slight"), ("Slight", "Light")]:
+        form = [GRADE | {"choices": ["None", new]}, FORM[1] | {"choices": ["Wires"]}, FORM[-1]]
+        renamed = {"grade": {old: new}, "hazards": {"Gas": "Wires"}}
+        assert set_form(api, campaign, form, renamed=renamed).status_code == 200
+    expected = {"grade": "Light", "hazards": ["Wires"], "remarks": "Minor"}
+    assert assessment(house).answers == expected
+    assert say(neighbour, house, grade="Minor")["lines"] == [["Damage", "Light (as “Minor”)"]]
+    assert (assessment(house).answers, assessment(house).disputed) == (expected, [])
+    assert Finding.objects.get(pk=place["id"]).answers == {"grade": "Light"}
+    assert assessment(bridge).answers == {"grade": "Minor"}
+    assert set_form(api, campaign, [GRADE], renamed={"grade": {"None": "Major"}}).status_code == 400
+    assert Task.objects.get(pk=house.pk).questions == form
 
 
 @pytest.mark.parametrize("number", [0, 1])

@@ -13,7 +13,7 @@ import pytest
 import standardwebhooks
 from django.utils import timezone
 
-from tasks_app.models import Delivery, Webhook
+from tasks_app.models import Delivery, Notice, Webhook
 from tasks_app.services import tasks
 from tasks_app.services.webhooks import addresses, outbox, posting
 from tests.support.web import api_url, photo_at, run_jobs, upload
@@ -109,7 +109,7 @@ def test_a_webhook_gets_only_its_events_and_is_added_once(house, api, volunteer,
     assert not Delivery.objects.exists()
 
 
-def test_a_failure_is_retried_under_one_id_until_it_is_given_up(house, api, hook, receiver):
+def test_a_failure_is_retried_under_one_id_until_it_is_switched_off(house, api, hook, receiver):
     receiver.status = 500
     say(api, house, grade="Minor")
     send(hook)
@@ -120,13 +120,28 @@ def test_a_failure_is_retried_under_one_id_until_it_is_given_up(house, api, hook
     (entry,) = log_of(api, house, hook)
     assert (entry["state"], [each["status"] for each in entry["log"]]) == ("failed", [500] * 10)
     receiver.status = 200
-    assert post(api, house, f"webhooks/{hook['id']}/retry/").json() == {"count": 1}
+    say(api, house, grade="Major")
     send(hook)
-    assert log_of(api, house, hook)[0]["state"] == "delivered"
-    assert len({headers["webhook-id"] for headers, _ in receiver.received}) == 1
+    assert len(receiver.received) == 10
+    assert "switched off" in Notice.objects.get().subject
+    assert post(api, house, f"webhooks/{hook['id']}/retry/").json() == {"count": 2}
+    send(hook)
+    assert [each["state"] for each in log_of(api, house, hook)] == ["delivered"] * 2
+    assert len({headers["webhook-id"] for headers, _ in receiver.received}) == 2
+    assert not Webhook.objects.get().is_off
     Delivery.objects.update(due_at=timezone.now() - outbox.LOG_LIFE - timedelta(minutes=1))
     outbox.forget_old()
     assert log_of(api, house, hook) == []
+
+
+def test_an_address_that_takes_other_messages_stays_on(house, api, hook, receiver):
+    for status in (200, 400):
+        receiver.status = status
+        say(api, house, grade="Minor")
+        for _ in range(10):
+            send(hook, waiting=True)
+    assert [each["state"] for each in log_of(api, house, hook)] == ["failed", "delivered"]
+    assert not Webhook.objects.get().is_off
 
 
 @pytest.mark.parametrize(

@@ -77,10 +77,12 @@ function field(tally, index) {
   return { tally, box, ...control };
 }
 
-function opinions({ opinions: said }) {
-  const line = ({ text, authors }) => {
+function opinions({ opinions: said, graded }) {
+  const line = ({ text, authors, is_current: isCurrent }) => {
     const more = authors.length > NAMES_SHOWN ? ` and ${authors.length - NAMES_SHOWN} more` : "";
-    return el("li", { class: "said" }, el("strong", {}, text), el("span", { class: "muted" }, ` · ${authors.slice(0, NAMES_SHOWN).join(", ")}${more}`));
+    const standing = isCurrent && (graded ? "Editor’s answer" : said.length > 1 && "Latest");
+    const names = el("span", { class: "muted" }, ` · ${authors.slice(0, NAMES_SHOWN).join(", ")}${more} `);
+    return el("li", { class: "said" }, el("strong", {}, text), names, standing && el("span", { class: `badge ${graded ? "good" : ""}` }, standing));
   };
   return el("ul", { class: "plain opinions" }, said.length ? said.map(line) : el("li", { class: "muted" }, "Nobody has answered."));
 }

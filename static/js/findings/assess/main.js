@@ -139,7 +139,7 @@ function keepDraft() {
 const send = (task, body) => api(`/api/v1/tasks/${task}/findings/`, { method: "POST", body });
 
 async function save() {
-  const { id: task, name, picks } = shown;
+  const { id: task, name, seen } = shown;
   const isUntouched = !drafts.has(task);
   if (isSaving || queue.current !== task || (isUntouched && Date.now() - shownAt < DOUBLE_PRESS_MS)) return;
   const isAnswered = [...readAnswers().values()].some((each) => each != null);
@@ -150,7 +150,7 @@ async function save() {
   if (isUntouched) keepDraft();
   const { id, answers, note } = drafts.get(task);
   // A note alone is no grade, so the task keeps waiting.
-  const body = { id, answers: Object.fromEntries(answers), note, ...((isAnswered || !hasQuestions()) && { picks }) };
+  const body = { id, answers: Object.fromEntries(answers), note, ...((isAnswered || !hasQuestions()) && { seen }) };
   isSaving = true;
   const isSaved = await attempt(() => send(task, body), `${name} was not saved.`);
   isSaving = false;

@@ -8,6 +8,12 @@ const readers = new WeakMap();
 
 export const questionOf = (card) => readers.get(card)();
 
+/** The new name of each saved choice whose earlier answers are to follow it. */
+export function renamedIn(card) {
+  const rows = [...card.querySelectorAll(".choice")].map(questionOf);
+  return Object.fromEntries(rows.filter((row) => row.was).map((row) => [row.was, row.text]));
+}
+
 const edited = (element) => element.dispatchEvent(new Event("input", { bubbles: true }));
 
 function wording(label, value, attributes = {}) {
@@ -20,7 +26,8 @@ function takeOut(element) {
   edited(parent);
 }
 
-export function questionCard(question) {
+/** `saved` is the question as the server has it, if it does. */
+export function questionCard(question, saved) {
   const label = wording("Question", question.label, { required: true });
   const kind = el("select", { "aria-label": "Kind of answer", onchange: showChoices }, menuOptions(terms.kinds, question.kind));
   const hint = wording("A hint under the question", question.hint, { class: "hint" });
@@ -54,7 +61,19 @@ export function questionCard(question) {
     choices.hidden = !terms.withChoices.includes(kind.value);
   }
 
+  // Retyping choices to change their order renames none of them.
+  function offerRenaming() {
+    const before = saved?.kind === kind.value ? (saved.choices ?? []) : [];
+    const now = [...rows.children].map((row) => questionOf(row).text);
+    [...rows.children].forEach((row, at) => {
+      const { was } = row.dataset;
+      const isNewName = now[at] !== "" && !before.includes(now[at]);
+      row.querySelector(".renaming").hidden = !(isNewName && before.includes(was) && !now.includes(was));
+    });
+  }
+
   showChoices();
+  card.addEventListener("input", offerRenaming);
   readers.set(card, () => {
     const filled = choices.hidden ? [] : [...rows.children].map(questionOf).filter((row) => row.text);
     const byChoice = (name) => Object.fromEntries(filled.filter((row) => row[name]).map((row) => [row.text, row[name]]));
@@ -95,7 +114,14 @@ function choiceRow(text, colour, meaning = "") {
     else addChoice(row, row.parentElement);
   };
   const words = wording("Choice", text, { onkeydown });
-  const row = el("div", { class: "choice" }, swatch, words, removeButton("Remove this choice", () => takeOut(row)), explanation);
-  readers.set(row, () => ({ text: words.value.trim(), colour: swatch.value !== NO_COLOUR && swatch.value, meaning: explanation.value.trim() }));
+  const follows = el("input", { type: "checkbox", checked: true });
+  const renaming = el("label", { class: "field check small renaming", hidden: true }, follows, el("span", { class: "said" }, `Earlier answers of “${text}” count as this`));
+  const row = el("div", { class: "choice", "data-was": text }, swatch, words, removeButton("Remove this choice", () => takeOut(row)), renaming, explanation);
+  readers.set(row, () => ({
+    text: words.value.trim(),
+    was: !renaming.hidden && follows.checked && text,
+    colour: swatch.value !== NO_COLOUR && swatch.value,
+    meaning: explanation.value.trim(),
+  }));
   return row;
 }

@@ -3,7 +3,7 @@ import { api } from "../../shared/api.js";
 import { byId, el, say } from "../../shared/dom.js";
 import { counted } from "../../shared/words.js";
 import { attempt, campaign } from "../../campaigns/campaign.js";
-import { questionCard, questionOf } from "./card.js";
+import { questionCard, questionOf, renamedIn } from "./card.js";
 
 const url = `${campaign.api}questions/`;
 const list = byId("questions");
@@ -13,7 +13,7 @@ let isEdited = false;
 function show(form) {
   saved = form;
   isEdited = false;
-  list.replaceChildren(...form.questions.map(questionCard));
+  list.replaceChildren(...form.questions.map((question) => questionCard(question, question)));
   const adder = (label, question) => el("button", { type: "button", "data-key": question.key, onclick: () => add([question]) }, label);
   byId("presets").replaceChildren(...form.presets.map(({ title, question }) => adder(`Add ${title}`, question)));
   const retired = (question) => el("li", {}, el("span", { class: "said" }, question.label), adder("Put back", question));
@@ -40,7 +40,7 @@ function noteEdit() {
 /** A question whose key is in the form already takes that one's place. */
 function add(questions) {
   const cards = questions.map((question) => {
-    const card = questionCard(question);
+    const card = questionCard(question, saved.questions.find(({ key }) => key === question.key));
     const same = [...list.children].find((each) => question.key && each.dataset.key === question.key);
     if (same) same.replaceWith(card);
     else list.append(card);
@@ -67,7 +67,9 @@ async function importForm(file) {
 byId("form").addEventListener("input", ({ target }) => target !== byId("file") && noteEdit());
 byId("form").addEventListener("submit", (event) => {
   event.preventDefault();
-  const body = { questions: [...list.children].map(questionOf), replaces: saved.questions, everywhere: byId("everywhere").checked };
+  const cards = [...list.children];
+  const renamed = Object.fromEntries(cards.map((card) => [card.dataset.key, renamedIn(card)]).filter(([, names]) => Object.keys(names).length));
+  const body = { questions: cards.map(questionOf), renamed, replaces: saved.questions, everywhere: byId("everywhere").checked };
   attempt(async () => {
     show(await api(url, { method: "PUT", body }));
     showState("Saved.");
