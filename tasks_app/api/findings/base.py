@@ -11,6 +11,7 @@ from tasks_app import access
 from tasks_app.access import Role, Scope
 from tasks_app.api.fields import Moment
 from tasks_app.api.intake import SenderView
+from tasks_app.api.parsers import BoundedJSONParser
 from tasks_app.services.findings.statements import Envelope
 from tasks_app.services.people import volunteers
 
@@ -27,6 +28,8 @@ class StatementSerializer(serializers.Serializer[Any]):
 
 
 class StatementView(ListModelMixin, SenderView):
+    parser_classes = [BoundedJSONParser]  # A form's `answers` would be dropped in silence.
+
     def envelope(self, scope: Scope, values: dict[str, Any]) -> Envelope:
         """Takes its own fields out of `values`."""
         return Envelope(

@@ -50,6 +50,8 @@ def test_a_wrong_answer_is_refused_by_name(house, volunteer):
         response = post(volunteer, house, "findings/", answers=answers)
         assert response.status_code == 400
         assert named in response.content.decode()
+    as_a_form = {"answers": '{"grade": "Minor"}', "note": "Only this would be kept"}
+    assert volunteer.post(api_url(house, "findings/"), as_a_form, "multipart").status_code == 415
     assert not Finding.objects.exists()
 
 
