@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 
 HOW_TO_INSTALL = (
-    "Building a model needs the extra “model”. In Tri-Select's folder, run: "
-    ".venv/bin/pip install -e '.[model]'"
+    "Building a model needs the extra “model”. Where Tri-Select is installed, run: "
+    "pip install pycolmap"
 )
 NO_MODEL = "No three picks overlap enough to make a model. Add photos a few steps apart."
 

@@ -63,6 +63,6 @@ def test_the_project_may_not_lie_among_the_photos(triselect, orbit):
 def test_without_the_extra_it_says_what_to_install_and_select_names_the_gap(triselect, monkeypatch):
     monkeypatch.setattr(reconstruction, "find_spec", lambda name: None)
     save_orbit(Path("orbit"), [140, 150, 160, 170, 250, 260, 270, 280])
-    assert "pip install -e '.[model]'" in triselect(*BUILD, exit_code=1).stderr
+    assert "pip install pycolmap" in triselect(*BUILD, exit_code=1).stderr
     printed = triselect("select", "orbit", "--purpose", "3d-model").stdout
     assert "One more photo between from 170.jpg and from 250.jpg" in printed

@@ -120,8 +120,8 @@ def test_a_build_that_is_stopped_or_fails_says_so(api, task, monkeypatch, settin
 
 def test_without_the_extra_the_button_says_what_to_install(api, task, monkeypatch):
     monkeypatch.setattr(reconstruction, "find_spec", lambda name: None)
-    assert ".[model]" in model(api, task)["how_to_install"]
-    assert ".[model]" in api.post(api_url(task, "model/")).json()["detail"]
+    assert "pycolmap" in model(api, task)["how_to_install"]
+    assert "pycolmap" in api.post(api_url(task, "model/")).json()["detail"]
 
 
 def test_a_build_takes_none_of_the_workers_threads(monkeypatch):
