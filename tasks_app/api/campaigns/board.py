@@ -147,7 +147,7 @@ def _row(row: Row, is_campaign_closed: bool) -> Json:
     task, standing, covering = row.task, row.standing, row.standing.covering
     is_updating = task.has_backlog or task.revision > task.settled_revision
     return {
-        "id": str(task.pk),
+        "id": task.id,
         "reference": task.reference,
         "title": task.title,
         "lat": task.lat,

@@ -75,7 +75,7 @@ class Situation(LinkView):
         keys = [each.key for each in asked]
         tasks = [
             {
-                "id": str(row.task.pk),
+                "id": row.task.id,
                 **{name: getattr(row.task, name) for name in ("reference", "title", "lat", "lon")},
                 "progress": row.standing.stage,
                 "summary": COVERAGE_GROUPS[row.standing.stage].label,

@@ -14,11 +14,19 @@ from functools import cache, cached_property
 from importlib.metadata import version
 from operator import attrgetter
 from typing import Any, NamedTuple
-from uuid import UUID
 
 from django.core.cache import caches
-from django.db.models import BooleanField, Exists, ExpressionWrapper, F, OuterRef, Q, TextField
-from django.db.models.functions import Cast
+from django.db.models import (
+    BooleanField,
+    Exists,
+    ExpressionWrapper,
+    F,
+    OuterRef,
+    Q,
+    TextField,
+    Value,
+)
+from django.db.models.functions import Cast, Replace
 from django.utils import timezone, translation
 from django.utils.crypto import salted_hmac
 
@@ -45,6 +53,10 @@ def as_text(name: str) -> Cast:
     return Cast(name, TextField())
 
 
+# An id's digits, alike in every database. Thousands of `UUID`s are slow to make and to write.
+_HEX_ID = Replace(as_text("pk"), Value("-"), output_field=TextField())
+
+
 def _holds(condition: Q) -> ExpressionWrapper[Any]:
     return ExpressionWrapper(condition, BooleanField())
 
@@ -52,7 +64,7 @@ def _holds(condition: Q) -> ExpressionWrapper[Any]:
 class Stored(NamedTuple):
     """A task's columns, and its assessment's. `_READ_AS` has those that are no plain field."""
 
-    pk: UUID
+    hex_id: str
     reference: str
     title: str
     lat: float
@@ -82,8 +94,14 @@ class Stored(NamedTuple):
     shape: str | None
     attributes: str
 
+    @property
+    def id(self) -> str:
+        digits = self.hex_id
+        return f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:]}"
+
 
 _READ_AS: dict[str, Any] = {
+    "hex_id": _HEX_ID,
     "is_closed": _holds(Q(closed_at__isnull=False)),
     "has_change": Exists(Change.objects.filter(task=OuterRef("pk"))),
     **{name: F(f"assessment__{name}") for name in ("is_urgent", "photos_changed")},
@@ -129,8 +147,9 @@ class Board:
         campaign = self.campaign
         state = (
             *(RELEASE, campaign.is_closed, translation.get_language(), self.places_version),
-            *(tray.count_waiting(campaign), campaign.participations.count(), self._clocks),
+            *(tray.count_waiting(campaign), campaign.participations.count()),
             *(self.questions, [(each.pk, each.finding.is_urgent) for each in self.proposals]),
+            _digest([self._clocks]),
             _digest([[each[_BUT_ID_AND_PLACE] for each in self._stored], self._photo_counts]),
         )
         return salted_hmac("board", repr(state)).hexdigest()
@@ -139,7 +158,7 @@ class Board:
     def places_version(self) -> str:
         """Of the shapes and attributes, which are large and seldom change, so they go apart."""
         place_of = attrgetter(
-            "pk.int", "shape", "station", "attributes", "side_count", "height_bands", "party_walls"
+            "hex_id", "shape", "station", "attributes", "side_count", "height_bands", "party_walls"
         )
         return _digest(list(map(place_of, self._stored)))
 
@@ -181,32 +200,30 @@ class Board:
         read_as = _READ_AS | {"asks_own_form": own_form}
         columns = (read_as.get(name, name) for name in Stored._fields)
         rows = scheduling.with_backlog(self._tasks).values_list(*columns)
-        return sorted(map(Stored._make, rows), key=attrgetter("pk.int"))
+        return sorted(map(Stored._make, rows), key=attrgetter("hex_id"))
 
     @cached_property
     def _photo_counts(self) -> list[tuple[int, int]]:
-        counts = {pk.int: each for pk, each in progress.photo_counts(self._tasks).items()}
-        return [counts.get(each.pk.int, (0, 0)) for each in self._stored]
+        counts = progress.photo_counts(self._tasks)
+        return [counts.get(each.hex_id, (0, 0)) for each in self._stored]
 
     @cached_property
     def _attributes(self) -> list[dict[str, Any]]:
         return _parsed(row.task.attributes for row in self.rows)
 
     @cached_property
-    def _clocks(self) -> dict[UUID, float]:
+    def _clocks(self) -> dict[str, float]:
         """A running time series moves on to its next period with no change to any row."""
         if all(each.purpose != Purpose.TIME_SERIES for each in self._stored):
             return {}
         running = taking_photos_now(self._tasks.filter(purpose=Purpose.TIME_SERIES))
         now = timezone.now().timestamp() // QUARTER_HOUR_S
-        return dict.fromkeys(sorted(running.values_list("pk", flat=True)), now)
+        return dict.fromkeys(sorted(running.values_list(_HEX_ID, flat=True)), now)
 
     def _standings(self) -> list[Standing]:
-        runs = Run.objects.filter(
-            pk__in=[each.current_run for each in self._stored if each.current_run]
-        )
-        texts = runs.values_list("pk", as_text("coverage"), as_text("picks"))
-        stored = {pk: (states, picks) for pk, states, picks in texts}
+        stored = _run_texts(self._tasks.values("current_run"))
+        # A run that was replaced since its task was read is fetched by itself.
+        stored |= _run_texts({each.current_run for each in self._stored} - {None, *stored})
         covering_of, standings, intricate = _covering_by_pattern(), [], {}
         for task, (photos, to_review) in zip(self._stored, self._photo_counts, strict=True):
             run, picks = stored.get(task.current_run or 0, ("[]", "[]"))
@@ -217,22 +234,35 @@ class Board:
             standings.append(Standing(covering, photos, picks.count('"') // 2, to_review))
             # Only the photos themselves tell of one period, or of picks that show no side.
             if task.purpose == Purpose.TIME_SERIES or (is_blank and picks != "[]"):
-                stamp = f"{task[: _BUT_ID_AND_PLACE.stop]}{photos}:{self._clocks.get(task.pk)}"
-                intricate[task.pk] = stamp, standings[-1]
+                state = [
+                    task.hex_id,
+                    task[_BUT_ID_AND_PLACE],
+                    photos,
+                    self._clocks.get(task.hex_id),
+                ]
+                intricate[task.hex_id] = _digest(state), standings[-1]
         for pk, covering in self._from_photos({pk: each[0] for pk, each in intricate.items()}):
             intricate[pk][1].covering = covering
         return standings
 
-    def _from_photos(self, stamps: dict[UUID, str]) -> Iterable[tuple[UUID, Covering]]:
+    def _from_photos(self, stamps: dict[str, str]) -> Iterable[tuple[str, Covering]]:
         """These take longer, so each is kept under a stamp that changes whenever it would."""
         key = f"board:{self.campaign.pk}:{self.campaign.is_closed}:{translation.get_language()}"
         known: dict[str, Covering] = caches["local"].get(key, {}) if stamps else {}
         found = {pk: known[stamp] for pk, stamp in stamps.items() if stamp in known}
         if changed := stamps.keys() - found.keys():
             loaded = list(coverage.with_runs(self._tasks.filter(pk__in=changed)))
-            found |= {pk: Covering.of(each) for pk, each in coverage.of_tasks(loaded).items()}
+            alike: dict[str, Covering] = {}  # Equal ones are kept once, and so load faster.
+            for pk, each in coverage.of_tasks(loaded).items():
+                covering = Covering.of(each)
+                found[pk.hex] = alike.setdefault(repr(covering), covering)
             caches["local"].set(key, {stamps[pk]: each for pk, each in found.items()}, KEPT_S)
         return found.items()
+
+
+def _run_texts(ids: Iterable[Any]) -> dict[int, tuple[str, str]]:
+    texts = Run.objects.filter(pk__in=ids).values_list("pk", as_text("coverage"), as_text("picks"))
+    return {pk: (states, picks) for pk, states, picks in texts}
 
 
 def _urgency_order(row: Row) -> tuple[bool, int, str]:

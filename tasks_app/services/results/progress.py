@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Protocol, Self
-from uuid import UUID
 
 from django.db.models import Count, QuerySet
 
@@ -128,16 +127,16 @@ def of_tasks(tasks: QuerySet[Task]) -> list[TaskProgress]:
     tasks = coverage.with_runs(scheduling.with_backlog(tasks))
     listed = sorted(tasks.order_by(), key=_urgency_order)
     coverages = coverage.of_tasks(listed)
-    return [TaskProgress(task, coverages[task.pk], *counts.get(task.pk, ())) for task in listed]
+    return [TaskProgress(task, coverages[task.pk], *counts.get(task.pk.hex, ())) for task in listed]
 
 
-def photo_counts(tasks: QuerySet[Task]) -> dict[UUID, tuple[int, int]]:
-    """For each task that has photos: how many, and how many of them are to review."""
+def photo_counts(tasks: QuerySet[Task]) -> dict[str, tuple[int, int]]:
+    """By the hex id of each task that has photos: how many, and how many are to review."""
     photos = Photo.objects.filter(task__in=tasks, is_hidden=False)
     tallies = photos.values_list("task").annotate(
         photos=Count("*"), to_review=Count("task", filter=AWAITS_REVIEW)
     )
-    return {task_id: (count, to_review) for task_id, count, to_review in tallies}
+    return {task_id.hex: (count, to_review) for task_id, count, to_review in tallies}
 
 
 def is_closed(task: Task) -> bool:
@@ -163,7 +162,12 @@ def task_name(task: Named) -> str:
 
 def name_order(task: Named) -> str:
     """House 2 comes before house 10."""
-    parts = _NUMBER.split(task_name(task).casefold())
+    return _with_long_numbers(task_name(task))
+
+
+@lru_cache(maxsize=20_000)  # A board sorts the same names every few seconds.
+def _with_long_numbers(name: str) -> str:
+    parts = _NUMBER.split(name.casefold())
     parts[1::2] = [digits.zfill(12) for digits in parts[1::2]]
     return "".join(parts)
 

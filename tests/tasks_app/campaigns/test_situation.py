@@ -8,15 +8,17 @@ from uuid import uuid4
 
 import pytest
 from django.contrib.auth.models import User
+from django.urls import reverse
 from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tasks_app.api.campaigns import shared
 from tasks_app.exports import report
 from tasks_app.models import Change, Finding, Notice, Photo
 from tasks_app.models.campaign import CampaignShare, DailyReport, LayerKey
 from tasks_app.services import tasks
-from tasks_app.services.campaigns import breakdowns, daily
+from tasks_app.services.campaigns import breakdowns, daily, sharing
 from tasks_app.services.campaigns.board import Board
 from tasks_app.services.photos import removal
 from tasks_app.services.results import progress
@@ -53,6 +55,19 @@ def counts_of(document):
         each["name"]: {group["title"]: group["count"] for group in each["groups"] if group["count"]}
         for each in document["breakdowns"]
     }
+
+
+def test_a_large_campaigns_link_may_lag_but_hides_answers_at_once(
+    api, campaign, houses, monkeypatch
+):
+    monkeypatch.setattr(shared, "TASKS_PER_SECOND_KEPT", 0.01)
+    link = sharing.share(campaign, ["grade"])
+    url = reverse("api-situation", args=[link.token])
+    assert b"Destroyed" in client_of().get(url).content
+    sharing.choose_answers(campaign, show=[], hide=["grade"])
+    assert b"Destroyed" not in client_of().get(url).content
+    sharing.stop_sharing(campaign)
+    assert client_of().get(url).status_code == 404
 
 
 def test_the_board_totals_by_grade_or_by_anything_else(api, campaign, houses):
@@ -127,8 +142,8 @@ def test_the_boards_short_cut_agrees_with_every_other_page(campaign, seed):
         if noise.random() < 0.8:
             states = noise.choices(["covered", "weak", "missing"], k=count)
             finish_run(task, states, *[{"pitch_deg": noise.choice([0, -90])}] * noise.randrange(3))
-    slow = {each.task.pk: each.standing() for each in progress.of_tasks(campaign.tasks.all())}
-    assert {row.task.pk: row.standing for row in Board(campaign).rows} == slow
+    slow = {str(each.task.pk): each.standing() for each in progress.of_tasks(campaign.tasks.all())}
+    assert {row.task.id: row.standing for row in Board(campaign).rows} == slow
 
 
 VALUES = st.none() | st.booleans() | st.integers() | st.text(max_size=2) | st.just({"a": [1]})
