@@ -16,10 +16,10 @@ from PIL import Image, ImageDraw, ImageFilter
 from sklearn.neural_network import MLPClassifier
 
 from selection.arrays import Floats, Indices, Pixels
+from selection.visual.labeller import detected_people
 from selection.visual.look import PATCHES, tokens_of
 from selection.visual.model import SIDE_PX
 from selection.visual.people import CLASSIFIER_PATH
-from selection.visual.train_probe import detected_people
 
 LABELLING_SIDE_PX = 900
 SURE, POSSIBLE = 0.9, 0.3  # The labeller's chances.

@@ -1,9 +1,8 @@
 """Writes probe.npz: `python -m selection.visual.train_probe FOLDER... [--test FOLDER...]`.
 
 The probe is a logistic regression that says of each patch token whether it shows the scene, a
-person, or something just before the lens. People are model-labelled, by facebook/detr-resnet-50,
-which needs torch and transformers. What covers the lens is simulated. A new probe needs a new
-`cache.VERSION`.
+person, or something just before the lens. People are model-labelled, by `labeller`, and what
+covers the lens is simulated. A new probe needs a new `cache.VERSION`.
 """
 
 import argparse
@@ -12,40 +11,20 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import classification_report
 
 from selection.arrays import Floats, Indices, Pixels
-from selection.imaging import decode
+from selection.visual.labeller import detected_people
 from selection.visual.look import PATCH_DIMENSIONS, PATCHES, PROBE_PATH, Patch, small_copy, tokens
 
-LABELLER = "facebook/detr-resnet-50"
 SIDE_PX = 352  # Every example is drawn on a square of this size.
 UNSURE = 255
 SKIN_TONES = ((235, 190, 165), (205, 140, 110), (190, 70, 50), (140, 85, 60), (75, 45, 35))
 
 Example = tuple[Pixels, Pixels]  # A picture, and a `Patch` or UNSURE for each of its pixels.
-
-
-def detected_people(
-    paths: Sequence[Path], long_side_px: int
-) -> Iterator[tuple[Image.Image, Floats, Floats]]:
-    """Each photo at that size, (n, 4) boxes as fractions, and the chance that each is a person."""
-    import torch
-    from transformers import AutoModelForObjectDetection
-
-    detector = AutoModelForObjectDetection.from_pretrained(LABELLER).eval()
-    for path in paths:
-        with path.open("rb") as file:
-            image = ImageOps.contain(decode(file, long_side_px), (long_side_px, long_side_px))
-        scaled = (np.asarray(image) / 255 - (0.485, 0.456, 0.406)) / (0.229, 0.224, 0.225)
-        with torch.inference_mode():
-            found = detector(torch.tensor(scaled.transpose(2, 0, 1)[None], dtype=torch.float32))
-        chances = found.logits[0].softmax(1)[:, detector.config.label2id["person"]].numpy()
-        centres, sizes = np.hsplit(found.pred_boxes[0].numpy(), 2)
-        yield image, np.hstack([centres - sizes / 2, centres + sizes / 2]).clip(0, 1), chances
 
 
 def labelled(paths: Sequence[Path]) -> Iterator[tuple[Example, Floats]]:
