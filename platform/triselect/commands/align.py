@@ -1,10 +1,9 @@
 """`triselect align`: a folder of photos of one view, as aligned frames and a video."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import tzinfo
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -12,6 +11,7 @@ import click
 from selection.photos import Photo
 from selection.progress import Progress
 from selection.progress import counted as reporting
+from triselect.commands.copies import jpeg_paths, require_another_folder, require_model
 from triselect.commands.selecting import outputs
 from triselect.commands.terminal import (
     BadInput,
@@ -84,18 +84,19 @@ def command(
     from selection.threads import Threads
 
     photos = _photos_in(folder, out, video, metadata, timezone)
-    targets = _frame_paths(photos, out)
+    wanted = _named(photos, folder, reference) if reference else None
+    readable = (Path(each.id) for each in photos if not each.record.error)
+    targets = {name.as_posix(): path for name, path in jpeg_paths(readable, out).items()}
     _check_outputs(targets, json_path, video, metadata)
     if blur_people:
-        from triselect.commands.blur import require_model
-
         require_model()
     threads = Threads()
     with progress_bar("Reading photos") as progress:
         try:
-            found = time_lapse(photos, threads, _named(photos, reference), progress)
+            found = time_lapse(photos, threads, wanted, progress)
         except BadReference as error:
             raise BadInput(str(error)) from error
+        _remove_earlier_frames({out, *(path.parent for path in targets.values())})
         _write_frames(found, targets, threads, progress, blur_people=blur_people)
         if json_path:
             outputs.write_text(json_path, _as_json(found, photos))
@@ -122,8 +123,7 @@ def _photos_in(
     from selection.folder import load_folder
     from selection.tables.files import TableError
 
-    if folder.resolve() == out.resolve():
-        raise BadInput("The frames need a folder of their own")
+    require_another_folder(folder, out)
     try:
         photos = load_folder(folder, zone=zone, table=table)
     except TableError as error:
@@ -138,25 +138,21 @@ def _photos_in(
     raise BadInput(f"No photos were found in {folder}")
 
 
-def _named(photos: Sequence[Photo], name: str | None) -> Photo | None:
-    """By its path within the folder or, if only one photo has it, by the file's name."""
-    if name is None:
-        return None
-    found = [each for each in photos if each.id == name]
-    found = found or [each for each in photos if Path(each.id).name == Path(name).name]
-    if len(found) != 1:
-        raise BadInput(f"The folder has {counted(len(found), 'photo')} called {name}")
+def _named(photos: Sequence[Photo], folder: Path, name: str) -> Photo:
+    """By its path from the folder or from here. Failing that, by its file's name or stem."""
+    given = Path(name)
+    within, from_here, plain_name = (folder / given).resolve(), given.resolve(), given.name.lower()
+    found = (
+        [each for each in photos if each.id == given.as_posix()]
+        or [each for each in photos if (folder / each.id).resolve() in (within, from_here)][:1]
+        or [each for each in photos if Path(each.id).name.lower() == plain_name]
+        or [each for each in photos if Path(each.id).stem.lower() == plain_name]
+    )
+    if not found:
+        raise BadInput(f"{folder} has no photo called {name}")
+    if len(found) > 1:
+        raise BadInput(f"{len(found):,} photos are called {name}. Name one, such as {found[0].id}")
     return found[0]
-
-
-def _frame_paths(photos: Sequence[Photo], out: Path) -> dict[str, Path]:
-    """By id. Photos that share a stem, as a.png and a.heic do, keep their own suffix too."""
-    stems = {each.id: str(PurePosixPath(each.id).with_suffix("")) for each in photos}
-    uses = Counter(each.casefold() for each in stems.values())
-    return {
-        name: out / f"{stem if uses[stem.casefold()] == 1 else name}.jpg"
-        for name, stem in stems.items()
-    }
 
 
 def _is_frame(path: Path) -> bool:
@@ -202,8 +198,13 @@ def _write_frames(
 
     count = len(found.photos)
     list(reporting(threads.map(write, range(count)), "Writing frames", count, progress))
-    for name in found.left_out:  # An earlier run's frame of it would not fit these.
-        targets[name].unlink(missing_ok=True)
+
+
+def _remove_earlier_frames(folders: set[Path]) -> None:
+    """They would not fit the new ones, and may show a photo that has since been taken out."""
+    for path in [path for folder in folders for path in folder.glob("*.jp*g")]:
+        if _is_frame(path):
+            path.unlink()
 
 
 def _blurred(frame: "Image") -> "Image":

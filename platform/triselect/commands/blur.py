@@ -1,7 +1,6 @@
 """`triselect blur`: copies of a folder's photos with people blurred."""
 
 import sys
-from itertools import chain, count
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from uuid import uuid4
@@ -11,7 +10,8 @@ import click
 from selection.blur import blurred
 from selection.folder import find_photos, printable_name, read_path
 from selection.imaging import UnreadablePhoto, decode, encode_preview
-from triselect.commands.terminal import BadInput, counted, explained, plain, progress_bar
+from triselect.commands.copies import jpeg_paths, require_another_folder, require_model
+from triselect.commands.terminal import counted, explained, plain, progress_bar
 
 QUALITY = 93
 PHOTOS_AT_ONCE = 4  # Each is held at its full size.
@@ -53,34 +53,17 @@ def command(folder: Path, out: Path) -> None:
 
 def _plan(folder: Path, out: Path) -> tuple[dict[Path, Path], dict[Path, str]]:
     """Where each photo's copy goes, and why the other files get none."""
-    if out.resolve() == folder.resolve():
-        raise BadInput("--out is the folder of the originals. Name another.")
+    require_another_folder(folder, out)
     is_inside = out.resolve().is_relative_to(folder.resolve())
-    targets, refused, taken = {}, {}, set[str]()
+    readable, refused = [], {}
     for path in find_photos(folder):
         if is_inside and path.resolve().is_relative_to(out.resolve()):
             continue  # An earlier run's copy.
         if error := read_path(path, path.name).error:
             refused[path] = error
-            continue
-        # Phones save a HEIC and a JPEG under one stem, and some disks ignore case.
-        target = out / path.relative_to(folder)
-        endings = chain([".jpg", ".jpeg"], (f"-{number}.jpg" for number in count(3)))
-        choices = (target.with_name(path.stem + ending) for ending in endings)
-        targets[path] = next(each for each in choices if str(each).casefold() not in taken)
-        taken.add(str(targets[path]).casefold())
-    return targets, refused
-
-
-def require_model() -> None:
-    from selection.visual import model
-
-    try:
-        model.install()
-    except model.ModelMissing as error:
-        raise click.ClickException(plain(f"Nothing was written. {error}")) from error
-    if model.session() is None:
-        raise click.ClickException("Nothing was written: the image model could not be loaded.")
+        else:
+            readable.append(path.relative_to(folder))
+    return {folder / name: each for name, each in jpeg_paths(readable, out).items()}, refused
 
 
 def _write_copy(path: Path, target: Path) -> bool:

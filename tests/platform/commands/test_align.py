@@ -53,14 +53,14 @@ def test_frames_homographies_and_a_video_despite_bad_photos(folder):
     assert miss(in_fractions, shift(0) @ np.linalg.inv(shift(2))) < 0.004
 
     frames = {each.name: np.asarray(Image.open(each), float) for each in out.iterdir()}
-    assert set(frames) == {"a.jpg.jpg", "a.png.jpg", "turned.jpg"}
-    assert np.abs(frames["a.jpg.jpg"] - frames["turned.jpg"]).mean() < 5
+    assert set(frames) == {"a.jpg", "a.jpeg", "turned.jpg"}
+    assert np.abs(frames["a.jpg"] - frames["turned.jpg"]).mean() < 5
     with av.open(f"file:{video}") as film:
         codec = film.streams[0].codec_context
         assert (codec.name, codec.pix_fmt) == ("h264", "yuv420p")
         played = [each.to_ndarray(format="rgb24") for each in film.decode(video=0)]
     assert len(played) == 3
-    assert np.abs(played[1] - frames["a.png.jpg"]).mean() < 4
+    assert np.abs(played[1] - frames["a.jpeg"]).mean() < 4
 
 
 def test_people_are_blurred_on_request_in_the_video_too(folder, monkeypatch):
@@ -74,12 +74,34 @@ def test_people_are_blurred_on_request_in_the_video_too(folder, monkeypatch):
     assert detail[1] < detail[0] / 4
 
 
+def test_a_second_run_leaves_no_frame_of_a_photo_that_was_taken_out(folder):
+    out = folder.parent / "out"
+    (folder / "turned.mov").write_bytes(b"A phone's live photo takes no name from its still.")
+    run(folder, "--out", out)
+    stranger(1).save(out / "mine.jpg")
+    (folder / "a.png").unlink()
+    assert run(folder, "--out", out).exit_code == 0
+    assert {each.name for each in out.iterdir()} == {"a.jpg", "turned.jpg", "mine.jpg"}
+
+
+def test_the_reference_is_found_by_any_path_or_by_its_stem(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("may/a.jpg", "june/a.jpg", "IMG_1.JPG"):
+        (tmp_path / "post" / name).parent.mkdir(parents=True, exist_ok=True)
+        stranger(0).resize((80, 60)).save(f"post/{name}")
+    paths = ["./may/a.jpg", "post/may/a.jpg", tmp_path / "post/may/a.jpg"]
+    for name, meant in (*((each, "may/a.jpg") for each in paths), ("img_1", "IMG_1.JPG")):
+        done = run("post", "--out", "out", "--reference", name, "--json", "-")
+        assert json.loads(done.stdout)["reference"] == meant
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        (["--reference", "b.jpg"], "0 photos called b.jpg"),
+        (["--reference", "b.jpg"], "no photo called b.jpg"),
+        (["--reference", "a"], "2 photos are called a"),
         (["--reference", "cut.jpg"], "cannot be the reference"),
-        (["--out", "post"], "a folder of their own"),
+        (["--out", "post"], "folder of the originals"),
         (["--out", "copies"], "will not be overwritten"),
         (["--json", "post/a.jpg"], "will not be overwritten"),
         (["--video", "post/a.jpg"], "must end in .mp4"),
