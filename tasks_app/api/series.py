@@ -104,6 +104,7 @@ class Series(AudienceView):
 class Changes(AudienceView):
     serializer_class = ChangeSerializer
     pagination_class = None
+    filter_backends = []
 
     @extend_schema(responses=ChangeSerializer(many=True))
     def get(self, request: Request, **ids: str) -> Response:
@@ -145,7 +146,13 @@ class FrameByHand(ActorView):
         by_hand.align(task, photo_id, asked["other"], asked["points"])
         return Response(status=HTTPStatus.NO_CONTENT)
 
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, photo_id: UUID, **ids: str) -> Response:
+        """Undoes what a person did to the frame: a worker aligns it afresh."""
+        by_hand.hand_back(self.task(Role.EDITOR), photo_id)
+        return Response(status=HTTPStatus.NO_CONTENT)
+
     def delete(self, request: Request, photo_id: UUID, **ids: str) -> Response:
-        """Leaves a photo out of the time-lapse, until someone aligns it by hand."""
+        """Leaves a photo out of the time-lapse, until someone aligns it again."""
         by_hand.leave_out(self.task(Role.EDITOR), photo_id)
         return Response(status=HTTPStatus.NO_CONTENT)

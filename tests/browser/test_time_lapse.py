@@ -92,5 +92,9 @@ def test_a_photo_post_month_after_month(server, new_page):
     video = base64.b64encode(Path(started.value.path()).read_bytes()).decode()
     assert new_page().evaluate(PLAYED, f"data:video/mp4;base64,{video}") == [2.5, True]
 
+    page.click("#compare-adjust")
+    page.get_by_role("button", name="Align automatically").click()
+    expect(page.locator("#compare-left-out li span")).to_have_text("April 2026, 4.jpg")
+
     page.select_option("#compare [name=layout]", "wipe")
     expect(page.locator("#compare .layer-tag")).to_have_text(["January 2026", "May 2026"])

@@ -1,6 +1,7 @@
 // A link to a video or an archive that a worker may first have to make.
-import { ApiError, isShutOut } from "../shared/api.js";
+import { ApiError } from "../shared/api.js";
 import { el, setText } from "../shared/dom.js";
+import { causeOf } from "../shared/failures.js";
 
 const ASK_AGAIN_MS = 1000;
 const BEING_MADE = 202;
@@ -26,11 +27,6 @@ export function downloadButton(label, urlOf, status) {
     isWaiting = false;
   });
   return button;
-}
-
-export function causeOf(error) {
-  if (isShutOut(error)) return "You no longer have access to this.";
-  return error instanceof ApiError ? error.message : "There is no connection. Try again.";
 }
 
 async function isReady(url) {

@@ -1,4 +1,4 @@
-"""A person aligns a frame, or leaves one out. No later job overrules them."""
+"""A person aligns a frame, or leaves one out. No job overrules them until they hand it back."""
 
 from collections.abc import Sequence
 from http import HTTPStatus
@@ -7,7 +7,7 @@ from uuid import UUID
 from tasks_app.errors import Refusal
 from tasks_app.models import Frame, Task
 from tasks_app.services.base import locks
-from tasks_app.services.series.after_runs import frames_of
+from tasks_app.services.series.after_runs import align_if_due, frames_of, hold
 from tasks_app.services.series.views import Matrix, size_of
 
 
@@ -33,6 +33,14 @@ def align(task: Task, photo_id: UUID, other_id: UUID, points: Sequence[Sequence[
 def leave_out(task: Task, photo_id: UUID) -> None:
     with locks.alone_in(task):
         _save(_frame(task, photo_id), None)
+
+
+def hand_back(task: Task, photo_id: UUID) -> None:
+    """A job aligns the photo afresh."""
+    with locks.alone_in(task):
+        hold(task)
+        task.frames.filter(photo=photo_id).delete()
+        align_if_due(task)
 
 
 def _frame(task: Task, photo_id: UUID) -> Frame:

@@ -131,6 +131,13 @@ def test_an_odd_first_photo_is_named_and_a_person_aligns_it(owner, api):
     view = view_of(api, api_url(task))
     assert (ids_in(view)[0], [each["id"] for each in view["left_out"]]) == (odd, [other])
 
+    for photo in (odd, other, other):
+        assert api.post(api_url(task, f"series/frames/{photo}/")).status_code == 204
+    run_jobs()
+    view = view_of(api, api_url(task))
+    assert [each["id"] for each in view["left_out"]] == [odd]
+    assert miss_in(view, (2, 3, 4)) < 0.01
+
 
 def test_outsiders_get_only_approved_blurred_frames_as_they_are_now(api, post):
     audiences.share(post)

@@ -1,7 +1,7 @@
 // Aligning a frame by hand: the same few spots, marked in it and in an aligned frame.
-import { causeOf } from "../../series/downloads.js";
 import { api } from "../../shared/api.js";
 import { byId, el, say, setText } from "../../shared/dom.js";
+import { causeOf } from "../../shared/failures.js";
 import { page, pictureUrl } from "../state/store.js";
 
 const FEWEST_PAIRS = 2;
@@ -91,6 +91,7 @@ if (page.canEdit) {
     const [here, there] = [spotsOn(0), spotsOn(1)];
     send("PUT", { other: pair[1].id, points: here.slice(0, there.length).map((spot, index) => [...spot, ...there[index]]) });
   });
+  part("automatic").addEventListener("click", () => send("POST"));
   part("leave-out").addEventListener("click", () => send("DELETE"));
   part("undo").addEventListener("click", () => {
     clicks.pop();

@@ -5,7 +5,7 @@ READ = ("series", "video", "frames", "changes")
 RULES = {
     **{f"api-task-{name}": {"GET": TEAM} for name in READ},
     **{f"api-shared-{name}": {"GET": LINK_HOLDERS} for name in READ},
-    "api-frame": {"PUT": EDITORS, "DELETE": EDITORS},
+    "api-frame": {"PUT": EDITORS, "POST": EDITORS, "DELETE": EDITORS},
 }
 
 
