@@ -44,9 +44,16 @@ def test_a_requester_checks_the_blurring_and_publishes(server, new_page):
     expect(page.locator("#blur .lifted")).to_have_count(1)
     drag(page, 0.2, 0.7, 0.2, 0.7)
     page.get_by_role("button", name="Blur this region again").click()
-    drag(page, 0.6, 0.1, 0.9, 0.5)
-    expect(regions).to_have_count(2)
+    expect(page.locator("#blur .lifted")).to_have_count(0)
     assert serious_faults(page) == []
+    # A region drawn with no signal holds the photo back, and is saved before it is shared.
+    page.context.set_offline(True)
+    drag(page, 0.6, 0.1, 0.9, 0.5)
+    expect(page.locator("#blur-failure")).to_contain_text("not saved")
+    for _ in range(2):
+        with page.expect_event("requestfailed", lambda request: request.method == "PATCH"):
+            page.click("#blur-confirm")
+    page.context.set_offline(False)
     page.click("#blur-confirm")
     expect(page.locator("#approved-count")).to_have_text("The link shows 1 photo")
     page.click("#share-create")
@@ -67,7 +74,9 @@ def test_a_requester_checks_the_blurring_and_publishes(server, new_page):
     )
     expect(other_site.frame_locator("iframe").locator("#gallery img")).to_be_visible()
 
+    api.patch(f"/api/v1/tasks/{task}/", json={"title": "The dune by the surf club, " * 4})
     page.goto(f"{server.url}/tasks/{task}/sign/")
+    assert page.locator(".sign").evaluate("(sign) => sign.scrollHeight <= sign.clientHeight")
     picture = {"name": "view.jpg", "mimeType": "image/jpeg", "buffer": photo_at(0, size=(160, 120))}
     page.set_input_files("#file", picture)
     page.get_by_role("button", name="Use as the reference").click()

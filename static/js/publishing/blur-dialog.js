@@ -1,6 +1,7 @@
 // Shows photos as they will leave the team, and lets an editor draw or lift what is blurred.
 import { api } from "../shared/api.js";
 import { byId, el, reconcile, say, svg } from "../shared/dom.js";
+import { causeOf } from "../shared/failures.js";
 import { number } from "../shared/words.js";
 import { onBoxDrawn } from "./drawing.js";
 
@@ -10,10 +11,10 @@ const part = (name) => byId(`blur-${name}`);
 let ids = [];
 let at = 0;
 let copy, chosenId;
+let unsaved = []; // Changes that have not reached the server, oldest first.
 let queue = Promise.resolve();
 
 const chosen = () => copy?.regions.find(({ id }) => id === chosenId);
-const whyFailed = (error) => (error.status ? error.message : "There is no connection.");
 
 /** Resolves to true if the button named `confirm` is pressed. Regions are saved as they change. */
 export function reviewBlur(photoIds, confirm = "Done") {
@@ -24,6 +25,7 @@ export function reviewBlur(photoIds, confirm = "Done") {
   for (const name of ["strip", "previous", "place", "next"]) part(name).hidden = ids.length < 2;
   part("strip").replaceChildren();
   say("blur-failure", "");
+  unsaved = [];
   queue = Promise.resolve();
   dialog.returnValue = "";
   dialog.showModal();
@@ -42,7 +44,7 @@ async function show(index) {
     await load(id);
   } catch (error) {
     if (id !== ids[at]) return;
-    part("status").replaceChildren(whyFailed(error), el("button", { onclick: () => show(at) }, "Try again"));
+    part("status").replaceChildren(causeOf(error), el("button", { onclick: () => show(at) }, "Try again"));
     if (ids.length > 1) drawStrip();
   }
 }
@@ -63,16 +65,32 @@ async function load(id, change) {
   if (ids.length > 1) drawStrip();
 }
 
-/** One at a time, so that the last answer drawn is the last change made. */
 function save(change) {
-  const id = ids[at];
-  say("blur-failure", "");
-  queue = queue.then(() => load(id, change)).then(() => true, (error) => {
-    if (error.name === "EncodingError") return true; // It was saved, and another picture took its place.
-    say("blur-failure", `That may not have been saved. ${whyFailed(error)}`);
-    drawControls();
-    return false;
-  });
+  unsaved.push([ids[at], change]);
+  saveInTurn();
+}
+
+/** One at a time, so that the last answer drawn is the last change made. */
+function saveInTurn() {
+  const changes = unsaved;
+  return (queue = queue.then(() => saveAll(changes)));
+}
+
+async function saveAll(changes) {
+  while (changes.length) {
+    try {
+      await load(...changes[0]);
+    } catch (error) {
+      // An EncodingError comes after the save: another picture took this one's place.
+      if (error.name !== "EncodingError") {
+        if (error.status < 500) changes.shift(); // It would be refused again.
+        say("blur-failure", `That is not saved. ${causeOf(error)}`);
+        return drawControls();
+      }
+    }
+    changes.shift();
+    say("blur-failure", "");
+  }
 }
 
 function drawControls() {
@@ -125,11 +143,13 @@ part("lift").addEventListener("click", () => {
 part("checked").addEventListener("change", () => save({ is_checked: true }));
 part("previous").addEventListener("click", () => show(at - 1));
 part("next").addEventListener("click", () => show(at + 1));
-// A region that is still on its way must be there before the photo is.
-part("confirm").addEventListener("click", async () => {
-  const isSaved = (await queue) !== false;
-  queue = Promise.resolve();
-  if (isSaved) dialog.close("confirmed");
+// Every region must be on the server before the photo leaves it, so those that failed are sent again.
+part("confirm").addEventListener("click", async ({ detail }) => {
+  if (detail > 1) return; // A double click would pass over a refusal.
+  const [reviewed, wasSaving] = [ids, unsaved.length > 0];
+  await saveInTurn();
+  if (reviewed !== ids) return; // The dialog has been opened on other photos since.
+  if (!wasSaving || part("failure").hidden) dialog.close("confirmed");
 });
 dialog.addEventListener("keydown", ({ key }) => {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
