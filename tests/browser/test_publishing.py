@@ -82,3 +82,11 @@ def test_a_requester_checks_the_blurring_and_publishes(server, new_page):
     page.get_by_role("button", name="Use as the reference").click()
     page.wait_for_function("() => document.querySelector('.sign img')?.naturalWidth === 160")
     assert serious_faults(page) == []
+
+    printed = page.locator(".sign img").get_attribute("src")
+    page.click("#choices [aria-pressed=true]")
+    expect(page.locator("#blur-confirm")).to_be_enabled()
+    with page.expect_response(lambda response: response.request.method == "PATCH"):
+        drag(page, 0.6, 0.1, 0.9, 0.5)
+    page.keyboard.press("Escape")
+    expect(page.locator(".sign img")).not_to_have_attribute("src", printed)
