@@ -252,6 +252,7 @@ SPECTACULAR_SETTINGS = {
     ],
     "ENUM_NAME_OVERRIDES": {
         "SelectionStatus": "tasks_app.api.task_serializers.STATUSES",
+        "SideKind": "tasks_app.api.task_serializers.SIDE_KINDS",
         "VerdictStatus": "tasks_app.api.photo_serializers.VERDICTS",
     },
     "SERVE_INCLUDE_SCHEMA": False,

@@ -15,6 +15,7 @@ from tasks_app.places import MAX_PLACE_LENGTH, read_place
 from tasks_app.services.results import coverage, sides
 from tasks_app.services.results.picks import Picked
 
+SIDE_KINDS = [each.value for each in SideKind]
 STATUSES = ["current", "updating", "failed"]
 
 
@@ -184,7 +185,7 @@ class RingSerializer(serializers.Serializer[coverage.Coverage]):
     lon = serializers.FloatField(source="spec.lon")
     radius_m = serializers.FloatField(source="spec.radius_m", allow_null=True)
     standoff_m = serializers.SerializerMethodField()
-    kind = serializers.ChoiceField([each.value for each in SideKind], help_text="Of its sides.")
+    kind = serializers.ChoiceField(SIDE_KINDS, help_text="Of its sides.")
     shape = serializers.JSONField(source="spec.shape.to_json", allow_null=True)
     station = StationSerializer(source="spec.station", allow_null=True)
 

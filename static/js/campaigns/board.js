@@ -158,7 +158,7 @@ function describe(task) {
   return [
     el("a", { href: page }, nameOf(task)),
     ...badge(task.flags.includes("urgent"), "Called urgent", "bad", assessing),
-    ...badge(task.flags.includes("changed"), "Changed", "warn", `${page}#change`),
+    ...badge(task.flags.includes("changed"), "May have changed", "warn", `${page}#change`),
     ...badge(task.flags.includes("regrade"), "Grade again", "warn", assessing),
     ...badge(task.flags.includes("disputed"), "Answers differ", "", assessing),
     ...badge(task.closed, "Closed"),

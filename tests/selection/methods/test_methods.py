@@ -9,7 +9,6 @@ import pytest
 from PIL import Image
 
 from selection.geo import destination
-from selection.methods import options
 from selection.methods.catalogue import BUILT_IN
 from selection.methods.landmark_graph import representatives
 from selection.methods.paper import independent_set, similarities
@@ -93,9 +92,9 @@ def test_copies_of_one_photo_give_one(photos, method):
     assert {each.replaced_by for each in selection.photos} == {None, selection.picks[0]}
 
 
-@pytest.mark.parametrize("method", list(options.MAX_PHOTOS))
+@pytest.mark.parametrize("method", [name for name in METHODS if BUILT_IN[name].max_photos])
 def test_refuses_past_its_size_limit(monkeypatch, method):
-    monkeypatch.setitem(options.MAX_PHOTOS, method, 2)
+    monkeypatch.setitem(BUILT_IN, method, replace(BUILT_IN[method], max_photos=2))
     with pytest.raises(TaskError, match="at most 2 photos, not 3"):
         run([swatch(name) for name in "abc"], method)
 
