@@ -54,7 +54,9 @@ def choose(pool: Pool) -> Choice:
         placements=dict(zip(ids, facts.placements, strict=True)),
         budget_curve=curve,
         changes=outlined_changes(evidence, picks, pool),
-        structure=structure_of(evidence, picks[: pool.task.budget]) if is_for_model else None,
+        structure=structure_of(evidence, picks[: pool.task.budget], pool.task)
+        if is_for_model
+        else None,
     )
 
 

@@ -8,22 +8,32 @@ from selection.arrays import Indices
 from selection.methods.triselect import gaps
 from selection.methods.triselect.evidence import Evidence
 from selection.methods.triselect.model_3d import firm_groups
+from selection.sides import sides_of
 from selection.structure import Gap, GapKind, Structure
+from selection.task import TaskSpec
 from selection.thresholds import THRESHOLDS
 
 
-def structure_of(evidence: Evidence, picks: list[int]) -> Structure:
+def structure_of(evidence: Evidence, picks: list[int], task: TaskSpec) -> Structure:
     facts, groups = evidence.facts, firm_groups(evidence)
     ids = [facts.photos[at].id for at in picks]
     views = facts.graph.view_of[picks]
     members: dict[int, list[str]] = {}
     for photo_id, view in zip(ids, views, strict=True):
         members.setdefault(groups[view], []).append(photo_id)
+    found = [_gap(evidence, groups, ends) for ends in gaps.find_gaps(evidence, groups, views)]
     return Structure(
         groups=sorted(members.values(), key=len, reverse=True),
-        gaps=[_gap(evidence, groups, ends) for ends in gaps.find_gaps(evidence, groups, views)],
+        gaps=[gap for gap in found if _is_wanted(gap, task)],
         pairs=[(ids[first], ids[second]) for first, second in _pairs(evidence, views)],
     )
+
+
+def _is_wanted(gap: Gap, task: TaskSpec) -> bool:
+    """The way round may stay open past a side that is not needed, such as a party wall."""
+    if gap.kind is not GapKind.OPEN or gap.heading_deg is None or not task.not_needed:
+        return True
+    return sides_of(task).at((gap.heading_deg + 180) % 360).sector not in task.not_needed
 
 
 def _gap(evidence: Evidence, groups: Indices, views: gaps.Ends) -> Gap:

@@ -50,6 +50,10 @@ def test_a_missing_arc_is_a_gap_with_a_spot_in_its_middle(select_for_3d, target)
     assert geo.turn_deg(gap.heading_deg, 0) < 3
 
 
+def test_a_side_that_is_switched_off_leaves_no_gap(select_for_3d):
+    assert select_for_3d(without((140, 220)), sides_off=[4], **TARGET).structure.gaps == []
+
+
 def test_two_missing_arcs_split_the_set(select_for_3d):
     structure = select_for_3d(without((40, 130), (220, 310)), **TARGET).structure
     assert len(structure.groups) == 2
