@@ -1,6 +1,7 @@
 """Any kind of list file as rows, each with a way to its place and its other columns."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from html import unescape
 from typing import Any
@@ -8,8 +9,10 @@ from typing import Any
 import numpy as np
 from django.utils.html import strip_tags
 
+from selection.geo import Point
+from selection.shapes import Shape
 from selection.tables import map_files
-from selection.tables.cells import parse_number
+from selection.tables.cells import parse_number, parse_position
 from selection.tables.files import TableError, decoded
 from selection.tables.projections import Projection
 from selection.tables.rows import Columns, Row, Table, read_table
@@ -19,6 +22,8 @@ from tasks_app.services.targets.attributes import Value
 from tasks_app.task_columns import is_own_export
 
 _LONGEST_MARKUP = 20_000
+# Another program's position may be rough enough to lie next door. Our own label may be at the gate.
+_LABEL_WITHIN_M, _OWN_LABEL_WITHIN_M = 1, 100
 
 
 @dataclass(frozen=True)
@@ -96,7 +101,8 @@ def _of_features(
         feature = found[row.number - 1]
         if not feature.get("geometry") and "problem" in feature:
             raise ValueError(str(feature["problem"])[:200])
-        return geometries.of_geojson(feature.get("geometry"), projection)
+        place = geometries.of_geojson(feature.get("geometry"), projection)
+        return _labelled(place, row, lambda: _position_among_others(row))
 
     def column_of(rows: list[Row], at: int) -> list[Value | None]:
         given = (features.properties_of(found[row.number - 1]).get(row.unused[at]) for row in rows)
@@ -156,11 +162,28 @@ def _typed_column(rows: list[Row], at: int) -> list[Value | None]:
     return attributes.of_cells([row.others[at] for row in rows])
 
 
+def _position_among_others(row: Row) -> Point | None:
+    given = dict(zip(row.unused, row.others, strict=True))
+    lat, lon = given.get("lat"), given.get("lon")
+    return parse_position(lat, lon) if lat and lon else None
+
+
+def _labelled(
+    place: dict[str, Any], row: Row, read_label: Callable[[], Point | None]
+) -> dict[str, Any]:
+    """A row's own position is its shape's label point, if it can be read and belongs there."""
+    with suppress(ValueError):
+        if "shape" in place and (label := read_label()) and label != (place["lat"], place["lon"]):
+            within_m = _OWN_LABEL_WITHIN_M if is_own_export(row.unused) else _LABEL_WITHIN_M
+            if Shape.stored(place["shape"]).distance_m(label) <= within_m:
+                return place | {"lat": label[0], "lon": label[1]}
+    return place
+
+
 def _place_in(row: Row, projection: Projection | None) -> dict[str, Any]:
-    """A shape beside `lat` and `lon` wins, as it says more."""
     for text in (row.value("shape"), row.value("position")):
         if geometries.is_geometry(text):
-            return geometries.of_text(text, projection)
+            return _labelled(geometries.of_text(text, projection), row, lambda: position_in(row))
     if projection and row.value("lat") and row.value("lon"):
         metres = [[parse_number(row.value(axis), "m") for axis in ("lon", "lat")]]
         lon, lat = projection.to_degrees(np.array(metres))[0].tolist()

@@ -250,3 +250,26 @@ def test_a_driver_that_is_not_allowed_is_not_loaded(api, campaign, tmp_path):
     assert "SQLite" not in map_files.DRIVERS
     content = written(tmp_path / "houses.sqlite", driver="SQLite")
     assert "damaged" in import_list(api, campaign, content).json()["detail"]
+
+
+@pytest.mark.parametrize(
+    ("label", "is_own", "is_kept"),
+    [
+        ((2, 2), False, True),
+        ((25, 5), False, False),
+        ((25, 5), True, True),
+        ((500, 5), True, False),
+    ],
+)
+def test_a_position_beside_a_shape_is_its_label(label, is_own, is_kept):
+    lat, lon = (round(each, 7) for each in PLANE.point(*label))
+    cells = {"lat": lat, "lon": lon} | ({"task_id": "a", "sides_covered": 0} if is_own else {})
+    as_csv = f'{",".join(cells)},wkt\n{",".join(map(str, cells.values()))},"{HOUSES[0].wkt}"'
+    as_json = json.dumps(
+        {"geometry": HOUSES[0].__geo_interface__, "properties": cells, "type": "Feature"}
+    )
+    for text in (as_csv, as_json):
+        (target,) = lists.read(io.BytesIO(text.encode())).targets
+        assert PLANE.xy(target.lat, target.lon) == pytest.approx(
+            label if is_kept else (10, 5), abs=0.1
+        )
