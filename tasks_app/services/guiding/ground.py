@@ -54,6 +54,11 @@ class Ground:
             near = near[~stands_against(self._footprints[near], bared[None])]
         return sight.edges_of(self._footprints[near[self._owners[near] != owner]])
 
+    def owners_round(self, point: XY, depth_m: float) -> set[object]:
+        """The tasks whose footprints reach this far from the point on every side."""
+        holders = self._tree.query(shapely.Point(point).buffer(depth_m), "within")
+        return set(self._owners[holders]) - {None}
+
     def sees(self, eyes: Floats, target: XY) -> Flags:
         """A footprint that holds the target is what there is to see."""
         eye, footprint = self._tree.query(_lines(target, eyes), "intersects")

@@ -112,7 +112,8 @@ def _in_sector(spec: TaskSpec, sides: Sides, side: Side, terrain: Terrain) -> Sp
             if (has_view := is_good & ground.sees(eyes, middle)).any():
                 is_good = has_view
         if not (ground and is_good.any()):
-            return None
+            is_opened = ground and terrain.opens_site_round(middle, ground)
+            return _in_sector(spec, sides, side, terrain) if is_opened else None
         best = np.where(is_good, np.hypot(*(eyes - eyes[0]).T), np.inf).argmin()
         distance_m, turn = float(distances_m[best]), float(turns[best])
     point = destination(target, side.bearing_deg + math.degrees(turn * half_width), distance_m)

@@ -36,6 +36,7 @@ FEW_FOOTPRINTS = 60
 CLOSE_BY_M = 120
 FIRST_STAGE_M = 80  # Of a long way through a town. The rest is planned as they walk.
 WARNING_M = 3000
+SITE_DEPTH_M = 25  # A point that is deeper than this inside a footprint is on a site.
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Terrain:
         self.is_frugal = False  # If set, it makes do with what it has, unless that was little work.
         self._loaded: list[Ground] = []
         self._footprints_loaded = 0
+        self._sites: set[object] = set()  # Tasks whose footprints are grounds to walk on.
 
     @cached_property
     def is_open(self) -> bool:
@@ -87,6 +89,10 @@ class Terrain:
             self._loaded.insert(0, ground)
         return ground
 
+    def opens_site_round(self, point: XY, ground: Ground) -> bool:
+        """For a target that has no spot: whether it turns out to be deep inside a site."""
+        return self._note_sites(ground.owners_round(point, SITE_DEPTH_M))
+
     def way(self, start: Point, end: Point) -> Way | None:
         """None if there is none."""
         first, last = self.plane.xy(*start), self.plane.xy(*end)
@@ -114,6 +120,26 @@ class Terrain:
         door = self.plane.point(*ground.beside(place)) if ground else post
         way = self.way(start, door) or Way([start], 0)
         return Way(way.corners, max(way.length_m, math.dist(self.plane.xy(*start), place)))
+
+    def _note_sites(self, owners: set[object]) -> bool:
+        """Whether any is news. If so, the patches that took it for a building are dropped."""
+        if is_news := not owners <= self._sites:
+            self._sites |= owners
+            self._loaded.clear()
+        return is_news
+
+    def _holders(
+        self, footprints: np.ndarray, owners: list[object], shapes: dict[object, Shape]
+    ) -> set[object]:
+        """The tasks that hold a much smaller footprint, other than in a court."""
+        insides, areas = shapely.point_on_surface(footprints), shapely.area(footprints)
+        held, holder = shapely.STRtree(footprints).query(insides, "within")
+        is_smaller = 2 * areas[held] < areas[holder]
+        return {
+            owners[outer]
+            for inner, outer in zip(held[is_smaller], holder[is_smaller], strict=True)
+            if shapes[owners[outer]].on(self.plane).contains(insides[inner])
+        }
 
     def _first_stage(self, first: XY, last: XY) -> Way | None:
         here, there = (self.ground(np.array([each]), FIRST_STAGE_M) for each in (first, last))
@@ -160,13 +186,16 @@ class Terrain:
         self._footprints_loaded += len(rows) + 1
         if len(rows) > most:
             return None
+        shapes = {task_id: Shape.stored(json.loads(text)) for text, task_id in rows}
         rings, owners = [], []
-        for text, task_id in rows:
-            shape = Shape.stored(json.loads(text))
+        for task_id, shape in shapes.items():
             if shape.is_footprint:  # Its own courts are left out, as nobody is sent into those.
                 rings += [part[0] for part in shape.parts]
                 owners += [task_id] * len(shape.parts)
         footprints = self._polygons(rings)
+        self._note_sites(self._holders(footprints, owners, shapes))
+        built = [at for at, owner in enumerate(owners) if owner not in self._sites]
+        footprints, owners = footprints[built], [owners[at] for at in built]
         if basemap := library.covering(self._basemaps, lat, wrap_longitude(lon)):
             buildings = mapped.buildings_in(basemap, self.plane, bounds)
             if buildings is None or len(buildings) > most:

@@ -202,3 +202,16 @@ def test_a_gap_in_a_3d_model_is_claimed_skipped_and_awaited_like_a_side(api, cam
     assert ask_at(second, campaign, 30, -30, reachable=side)["status"] == "go"
     upload(first, task, photo_bytes(1, lat=stop["lat"], lon=stop["lon"], heading_deg=0))
     assert ask_at(first, campaign, 4, -20)["status"] == "checking"
+
+
+@pytest.mark.parametrize("is_point", [False, True])
+def test_a_site_is_walked_on_to_reach_the_task_inside_it(api, campaign, is_point):
+    house = box(-6, -6, 6, 6)
+    point = {"type": "Point", "coordinates": PLANE.point(0, 0)[::-1]}
+    import_shapes(api, campaign, [box(-200, -200, 200, 200), point if is_point else house])
+    inner, phone = campaign.tasks.get(reference="1"), volunteer_in(campaign)
+    for place in ((0, -40), (0, -260)):
+        stop = ask_at(phone, campaign, *place, task=str(inner.pk))["route"][0]
+        assert stop["task"] == str(inner.pk)
+        assert math.dist(xy(stop["way"][0]), place) < 1
+        assert not walked(stop).intersects(drawn(house))
