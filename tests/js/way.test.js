@@ -25,6 +25,13 @@ test("someone who has strayed is led back to the way, not across to its next cor
   assert.ok(wayTo(next, at(-20, 10)).metres < 0.1);
 });
 
+test("a way leaves out a skipped spot, but still goes round what is known to be there", () => {
+  const [start, skipped, corner, spot] = [at(0, 0), at(-30, 10), at(20, 30), at(40, 0)];
+  const left = (barriers) => wayLeft(start, [start, skipped, skipped, corner, spot], spot, barriers).corners.slice(2);
+  assert.deepEqual(left([[at(20, -20), at(20, 25)]]), [corner, spot]);
+  assert.deepEqual(left([]), [spot]);
+});
+
 test("a way that stops short of the spot is not drawn on to it", () => {
   const { corners, metres } = wayLeft(CORNERS[0], CORNERS, at(20, -100));
   assert.deepEqual([corners.at(-1), Math.round(metres)], [CORNERS[3], 200]);

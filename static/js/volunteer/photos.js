@@ -1,4 +1,5 @@
 // The volunteer's photos, in memory and on the device. The server's row says what is still to be sent.
+import { newId } from "../shared/ids.js";
 import { isSlow } from "./sending/link.js";
 import * as store from "./store.js";
 
@@ -100,13 +101,6 @@ export function changed(photo) {
 function photoWith(id) {
   if (!photos.has(id)) photos.set(id, new Photo(id));
   return photos.get(id);
-}
-
-/** `crypto.randomUUID` is missing on plain HTTP. */
-export function newId() {
-  const random = crypto.getRandomValues(new Uint8Array(36));
-  const digit = (kind, place) => (kind === "x" ? random[place] % 16 : 8 + (random[place] % 4)).toString(16);
-  return "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".replace(/[xy]/g, digit);
 }
 
 /** The row is stored too, so that a page opened with no signal still tells the truth. */

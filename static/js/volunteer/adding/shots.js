@@ -1,10 +1,11 @@
 // Queues a photo that was just taken, and tells the volunteer what became of it.
+import { newId } from "../../shared/ids.js";
 import { toast } from "../../shared/toast.js";
 import { isAtNewPlace, notePhoto } from "../guidance/route.js";
 import { targetBeside } from "../guidance/targets.js";
 import { openCorrection } from "../my-photos/correction-form.js";
 import { lacksPosition, statusOf } from "../my-photos/status.js";
-import { add, keep, newId, onChange, photos } from "../photos.js";
+import { add, keep, onChange, photos } from "../photos.js";
 import { link } from "../sending/link.js";
 import { askToLast } from "../store.js";
 import { destination } from "./picking.js";

@@ -11,6 +11,7 @@ import { createLiveMap } from "./live-map.js";
 import {
   askIfMoved,
   askSoon,
+  barriersBefore,
   cornersTo,
   currentTarget,
   isPhotographed,
@@ -96,7 +97,7 @@ function draw() {
   const facing = trueFacingDeg();
   const coverage = coverageNow();
   const spot = fix && waypoint();
-  const way = spot && wayLeft(fix, cornersTo(spot), spot);
+  const way = spot && wayLeft(fix, cornersTo(spot), spot, barriersBefore(spot));
   const target = currentTarget();
   const briefing = briefingOf(target?.id);
   const standing = { fix, spot, way, facingDeg: facing, facing: briefing.facing ?? `${Math.round(spot?.heading_deg)}°` };

@@ -14,6 +14,8 @@ const STATES = {
 const FRAMED_WITHIN_M = 3000;
 const HANDS_OFF_MS = 15_000;
 
+const widthOf = (layer) => (layer.getBounds ? layer.getBounds().getEast() - layer.getBounds().getWest() : 0);
+
 /** Returns a function that puts `build(item)` on the map for each of a list, again only when the list differs. */
 function listLayer(map, build) {
   const group = L.featureGroup().addTo(map);
@@ -23,8 +25,9 @@ function listLayer(map, build) {
     if (looks === drawn) return;
     drawn = looks;
     group.clearLayers();
-    for (const item of items) group.addLayer(build(item));
-    group.bringToBack();
+    // The widest goes lowest, so that a site does not take the taps on its buildings.
+    const layers = items.map((item) => build(item).addTo(group));
+    for (const layer of layers.sort((a, b) => widthOf(a) - widthOf(b))) layer.bringToBack();
   };
 }
 

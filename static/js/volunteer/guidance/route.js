@@ -7,9 +7,9 @@ import { deadline, isRefusal, isSlow, refusalText } from "../sending/link.js";
 import { join, page, recall, remember } from "../session.js";
 import { gettext } from "../text.js";
 import { reachOf } from "./instruction.js";
-import { learnKeepOut } from "./keep-out.js";
+import { keepOutAreas, learnKeepOut } from "./keep-out.js";
 import { currentFix, sensors } from "./sensors.js";
-import { wayTo } from "./way.js";
+import { linesOf, wayTo } from "./way.js";
 
 const ASK_MS = 10_000;
 const LEAST_GAP_MS = 700;
@@ -39,18 +39,26 @@ const isAmong = (sides, spot) => sides.some((side) => covers(side, spot));
 export const isPhotographed = (side) => isAmong(photographed, side);
 
 const spots = () => route.guidance?.route ?? [];
+const spotsLeft = () => spots().filter((spot) => !isAmong([...unreachable, ...photographed], spot));
+const isAtChosen = (spot) => spot.task === chosen;
 
-/** The target that they chose, while no spot at it is known: with no signal, it stays that way. */
+/** The target that they chose, while no spot at it is left: with no signal, it stays that way. */
 export function unguidedTarget() {
   if (newPlace) return { title: newPlace.title || gettext("New place"), lat: newPlace.body.lat, lon: newPlace.body.lon };
-  if (route.guidance?.task === chosen || spots().some((spot) => spot.task === chosen)) return undefined;
+  const left = spotsLeft();
+  if (left.length ? left.some(isAtChosen) : route.guidance?.task === chosen) return undefined;
   return route.around.find((target) => target.id === chosen);
 }
 
 export function waypoint() {
   if (unguidedTarget()) return undefined;
-  const left = spots().filter((spot) => !isAmong([...unreachable, ...photographed], spot));
-  return left.find((spot) => spot.task === chosen) ?? left[0];
+  return spotsLeft().find(isAtChosen) ?? spotsLeft()[0];
+}
+
+/** Once the chosen target's last spot is dealt with, the route leads on, and later shots are not for that target. */
+function endChoiceAfter(side) {
+  const left = spotsLeft();
+  if (isAtChosen(side) && left.length && !left.some(isAtChosen)) chosen = undefined;
 }
 
 /** The target that the page names, as {id, title}, or nothing. */
@@ -66,6 +74,13 @@ export function cornersTo(spot) {
   const upToIt = spots().slice(0, spots().indexOf(spot) + 1);
   const hasObstacles = upToIt.some(({ target, way }) => target.shape || (way && way.length !== 2));
   return hasObstacles ? upToIt.flatMap(({ way }) => way) : [];
+}
+
+/** If the way to `spot` passes one that they skipped or chose to leave: the lines that a short cut must not cross. */
+export function barriersBefore(spot) {
+  if (spots().slice(0, spots().indexOf(spot)).every(isPhotographed)) return undefined;
+  const known = [...route.around, ...spots().map(({ target }) => target), ...keepOutAreas()];
+  return known.flatMap(({ shape }) => (shape ? linesOf(shape) : []));
 }
 
 function save() {
@@ -92,8 +107,9 @@ export function notePhoto(id, place) {
     updateReport(newPlace, { body: { ...newPlace.body, photos: shots }, sentAt: null });
     return {};
   }
+  const asked = chosen;
   const task = taskShotAt(id, place);
-  return task && task === chosen ? { task, chosen: true } : { task };
+  return task && task === asked ? { task, chosen: true } : { task };
 }
 
 function taskShotAt(id, place) {
@@ -109,6 +125,7 @@ function taskShotAt(id, place) {
   if (!spot) return chosen ?? (next && metresTo(next) < place.accuracy_m ? next.task : undefined);
   lastShotAt = spot;
   photographed = [...photographed, { id, ...sideOf(spot) }];
+  endChoiceAfter(spot);
   save();
   return spot.task;
 }
@@ -123,6 +140,7 @@ export function photographInstead(report) {
 
 export function reportUnreachable(side) {
   unreachable = [...unreachable, side];
+  endChoiceAfter(side);
   askSoon();
   save();
 }
@@ -140,9 +158,10 @@ export function offerAgain() {
   askSoon();
 }
 
-/** With no `task`, the server chooses. */
-export function chooseTarget(task) {
+/** With no `task`, the server chooses. Its `target` is kept, in case the signal goes before the server answers. */
+export function chooseTarget(task, target) {
   chosen = task;
+  if (target && !route.around.some(({ id }) => id === task)) route.around = [...route.around, target];
   lastShotAt = null;
   askSoon();
   save();

@@ -48,17 +48,17 @@ export async function targetsNear(place) {
   }
 }
 
-/** Lists `targets` in the sheet. `onChoice` gets a task's id, or nothing for "Choose for me". */
+/** Lists `targets` in the sheet. `onChoice` gets a task's id and its target, or nothing for "Choose for me". */
 function list(targets, { onChoice, isOffered }) {
-  const choose = (task) => {
+  const choose = (target) => {
     byId("targets").close();
-    onChoice(task);
+    onChoice(target?.id, target);
   };
   const choice = (target) => {
     const state = target.needs_photos ? target.summary : gettext("Needs no photo from you now");
     const words = el("span", {}, el("strong", {}, target.title), el("small", { class: "muted" }, state));
     const away = target.metres === undefined ? null : distance(target.metres);
-    return el("button", { type: "button", disabled: !isOffered(target), onclick: () => choose(target.id) }, words, away);
+    return el("button", { type: "button", disabled: !isOffered(target), onclick: () => choose(target) }, words, away);
   };
   reconcile(byId("target-list"), targets.slice(0, MOST_OFFERED), (target) => `${opening} ${target.id} ${target.summary}`, choice);
   byId("any-target").onclick = () => choose(undefined);

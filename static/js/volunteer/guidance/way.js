@@ -69,12 +69,27 @@ function rejoined(place, corners) {
   return [nearest, ...corners.slice(at + 1)];
 }
 
+const sideOfLine = ([x1, y1], [x2, y2], [x, y]) => Math.sign((x2 - x1) * (y - y1) - (y2 - y1) * (x - x1));
+const legsCross = (a, b, c, d) => sideOfLine(a, b, c) !== sideOfLine(a, b, d) && sideOfLine(c, d, a) !== sideOfLine(c, d, b);
+
+/** From each corner, straight on to the last one that can be reached without crossing any of the `barriers`. */
+function cutShort(corners, barriers) {
+  const [points, ...lines] = [corners, ...barriers].map((line) => line.map((each) => offsetOf(corners[0], each)));
+  const isClear = (from, to) => !lines.some((line) => line.some((end, at) => at && legsCross(from, to, line[at - 1], end)));
+  const kept = [0];
+  for (let at = 0; at < points.length - 1; kept.push(at)) {
+    at = points.findLastIndex((point, later) => later === at + 1 || isClear(points[at], point));
+  }
+  return kept.map((at) => corners[at]);
+}
+
 /**
  * What is left of the server's way, for someone who has walked on since it was worked out: the `corners`
- * to draw, the one to head for `next`, and the `metres` to the spot.
+ * to draw, the one to head for `next`, and the `metres` to the spot. With `barriers`, it takes short cuts.
  */
-export function wayLeft(place, corners, spot) {
-  const ahead = corners.length < 2 ? [spot] : rejoined(place, corners);
+export function wayLeft(place, corners, spot, barriers) {
+  const planned = corners.length < 2 ? [spot] : rejoined(place, corners);
+  const ahead = barriers ? cutShort(planned, barriers) : planned;
   const isBehindThem = (corner, at) => wayTo(place, corner).metres <= (at ? AT_CORNER_M : ON_THE_WAY_M);
   const line = [place, ...ahead, spot];
   return {

@@ -2,6 +2,7 @@
 import { byId, el, reconcile } from "../../shared/dom.js";
 import { page } from "../session.js";
 import { gettext } from "../text.js";
+import { draftOf, saveDraft } from "./drafts.js";
 import { addReport, notesOn, removeReport } from "./outbox.js";
 import { statusOfReport } from "./status.js";
 
@@ -20,7 +21,7 @@ function item(note) {
 }
 
 export function drawNotes(photo) {
-  if (photo !== shown) form.reset();
+  if (photo !== shown) form.note.value = draftOf(photo.id) ?? "";
   shown = photo;
   form.hidden = Boolean(photo.aside);
   reconcile(byId("note-list"), notesOn(photo.id).reverse(), (note) => note.id + statusOfReport(note).badge, item);
@@ -31,10 +32,12 @@ export function addTypedNote() {
   const said = form.note.value.trim();
   form.reset();
   if (!said) return;
+  saveDraft(shown.id);
   const body = { photo: shown.id, text: said };
   addReport({ kind: "note", title: shown.name, photo: shown.id, said, url: `${page.apiUrl}notes/`, body });
 }
 
+form.oninput = () => saveDraft(shown.id, form.note.value.trim() || undefined);
 form.onsubmit = (event) => {
   event.preventDefault();
   addTypedNote();

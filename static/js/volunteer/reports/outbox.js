@@ -1,7 +1,8 @@
 // The volunteer's answers, notes, urgent reports and proposed places: on the device, and on their way.
 import { api } from "../../shared/api.js";
+import { newId } from "../../shared/ids.js";
 import { database } from "../database.js";
-import { changed, newId } from "../photos.js";
+import { changed } from "../photos.js";
 import { deadline, deleteIfThere, isRefusal, refusalText } from "../sending/link.js";
 import { join, page } from "../session.js";
 

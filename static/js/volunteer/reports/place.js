@@ -10,6 +10,7 @@ import { headingIcon } from "../guidance/way.js";
 import { page } from "../session.js";
 import { onSheetSubmit, openSheet } from "../sheets.js";
 import { gettext } from "../text.js";
+import { keepTyped } from "./drafts.js";
 import { leaveFor } from "./menu.js";
 import { addReport } from "./outbox.js";
 
@@ -72,6 +73,7 @@ async function send(wantsPhoto) {
   else toast({ text: gettext("Thank you. The team decides whether to add it to the list.") });
 }
 
+for (const name of ["title", "note"]) keepTyped(form.elements[name], `place ${name}`);
 byId("open-place").onclick = () => leaveFor(openPlace);
 byId("open-place").disabled = false;
 onSheetSubmit(dialog, ({ submitter }) => void send(submitter?.value === "photo"));

@@ -8,6 +8,7 @@ import { photosHere } from "../rows.js";
 import { page, recall, remember } from "../session.js";
 import { onSheetSubmit, openSheet } from "../sheets.js";
 import { fill, gettext, ngettext, shortened } from "../text.js";
+import { draftOf, saveDraft } from "./drafts.js";
 import { answerText, fieldFor } from "./fields.js";
 import { leaveFor } from "./menu.js";
 import { addReport, reportsHere } from "./outbox.js";
@@ -15,7 +16,6 @@ import { addReport, reportsHere } from "./outbox.js";
 const SAME_VISIT_MS = 12 * 3_600_000;
 const DRAW_MS = 150;
 const dialog = byId("questions");
-const drafts = new Map(); // By task: the form as it was left, for as long as the page is open.
 let open = null; // {task, title, questions, fields}
 let drawTimer = null;
 
@@ -34,12 +34,10 @@ function unanswered() {
 
 function openQuestions(task) {
   const { title, questions } = briefingOf(task);
-  const draft = drafts.get(task);
   const last = lastAnswers(task);
-  const earlier = draft ? answersIn(draft) : Date.now() - last?.madeAt < SAME_VISIT_MS ? last.body.answers : {};
+  const earlier = draftOf(task) ?? (Date.now() - last?.madeAt < SAME_VISIT_MS ? last.body.answers : {});
   const fields = questions.map((question) => fieldFor(question, Object.hasOwn(earlier, question.key) ? earlier[question.key] : undefined));
   open = { task, title, questions, fields };
-  drafts.set(task, open);
   setText(byId("questions-title"), title);
   byId("question-list").replaceChildren(...fields.map((field) => field.element));
   byId("no-answer").hidden = true;
@@ -61,7 +59,7 @@ function send() {
   const isOfThisVisit = (photo) => taskOf(photo) === task && !photo.aside && Date.now() - photo.addedAt < SAME_VISIT_MS;
   const photos = photosHere().filter(isOfThisVisit).map((photo) => photo.id).slice(-page.limits.photos);
   const said = answered.map((each) => `${each.text}: ${answerText(each, answers[each.key])}`).join("\n");
-  drafts.delete(task);
+  saveDraft(task);
   addReport({ kind: "answers", task, title, said, url: `/api/v1/tasks/${task}/findings/`, body: { answers, photos } });
   toast({ text: gettext("Thank you for your answers") });
 }
@@ -103,6 +101,8 @@ function drawSoon() {
   }, DRAW_MS);
 }
 
+// Taking a choice back is a click with no input.
+for (const type of ["input", "click"]) byId("question-list").addEventListener(type, () => saveDraft(open.task, answersIn(open)));
 onSheetSubmit(dialog, send);
 onChange(drawSoon);
 followBriefing(drawSoon);

@@ -6,6 +6,7 @@ import { BESIDE_M, byDistance } from "../guidance/targets.js";
 import { page } from "../session.js";
 import { onSheetSubmit, openSheet } from "../sheets.js";
 import { distance, gettext, shortened } from "../text.js";
+import { keepTyped } from "./drafts.js";
 import { addReport } from "./outbox.js";
 
 const MOST_OFFERED = 8;
@@ -28,6 +29,7 @@ export function openUrgent() {
   openSheet(dialog);
 }
 
+keepTyped(note, "urgent");
 onSheetSubmit(dialog, () => {
   const target = page.task ?? offered.find(({ id }) => id === where.value);
   const { lat = null, lon = null } = currentFix() ?? {};
