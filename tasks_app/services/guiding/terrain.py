@@ -37,6 +37,7 @@ CLOSE_BY_M = 120
 FIRST_STAGE_M = 80  # Of a long way through a town. The rest is planned as they walk.
 WARNING_M = 3000
 SITE_DEPTH_M = 25  # A point that is deeper than this inside a footprint is on a site.
+SMALLEST_SITE_M2 = 2000  # A smaller footprint that holds another is a building with a listed part.
 
 
 @dataclass(frozen=True)
@@ -134,7 +135,7 @@ class Terrain:
         """The tasks that hold a much smaller footprint, other than in a court."""
         insides, areas = shapely.point_on_surface(footprints), shapely.area(footprints)
         held, holder = shapely.STRtree(footprints).query(insides, "within")
-        is_smaller = 2 * areas[held] < areas[holder]
+        is_smaller = (2 * areas[held] < areas[holder]) & (areas[holder] > SMALLEST_SITE_M2)
         return {
             owners[outer]
             for inner, outer in zip(held[is_smaller], holder[is_smaller], strict=True)
