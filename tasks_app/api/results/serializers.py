@@ -62,6 +62,12 @@ class FeedSerializer(Shape):
     station_offer = StationOfferSerializer(required=False, allow_null=True)
     photos = TableSerializer(required=False)
 
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        shown = super().to_representation(instance)
+        if "photos" not in shown:  # DRF writes null for an absent field, which would mean no offer.
+            del shown["station_offer"]
+        return shown
+
 
 class PublishedPhotoSerializer(serializers.ModelSerializer[Photo]):
     """It has no file name, since people name files and folders after themselves."""
