@@ -1,4 +1,3 @@
-import json
 import shutil
 
 import pytest
@@ -13,13 +12,14 @@ def saved_crowd(tmp_path_factory):
     crowd = simulate_crowd(12, 4, size=(400, 300), missing_sectors=[1], flaws={Flaw.LATE: 0.1})
     folder = tmp_path_factory.mktemp("crowd")
     crowd.save(folder / "photos")
-    (folder / "task.json").write_text(json.dumps(crowd.task.to_json()))
+    for name in ("task.json", "truth.json"):
+        (folder / "photos" / name).rename(folder / name)
     return folder
 
 
 @pytest.fixture
 def triselect(saved_crowd, tmp_path, monkeypatch):
-    """Runs the command in a folder that holds `photos/` and `task.json`, with its own cache."""
+    """Runs the command in a folder that holds `photos/`, its task and truth, and a cache."""
     shutil.copytree(saved_crowd, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "cache")

@@ -15,8 +15,8 @@ from selection.methods import catalogue
 from selection.simulation.truth import pieces_seen
 
 EXAMPLE = Path(__file__).parents[3] / "examples/spread_method"
-CROWD = ("photos", "--task=photos/task.json")
-SCORED = ("compare", *CROWD, "--truth=photos/truth.json")
+CROWD = ("photos", "--task=task.json")
+SCORED = ("compare", *CROWD, "--truth=truth.json")
 FACTS = {
     "a.jpg": {"view": 1, "cluster": "front", "sees": [1, 2, 3]},
     "a2.jpg": {"view": 1, "cluster": "front", "sees": [1, 2, 3]},
@@ -91,7 +91,7 @@ def test_a_sweep_scores_methods_and_an_outside_list(triselect):
         (["--truth=task.json"], "must describe each photo"),
         (["--truth=other.json"], "says nothing of IMG_0001.jpg or 11 more"),
         (["--picks=list.txt"], "says nothing of b.jpg"),
-        (["--csv=photos/truth.json"], "will not be overwritten"),
+        (["--csv=truth.json"], "will not be overwritten"),
         (["--method=nowhere:choose"], "cannot be loaded"),
         (["--method=nameless"], "is not one of triselect"),
     ],

@@ -17,7 +17,7 @@ EVERY_PHOTO = ("select", "photos", "--method", "random")
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in Path(folder).glob("*.jpg")}
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
 
 def test_the_result_has_the_published_shape_and_the_librarys_picks(triselect):
