@@ -38,7 +38,8 @@ def test_a_requester_checks_the_blurring_and_publishes(server, new_page):
     expect(page.locator("#approved-count")).to_have_text("The link shows 0 photos")
 
     page.click("#approve-picks")
-    expect(page.locator("#blur-confirm")).to_be_enabled()
+    # The closed dialog still holds its old regions, so wait for the one that has opened.
+    expect(regions.first).to_be_visible()
     regions.first.press("Enter")
     page.click("#blur-lift")
     expect(page.locator("#blur .lifted")).to_have_count(1)
