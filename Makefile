@@ -9,7 +9,7 @@ run: .venv/.installed .venv/.model
 	@exec $(BIN)/triselect serve --demo --open $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses logical --dist loadfile $(ARGS)
 
 lint: .venv/.installed-dev node_modules
 	$(BIN)/ruff check .
