@@ -101,7 +101,7 @@ def workers(args: argparse.Namespace) -> Rows:
 
 
 def budget(args: argparse.Namespace) -> Rows:
-    photos = simulated(args.scratch, args.photos or 10_000, args.seed)
+    photos = simulated(args.scratch, args.photos or 2000, args.seed)
     with install(args.deployed) as site:
         task = photos.publish(site.api)
         upload_folder(site, photos, task)

@@ -69,7 +69,7 @@ def builds(args: argparse.Namespace) -> None:
 def speed(args: argparse.Namespace) -> None:
     print("| Crowd | Clock | `triselect model` | COLMAP on all | Share |")
     print("|---" * 5 + "|")
-    for scene in args.scenes:
+    for scene in args.timed:
         with made_case(args, scene, args.seed, "--rigid") as case:
             start = clocks()
             modelled(case.folder / "photos", without_budget(case))
@@ -130,6 +130,9 @@ def main() -> None:
     add_case_arguments(parser)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--scenes", nargs="*", default=SCENES)
+    parser.add_argument(
+        "--timed", nargs="*", default=["temple"], help="COLMAP takes up to 25 CPU-minutes on each"
+    )
     parser.add_argument("--crowds", nargs="*", default=["radcliffe", "hertford", "taj"])
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
