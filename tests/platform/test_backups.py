@@ -6,6 +6,7 @@ from zipfile import ZipFile
 
 import pytest
 from click.testing import CliRunner
+from django.apps import apps
 from django.contrib.auth.models import Group, Permission, User
 from django.core import serializers
 from django.core.files.base import ContentFile
@@ -105,7 +106,11 @@ def test_each_releases_backup_restores_and_carries_on(transactional_db, start_af
     start_afresh()
     with ZipFile(archive) as opened:
         backups.restore(opened, no_progress)
-    task, api = Task.objects.get(campaign__title="Flood"), client_of(User.objects.get())
+        saved = [json.loads(line) for line in opened.read(backups.ROWS).splitlines()]
+    for row in saved:
+        if row["model"].startswith("tasks_app."):
+            assert apps.get_model(row["model"]).objects.filter(pk=row["pk"]).exists(), row
+    task, api = Task.objects.get(title="Tower"), client_of(User.objects.get())
     assert api.post(api_url(task, "photos/"), {"file": io.BytesIO(photo(3))}).status_code == 201
     run_jobs()
     assert api.get(api_url(task, "selection/")).json()["stages"][0]["in"] == 4
