@@ -16,6 +16,7 @@ from selection.arrays import Floats
 from selection.geo import wrap_longitude
 from selection.plane import XY, Plane, Point
 from selection.shapes import MAX_LATITUDE, Path, Shape
+from selection.sites import sites_among
 from tasks_app.access import Scope
 from tasks_app.models import Campaign, Task
 from tasks_app.models.basemap import Basemap
@@ -37,7 +38,6 @@ CLOSE_BY_M = 120
 FIRST_STAGE_M = 80  # Of a long way through a town. The rest is planned as they walk.
 WARNING_M = 3000
 SITE_DEPTH_M = 25  # A point that is deeper than this inside a footprint is on a site.
-SMALLEST_SITE_M2 = 2000  # A smaller footprint that holds another is a building with a listed part.
 
 
 @dataclass(frozen=True)
@@ -129,19 +129,6 @@ class Terrain:
             self._loaded.clear()
         return is_news
 
-    def _holders(
-        self, footprints: np.ndarray, owners: list[object], shapes: dict[object, Shape]
-    ) -> set[object]:
-        """The tasks that hold a much smaller footprint, other than in a court."""
-        insides, areas = shapely.point_on_surface(footprints), shapely.area(footprints)
-        held, holder = shapely.STRtree(footprints).query(insides, "within")
-        is_smaller = (2 * areas[held] < areas[holder]) & (areas[holder] > SMALLEST_SITE_M2)
-        return {
-            owners[outer]
-            for inner, outer in zip(held[is_smaller], holder[is_smaller], strict=True)
-            if shapes[owners[outer]].on(self.plane).contains(insides[inner])
-        }
-
     def _first_stage(self, first: XY, last: XY) -> Way | None:
         here, there = (self.ground(np.array([each]), FIRST_STAGE_M) for each in (first, last))
         if not (here and there and there.setting_out(first, last)):
@@ -194,7 +181,7 @@ class Terrain:
                 rings += [part[0] for part in shape.parts]
                 owners += [task_id] * len(shape.parts)
         footprints = self._polygons(rings)
-        self._note_sites(self._holders(footprints, owners, shapes))
+        self._note_sites(sites_among(footprints, owners, shapes, self.plane))
         built = [at for at, owner in enumerate(owners) if owner not in self._sites]
         footprints, owners = footprints[built], [owners[at] for at in built]
         if basemap := library.covering(self._basemaps, lat, wrap_longitude(lon)):

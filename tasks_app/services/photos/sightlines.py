@@ -32,6 +32,7 @@ PLAIN_VIEW_DEG = 15  # A narrower glimpse is seldom the subject.
 AIM_ERROR_DEG, AIM_SHARE = 4, 0.1  # The aim strays by this, plus this share of the subject's width.
 WELL_SHOWN = 0.15  # A shape counts in full once it fills this share of the frame.
 AIMED_BONUS = 0.15  # Of two that are both shown, the one that was aimed at is meant.
+GROUNDS_APPEAL = 0.05  # On a site, a photo of no building in particular is of its grounds.
 
 _ORDER = np.arange(EYES)
 # A sunflower's seeds lie evenly over a disc. Closer together near the fix, they waste fewer rays.
@@ -45,16 +46,19 @@ _HEADINGS_DEG = (np.arange(RAYS) + (_ORDER[:, None] * 0.618) % 1 - 0.5) * 360 / 
 
 @dataclass(frozen=True)
 class Outline:
-    """`edges` is (k, 2, 2), with latitude first. A footprint hides things, and a line does not."""
+    """`edges` is (k, 2, 2), with latitude first. A building hides things. A site or a line
+    does not.
+    """
 
     edges: Floats
     is_footprint: bool
+    is_site: bool
 
     @classmethod
-    def of(cls, shape: Shape) -> "Outline":
+    def of(cls, shape: Shape, *, is_site: bool) -> "Outline":
         paths = [np.array(part[0])[:, ::-1] for part in shape.parts]
         edges = np.concatenate([np.stack([path[:-1], path[1:]], axis=1) for path in paths])
-        return cls(edges, shape.is_footprint)
+        return cls(edges, shape.is_footprint, is_site)
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,9 @@ class Street:
         counts = [len(each.edges) for each in outlines]
         self._owners = np.repeat(np.arange(len(outlines)), counts)
         self._firsts = np.cumsum([0, *counts[:-1]])
-        self._hides = np.array([each.is_footprint for each in outlines])
+        self._is_footprint = np.array([each.is_footprint for each in outlines])
+        self.is_site = np.array([each.is_site for each in outlines])
+        self._hides = self._is_footprint & ~self.is_site
 
     def nearest_points(self, point: Floats) -> Floats:
         """(n, 2): where each shape comes nearest to `point`, which is itself if it is inside."""
@@ -96,8 +102,9 @@ class Street:
         eyes, eye_weights = self._plausible_eyes(error_m, is_aerial=is_aerial)
         headings_deg = _HEADINGS_DEG[: len(eyes)]
         distances_m = self._cast(eyes, headings_deg)
-        if is_aerial:  # The roof below hides nothing.
-            distances_m[np.broadcast_to(self._holds(eyes)[:, None], distances_m.shape)] = np.inf
+        if is_aerial or self.is_site.any():  # Nobody aims at the rim of a roof or a site below.
+            is_below = self._holds(eyes) & (self.is_site | is_aerial)
+            distances_m[np.broadcast_to(is_below[:, None], distances_m.shape)] = np.inf
         blocked_m = np.where(self._hides, distances_m, np.inf).min(axis=2, keepdims=True)
         is_seen = (distances_m <= blocked_m) & np.isfinite(distances_m)
         compass = _compass(headings_deg, heading_deg)
@@ -106,13 +113,16 @@ class Street:
         shares = _frame(fov_deg) @ is_seen.astype(np.float32)
         scores = np.einsum("er,ern->n", weights.sum(axis=2), np.minimum(shares / WELL_SHOWN, 1))
         scores += AIMED_BONUS * weights.sum(axis=(0, 1))
+        if self.is_site.any():
+            is_on_site = self._holds(eyes) & self.is_site
+            scores += GROUNDS_APPEAL * (eye_weights * compass.mean(axis=1)) @ is_on_site
         chances = np.exp(-((eyes / error_m) ** 2).sum(axis=1, keepdims=True) / 2) * compass
         return Sighting(scores, is_seen[chances > RULED_OUT].any(axis=0))
 
     def _plausible_eyes(self, error_m: float, *, is_aerial: bool) -> tuple[Floats, Floats]:
         """Those outdoors, with their weights. With none, the photo was taken inside."""
         eyes = error_m * _EYES
-        is_outdoors = ~self._holds(eyes).any(axis=1) | is_aerial
+        is_outdoors = ~(self._holds(eyes) & self._hides).any(axis=1) | is_aerial
         at = np.flatnonzero(is_outdoors) if is_outdoors.any() else _ORDER[:1]
         at = at[np.linspace(0, len(at) - 1, min(len(at), MOST_EYES)).round().astype(int)]
         return eyes[at], _EYE_WEIGHTS[at]
@@ -138,7 +148,8 @@ class Street:
         """(points, shapes). A ray from inside a ring crosses it an odd number of times."""
         starts, spans = self._edges[:, 0] - points[:, None], self._edges[:, 1] - self._edges[:, 0]
         crosses = np.isfinite(_hits(starts, spans, np.array(0.8), np.array(0.6)))
-        return np.asarray(np.logical_xor.reduceat(crosses, self._firsts, axis=1) & self._hides)
+        is_odd = np.logical_xor.reduceat(crosses, self._firsts, axis=1)
+        return np.asarray(is_odd & self._is_footprint)
 
 
 def _hits(starts: Floats, spans: Floats, east: Floats, north: Floats) -> Floats:

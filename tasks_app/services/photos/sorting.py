@@ -13,6 +13,7 @@ from typing import Any
 from uuid import UUID
 
 import numpy as np
+import shapely
 from django.db.models import F, Q, QuerySet, TextField
 from django.db.models.functions import Abs, Cast, Coalesce, Degrees, Greatest, Radians, Sin
 from django.db.models.lookups import LessThanOrEqual
@@ -26,6 +27,7 @@ from selection.records import PhotoRecord
 from selection.sectors import TYPICAL_GPS_ERROR_M, heading_of
 from selection.shapes import Shape
 from selection.sight import USUAL_FOV_DEG
+from selection.sites import SMALLEST_SITE_M2, is_site
 from selection.thresholds import THRESHOLDS
 from tasks_app.models import Campaign, Photo, Task
 from tasks_app.models.task import DEFAULT_STANDOFF_M, RING_PER_STANDOFF
@@ -52,6 +54,7 @@ VAGUE_FIX_M = 60
 # Costs are negative logarithms of likelihood, so a difference of 1 is odds of about 3 to 1.
 WILD_COMPASS_COST = 3.5
 HIDDEN_COST = 2.0
+GROUNDS_COST = 2.0  # A site is nearest to everyone on it, whatever they came for.
 GUIDED_BONUS = 1.0
 SAME_PLACE_COST = 0.02
 
@@ -132,6 +135,8 @@ class Sorter:
         rivals = points.beside(shapes)
         costs = self._costs(record, error_m, rivals, guided)
         costs[: len(is_hidden)] += HIDDEN_COST * is_hidden
+        is_on_site = self._are_sites(shapes) & (shapes.distances_m == 0)
+        costs[len(is_hidden) :] += GROUNDS_COST * is_on_site
         order = np.argsort(costs, kind="stable")
         best = rivals.at[order][costs[order] <= costs.min() + SAME_PLACE_COST]
         return [self._ids[at] for at in best]
@@ -185,8 +190,27 @@ class Sorter:
 
     def _outline(self, at: int) -> Outline:
         if at not in self._outlines:
-            self._outlines[at] = Outline.of(Shape.stored(json.loads(self._shapes[at] or "")))
+            shape = self._shape(at)
+            self._outlines[at] = Outline.of(shape, is_site=self._is_site(at, shape))
         return self._outlines[at]
+
+    def _shape(self, at: int) -> Shape:
+        return Shape.stored(json.loads(self._shapes[at] or ""))
+
+    def _is_site(self, at: int, shape: Shape) -> bool:
+        extent_m = self._extent_m[at]
+        if not shape.is_footprint or math.pi * extent_m**2 <= SMALLEST_SITE_M2:
+            return False
+        plane = Plane(tuple(self._places[at]))
+        east_m, north_m = plane.xy(*self._places.T)
+        near = np.flatnonzero(self._is_shaped & (np.hypot(east_m, north_m) <= extent_m))
+        # Testing the labels first spares parsing all the neighbours of each large building.
+        is_held = shapely.intersects_xy(shape.on(plane), east_m[near], north_m[near])
+        held = near[is_held & (near != at)]
+        return bool(len(held)) and is_site(shape, [self._shape(each) for each in held])
+
+    def _are_sites(self, shapes: _Rivals) -> NDArray[np.bool_]:
+        return np.array([self._outline(at).is_site for at in shapes.at], dtype=np.bool_)
 
     def _likeliest_shapes(
         self,
@@ -202,6 +226,7 @@ class Sorter:
             return shapes.only(fits)
         if (aim := _aim_on_the_ground(record)) is not None:
             scores = -np.hypot(*(street.nearest_points(aim) - aim).T)
+            scores -= SUBJECT_HALF_WIDTH_M * street.is_site  # A building on it comes first.
         else:
             fov_deg = record.fov_deg or USUAL_FOV_DEG
             seen = street.look(error_m, heading_of(record), fov_deg, is_aerial=_is_aloft(record))

@@ -117,3 +117,21 @@ def test_a_new_footprint_takes_its_photos_and_costs_the_others_nothing(
     assert Photo.objects.get(pk=photo.pk).task.title == "Barn"
     monkeypatch.delattr(sightlines.Street, "look")
     add(campaign, "Mill", box(10, 140, 30, 150))
+
+
+def test_a_site_hides_nothing_and_takes_only_the_photos_of_its_grounds(campaign):
+    add(campaign, "Campus", box(-150, -150, 150, 150))
+    add(campaign, "Library", box(-10, -8, 10, 8))
+    add(campaign, "Gym", box(50, -8, 80, 8))
+    add(campaign, "Statue", at=(-90, 90))
+    seen = [
+        (camera(0, -30, 0), "Library"),
+        (camera(30, 0, 90), "Gym"),
+        (camera(30, 0, 270), "Library"),
+        (camera(0, -25), "Library"),
+        (camera(-90, 75, 0), "Statue"),
+        (camera(65, 0, 0, pitch_deg=-90, is_aerial=True), "Gym"),
+        (camera(0, -100, 180), "Campus"),
+        (camera(0, -175, 0), "Campus"),
+    ]
+    assert [title_for(campaign, record) for record, _ in seen] == [title for _, title in seen]
