@@ -140,6 +140,10 @@ def run_visual(
         return run_visual(photos, task, verdicts, viewpoints, index, previous=previous)
     for photo_id in doubtful - choice.placed_by.keys():
         left_out[photo_id] = LeftOut(Outcome.NEEDS_REVIEW, verdicts[photo_id].reason)
+    # An old picture often has no date. Excluding it, to clear Review, would lose the reference.
+    for photo_id in {each.id for each in references} & (held.keys() | doubtful) & left_out.keys():
+        reason = f"Used only as the reference. {verdicts[photo_id].reason}"
+        left_out[photo_id] = LeftOut(Outcome.REJECTED, reason)
 
     picks = _within_budget(choice, eligible, task)
     results = _results(photos, task, viewpoints, choice, picks, left_out)

@@ -83,6 +83,13 @@ def test_a_reference_defines_the_subject_without_competing():
     assert (found["view-150"].outcome, found["view-150"].unverified) == (Outcome.SELECTED, False)
 
 
+def test_a_reference_with_no_date_does_not_wait_for_review():
+    reference = replace(photo("old", building(155), 155), is_reference=True)
+    (found,) = run([reference], task_at(starts_at=datetime(2026, 1, 1, tzinfo=UTC))).photos
+    assert found.outcome is Outcome.REJECTED
+    assert found.reason.startswith("Used only as the reference. The photo does not say when")
+
+
 def test_a_reference_that_matches_nothing_leaves_the_picks_unverified():
     reference = replace(photo("old", stranger(1)), is_reference=True)
     selection = run([reference, *ring(FRONT)], task_at(budget=2))
