@@ -6,7 +6,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from rest_framework.authtoken.models import Token
 
-from tasks_app.access import Actor, own_findings, own_notes, own_photos_anywhere, team_tasks
+from tasks_app.access import Actor, own_photos_anywhere, team_tasks
+from tasks_app.models import Finding, PhotoNote
 
 PHOTO_FIELDS = ["id", "task", "file", "sha256", "licence", "created_at", "outcome"]
 PHOTO_ACCOUNTS = ["from_file", "from_sidecars", "from_browser", "typed"]
@@ -49,10 +50,9 @@ def export(actor: Actor) -> dict[str, Any]:
             for each in volunteers
         ],
         "photos": [row | {"original": f"/api/v1/photos/{row['id']}/original/"} for row in photos],
-        "findings": list(
-            own_findings(actor).filter(volunteer__in=volunteers).values(*FINDING_FIELDS)
-        ),
-        "notes": list(own_notes(actor).filter(volunteer__in=volunteers).values(*NOTE_FIELDS)),
+        # Their own words, also those for a team that they have left.
+        "findings": list(Finding.objects.filter(volunteer__in=volunteers).values(*FINDING_FIELDS)),
+        "notes": list(PhotoNote.objects.filter(volunteer__in=volunteers).values(*NOTE_FIELDS)),
         "proposals": [
             row for each in volunteers for row in each.proposals.values(*PROPOSAL_FIELDS)
         ],

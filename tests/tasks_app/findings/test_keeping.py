@@ -68,6 +68,15 @@ def test_a_team_keeps_an_editors_grades_unless_they_take_them(busy, api, neighbo
     assert latest["author"] == ("Second" if takes_them else "A former editor")
 
 
+def test_a_removed_editor_exports_their_grades_but_cannot_delete_them(house):
+    editor = teammate(house.campaign, "editor")
+    say(editor, house, grade="Major")
+    house.campaign.memberships.filter(user__username="editor").delete()
+    (finding,) = editor.get("/api/v1/me/").json()["findings"]
+    assert finding["answers"] == {"grade": "Major"}
+    assert editor.delete(f"/api/v1/findings/{finding['id']}/").status_code == 404
+
+
 def test_they_go_with_their_task_and_their_campaign(busy, api):
     api.delete(api_url(busy))
     run_jobs()
