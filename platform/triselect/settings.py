@@ -13,6 +13,7 @@ from csp.constants import NONE, SELF
 from triselect import data_folder
 from triselect import environment as env
 from triselect.logs import JSONFormatter, TextFormatter, is_news
+from triselect.web.assets import static_url
 
 django_stubs_ext.monkeypatch()
 
@@ -136,7 +137,7 @@ if env.text("S3_BUCKET"):
 RETENTION_DAYS = env.count("RETENTION_DAYS", 0, least=0)
 WEBHOOK_ALLOWED_NETWORKS = env.networks("WEBHOOK_ALLOWED_NETWORKS")
 METRICS_TOKEN = env.text("METRICS_TOKEN")
-STATIC_URL = "/static/"
+STATIC_URL = static_url(_ASSETS / "static")
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
