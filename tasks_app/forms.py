@@ -24,6 +24,38 @@ SUGGESTIONS = {"radius_m": 500, "min_resolution": 360, "budget": 8, "standoff_m"
 PLACE_FIELDS = {"lat", "lon", "shape", "station"}
 
 Saved = TypeVar("Saved")
+# The fields that come from the model, each with what the form words or shows differently.
+MODEL_FIELDS: dict[str, dict[str, Any]] = {
+    "title": {},
+    "description": {"label": "Instructions for volunteers", "widget": forms.Textarea({"rows": 2})},
+    "shape": {"widget": forms.HiddenInput},
+    "station": {"widget": forms.HiddenInput},
+    "radius_m": {"label": "Radius (m)"},
+    "min_distance_m": {"label": "Keep back (m)"},
+    "standoff_m": {"label": "Best distance (m)", "help_text": "Where volunteers are sent."},
+    "angle_interval_deg": {"label": "Width of a side (°)"},
+    "min_height_m": {"label": "Lowest (m)"},
+    "max_height_m": {"label": "Highest (m)"},
+    "height_bands": {"label": "Bands"},
+    "min_resolution": {"label": "Short side, at least (px)"},
+    "budget": {"label": "Photos to select", "help_text": "Empty: as many as add something new."},
+    "purpose": {},
+    "period": {"label": "Time series period"},
+    "method": {},
+    "originals": {"label": "Originals to collect"},
+    "grace_hours": {"label": "Hours allowed for late uploads"},
+    "priority": {},
+    "licence": {},
+    "is_public": {
+        "label": "List it publicly",
+        "help_text": "Anyone can join and see which sides are covered, but no photos.",
+    },
+    "publish_photos": {"label": "Show its “OK to share” photos on the public page"},
+}
+
+
+def _model_field(name: str) -> Any:
+    return Task._meta.get_field(name)
 
 
 class LocalTimeField(forms.DateTimeField):
@@ -36,8 +68,11 @@ class LocalTimeField(forms.DateTimeField):
         return moment and moment.replace(tzinfo=None)
 
 
-class TaskForm(forms.ModelForm[Task]):
-    """It sends back what it showed, so an edit saves only the fields that this person changed."""
+class TaskForm(forms.Form):
+    """It sends back what it showed, so an edit saves only the fields that this person changed.
+
+    It is no ModelForm, as the service validates and saves the task, just as it does for the API.
+    """
 
     formats = forms.MultipleChoiceField(
         choices=[(name, name.upper()) for name in FORMATS],
@@ -50,81 +85,25 @@ class TaskForm(forms.ModelForm[Task]):
     starts_at = LocalTimeField(label="Taken from", required=False)
     ends_at = LocalTimeField(label="Taken until", required=False)
 
-    class Meta:
-        model = Task
-        fields = [
-            "title",
-            "description",
-            "lat",
-            "lon",
-            "shape",
-            "station",
-            "radius_m",
-            "min_distance_m",
-            "standoff_m",
-            "angle_interval_deg",
-            "starts_at",
-            "ends_at",
-            "min_height_m",
-            "max_height_m",
-            "height_bands",
-            "formats",
-            "min_resolution",
-            "budget",
-            "purpose",
-            "period",
-            "method",
-            "originals",
-            "grace_hours",
-            "priority",
-            "licence",
-            "is_public",
-            "publish_photos",
-        ]
-        widgets = {
-            "description": forms.Textarea(attrs={"rows": 2}),
-            "shape": forms.HiddenInput,
-            "station": forms.HiddenInput,
-        }
-        labels = {
-            "description": "Instructions for volunteers",
-            "radius_m": "Radius (m)",
-            "min_distance_m": "Keep back (m)",
-            "standoff_m": "Best distance (m)",
-            "angle_interval_deg": "Width of a side (°)",
-            "min_height_m": "Lowest (m)",
-            "max_height_m": "Highest (m)",
-            "height_bands": "Bands",
-            "min_resolution": "Short side, at least (px)",
-            "budget": "Photos to select",
-            "period": "Time series period",
-            "originals": "Originals to collect",
-            "grace_hours": "Hours allowed for late uploads",
-            "is_public": "List it publicly",
-            "publish_photos": "Show its “OK to share” photos on the public page",
-        }
-        help_texts = {
-            "budget": "Empty: as many as add something new.",
-            "standoff_m": "Where volunteers are sent.",
-            "is_public": "Anyone can join and see which sides are covered, but no photos.",
-        }
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.label_suffix = ""
+    def __init__(
+        self, data: Any, instance: Task | None = None, initial: dict[str, Any] | None = None
+    ) -> None:
+        super().__init__(data, label_suffix="")
+        self.instance = instance or Task()
+        for name, options in MODEL_FIELDS.items():
+            self.fields[name] = _model_field(name).formfield(**options)
+        self.initial = {name: getattr(self.instance, name) for name in self.fields}
+        self.initial |= initial or {}
         for name in MOMENTS:
             stored = getattr(self.instance, name)
-            if (
-                moment := stored.astimezone(self.instance.zone)
-                if stored
-                else self.initial.get(name)
-            ):
+            moment = stored.astimezone(self.instance.zone) if stored else self.initial[name]
+            if moment:
                 self.initial[name] = moment.replace(second=0, microsecond=0, tzinfo=None)
         for name, value in self.initial.items():
             if isinstance(value, float) and value.is_integer():
                 self.initial[name] = int(value)
         for name, field in self.fields.items():
-            if self.instance._meta.get_field(name).has_default():  # type: ignore[union-attr]
+            if _model_field(name).has_default():
                 field.required = False
             self._remember_shown(name)
 
@@ -137,9 +116,8 @@ class TaskForm(forms.ModelForm[Task]):
         if self.cleaned_data.keys() >= PLACE_FIELDS:
             self._read_place()
         for name, value in self.cleaned_data.items():
-            model_field: Any = self.instance._meta.get_field(name)
-            if value in (None, "") and model_field.has_default():
-                self.cleaned_data[name] = model_field.get_default()
+            if value in (None, "") and _model_field(name).has_default():
+                self.cleaned_data[name] = _model_field(name).get_default()
         return self.cleaned_data
 
     def _read_place(self) -> None:
@@ -151,9 +129,6 @@ class TaskForm(forms.ModelForm[Task]):
             values["lat"], values["lon"] = read_place(values["lat"], values["lon"])
         except ValueError as error:
             self.add_error("lat", capfirst(f"{error}."))
-
-    def _post_clean(self) -> None:
-        """The service validates the task, as it does for the API."""
 
     @property
     def changes(self) -> dict[str, Any]:
