@@ -283,8 +283,8 @@ def _message(found: Guidance, scope: Scope) -> str:
 
 
 def _why_closed(scope: Scope) -> str:
-    starts_at = scope.spec().starts_at if isinstance(scope, Task) and not scope.is_closed else None
-    if starts_at and starts_at > timezone.now():
+    starts_at = scope.spec().starts_at if isinstance(scope, Task) else None
+    if starts_at and starts_at > timezone.now() and not scope.closed_since:
         return _("This task starts %(time)s") % {"time": clock(starts_at)}
     return _("No new photos are wanted now")
 

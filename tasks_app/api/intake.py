@@ -73,7 +73,7 @@ class Join(ActorView):
                 "id": scope.pk,
                 "title": scope.title,
                 "licence": scope.licence,
-                "closed": scope.is_closed,
+                "closed": bool(scope.closed_since),
                 "api_url": f"/api/v1/{kind}s/{scope.pk}/",
                 "volunteer": volunteer.pk,
                 "nickname": volunteer.nickname,

@@ -2,10 +2,12 @@
 
 import secrets
 import uuid
+from datetime import datetime, timedelta
 from typing import ClassVar, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 
@@ -57,3 +59,19 @@ class Joinable(models.Model):
     @property
     def is_closed(self) -> bool:
         return self.closed_at is not None
+
+    @property
+    def closed_since(self) -> datetime | None:
+        """Unlike `is_closed`, it also holds for the tasks of a closed campaign."""
+        return self.closed_at
+
+    @property
+    def grace(self) -> timedelta:
+        """How long what was made in time has to arrive."""
+        return timedelta(days=7)
+
+    def is_closed_to(self, made_at: datetime | None) -> bool:
+        """Whether a photo or a finding that arrives now comes too late."""
+        if (closed := self.closed_since) is None:
+            return False
+        return made_at is None or made_at > closed or timezone.now() > closed + self.grace

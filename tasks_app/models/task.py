@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
@@ -137,6 +138,16 @@ class Task(Joinable):
         self.extent_m = round(
             spec.shape.extent_m(label) if spec.shape else spec.distance_m(label), 2
         )
+
+    @property
+    def closed_since(self) -> datetime | None:
+        """Closing a campaign closes its tasks, and reopening it leaves each as it was."""
+        campaign_closed = self.campaign.closed_at if self.campaign else None
+        return min(filter(None, [self.closed_at, campaign_closed]), default=None)
+
+    @property
+    def grace(self) -> timedelta:
+        return timedelta(hours=self.grace_hours)
 
     @property
     def zone(self) -> ZoneInfo:

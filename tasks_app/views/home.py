@@ -11,7 +11,7 @@ from tasks_app import access
 from tasks_app.access import Actor
 from tasks_app.identity import actor_of
 from tasks_app.search import containing, with_attribute
-from tasks_app.services.results import coverage, progress, tallies
+from tasks_app.services.results import coverage, tallies
 
 TASKS_PER_PAGE = 24
 CAMPAIGNS_PER_PAGE = 12
@@ -47,7 +47,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "search": search,
         "page": page,
         "has_only_the_demo": not search and _has_only_the_demo(actor),
-        "tasks": [(task, sides[task.pk], progress.is_closed(task)) for task in tasks_here],
+        "tasks": [(task, sides[task.pk]) for task in tasks_here],
         "campaigns": [(campaign, counts[campaign.pk]) for campaign in campaigns_here],
     }
     return render(request, "home.html", context)

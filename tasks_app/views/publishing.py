@@ -20,7 +20,6 @@ from tasks_app.identity import actor_of
 from tasks_app.services.photos import references
 from tasks_app.services.results import audiences, gallery
 from tasks_app.services.results.audiences import Audience
-from tasks_app.services.results.progress import is_closed
 
 PHOTOS_ON_A_PAGE = 48
 REFERENCE_CHOICES = 60
@@ -54,7 +53,7 @@ def _by_link(request: HttpRequest, token: str, template: str) -> HttpResponse:
     task, api = audience.task, f"/api/v1/shared/{token}/"
     context = _context(request, audience, reverse("shared", args=[token]), api, f"{api}photos/")
     # A private task's join link would let anyone in, so it is never on the page.
-    context["can_contribute"] = task.is_public and not is_closed(task)
+    context["can_contribute"] = task.is_public and not task.closed_since
     response = render(request, template, context)
     response.headers["X-Robots-Tag"] = "noindex"
     return response
@@ -70,7 +69,7 @@ def _context(
         "task": task,
         "photos": photos,
         "credits": gallery.credits_of(audience),
-        "is_open": not is_closed(task),
+        "is_open": not task.closed_since,
         "address": address,
         "site": request.build_absolute_uri("/").rstrip("/"),
         "page": {

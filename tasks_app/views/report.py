@@ -55,7 +55,7 @@ def _report(request: HttpRequest, scope: Scope) -> HttpResponse:
     context: dict[str, object] = {
         "scope": scope,
         "report": report,
-        "is_closed": scope.is_closed if isinstance(scope, Campaign) else progress.is_closed(scope),
+        "is_closed": bool(scope.closed_since),
         "lists_all": which is Which.ALL,
         "made_at": clock(now),
         "is_lazy": report.is_lazy,

@@ -16,7 +16,6 @@ from tasks_app.identity import actor_of
 from tasks_app.models.joinable import Licence
 from tasks_app.services.results import audiences
 from tasks_app.services.results.audiences import Audience
-from tasks_app.services.results.progress import is_closed
 from tasks_app.views.publishing import public_page
 
 
@@ -32,7 +31,7 @@ def results(request: HttpRequest, task_id: UUID, *, as_map: bool = False) -> Htt
         return redirect_to_login(request.get_full_path())  # Whether or not the task exists.
     role, audience = access.role_in(actor, task), audiences.audience_of(actor, task)
     api = f"/api/v1/tasks/{task.pk}/"
-    context = {"task": task, "can_contribute": role is not Role.VIEWER and not is_closed(task)}
+    context = {"task": task, "can_contribute": role is not Role.VIEWER and not task.closed_since}
     if audience is None:
         page = {"api": api, "target": [task.lat, task.lon]}
         return render(request, "results/coverage.html", context | {"page": page})

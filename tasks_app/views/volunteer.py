@@ -20,7 +20,7 @@ from tasks_app.models import Proposal, Task
 from tasks_app.services.basemaps import library
 from tasks_app.services.findings import recording
 from tasks_app.services.people import volunteers
-from tasks_app.services.results import coverage, progress
+from tasks_app.services.results import coverage
 from tasks_app.templatetags.modules import module_urls
 from tasks_app.views.volunteer_install import manifest_of
 
@@ -93,7 +93,7 @@ def _page(request: HttpRequest, scope: Scope, token: str | None) -> HttpResponse
         "agreed": agreed.exists(),
         "nickname": volunteers.credit_of(actor),
         "is_on_team": access.role_in(actor, scope) >= Role.VIEWER,
-        "is_closed": progress.is_closed(task) if task else scope.is_closed,
+        "is_closed": bool(scope.closed_since),
         "page": {
             "isEditor": access.role_in(actor, scope) >= Role.EDITOR,
             "apiUrl": f"/api/v1/{kind}s/{scope.pk}/",

@@ -1,7 +1,7 @@
 """What findings, notes and proposed places share: a sender, a client's id and a time."""
 
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 from http import HTTPStatus
 from typing import Any, TypeVar
 from uuid import UUID, uuid4
@@ -12,8 +12,7 @@ from django.utils.translation import gettext as _
 
 from tasks_app.access import Scope
 from tasks_app.errors import Refusal
-from tasks_app.models import Task, Volunteer
-from tasks_app.services.photos.intake import CAMPAIGN_GRACE
+from tasks_app.models import Volunteer
 
 Row = TypeVar("Row", bound=Model)
 
@@ -57,12 +56,8 @@ def check_welcome(scope: Scope, envelope: Envelope, theirs: QuerySet[Any], limit
     """What a volunteer said before closing has as long to arrive as a photo. The team goes on."""
     if envelope.by_team:
         return
-    task = scope if isinstance(scope, Task) else None
-    if closed_at := scope.closed_at or (task and task.campaign and task.campaign.closed_at):
-        grace = timedelta(hours=task.grace_hours) if task else CAMPAIGN_GRACE
-        now = timezone.now()
-        if (envelope.made_at or now) > closed_at or now > closed_at + grace:
-            raise Refusal(_("This task is closed."), "closed", HTTPStatus.CONFLICT)
+    if scope.is_closed_to(envelope.made_at):
+        raise Refusal(_("This task is closed."), "closed", HTTPStatus.CONFLICT)
     if theirs.filter(volunteer=envelope.volunteer).count() >= limit:
         message = _("One volunteer can send at most %(count)s of these.") % {"count": limit}
         raise Refusal(message, "too_many", HTTPStatus.CONFLICT)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 from http import HTTPStatus
 from typing import IO, Any, TypeVar
 from uuid import UUID, uuid4
@@ -29,7 +29,6 @@ from tasks_app.services.photos.verdicts import verdict_of
 MAX_PREVIEW_SIDE_PX = 2560
 MAX_PREVIEW_BYTES = 3_000_000
 NAME_LENGTH = 255
-CAMPAIGN_GRACE = timedelta(days=7)
 
 Answer = TypeVar("Answer")
 
@@ -117,16 +116,13 @@ def _check_welcome(submission: Submission, size_bytes: int, *, is_new: bool) -> 
 
 def _check_open(submission: Submission) -> None:
     """Deadlines go by capture time: what was shot in time has the grace period to arrive."""
-    scope, now = submission.scope, timezone.now()
-    task = scope if isinstance(scope, Task) else None
-    grace = timedelta(hours=task.grace_hours) if task else CAMPAIGN_GRACE
-    if closed_at := scope.closed_at or (task and task.campaign and task.campaign.closed_at):
-        shot = submission.from_browser.get("taken_at")
-        if not shot or datetime.fromisoformat(shot) > closed_at or now > closed_at + grace:
-            raise Refusal(_("This task is closed."), "closed", HTTPStatus.CONFLICT)
+    scope, shot = submission.scope, submission.from_browser.get("taken_at")
+    if scope.is_closed_to(datetime.fromisoformat(shot) if shot else None):
+        raise Refusal(_("This task is closed."), "closed", HTTPStatus.CONFLICT)
+    if submission.by_team or isinstance(scope, Campaign) or scope.ends_at is None:
+        return
     # A task may ask for photos from a time already past, so its grace starts no sooner than it.
-    deadline = task and task.ends_at and max(task.ends_at, task.created_at) + grace
-    if deadline and now > deadline and not submission.by_team:
+    if timezone.now() > max(scope.ends_at, scope.created_at) + scope.grace:
         raise Refusal(_("The time for sending photos is over."), "closed", HTTPStatus.CONFLICT)
 
 

@@ -194,6 +194,15 @@ def test_a_closed_task_takes_only_what_was_shot_before_it_closed(task):
     assert waiting.status_code == 201
 
 
+def test_closing_a_task_of_a_closed_campaign_lets_no_later_photo_in(owner, campaign):
+    task = make_task(owner, campaign=campaign)
+    volunteer = volunteer_in(task)
+    tasks.set_closed(campaign, True)
+    shot_since = json.dumps({"taken_at": timezone.now().isoformat()})
+    tasks.set_closed(task, True)
+    assert upload(volunteer, task, photo_at(0), browser=shot_since).json()["code"] == "closed"
+
+
 def test_uploads_end_with_the_grace_period(owner):
     task = make_task(owner, ends_at=timezone.now() - timedelta(days=30), grace_hours=24)
     volunteer = volunteer_in(task)

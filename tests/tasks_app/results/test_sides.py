@@ -90,6 +90,9 @@ def test_a_closed_campaigns_tasks_read_as_closed(api, owner, campaign):
         assert csv_row(api, campaign)["closed"] == csv_row(api, task)["closed"] == word
         assert ("· Closed" in api.get(f"/tasks/{task.pk}/report/").text) is closed
         assert ("This task is closed" in client_of().get(task.get_absolute_url()).text) is closed
+        assert (">Closed<" in api.get(task.get_absolute_url()).text) is closed
+        joined = client_of().post("/api/v1/join/", {"token": task.join_token})
+        assert joined.json()["closed"] is closed
 
 
 @pytest.fixture
