@@ -1,6 +1,6 @@
 """Publishing, editing and closing tasks."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from copy import copy
 from typing import Any
 
@@ -12,7 +12,7 @@ from selection.sides import sides_of
 from selection.task import PLACE_FIELDS, TASK_FIELDS, TaskSpec, implied_by
 from tasks_app import access
 from tasks_app.access import Actor, Role, Scope
-from tasks_app.models import Task
+from tasks_app.models import SectorClaim, SectorReport, Task
 from tasks_app.models.joinable import new_token
 from tasks_app.models.task import as_validation_error
 from tasks_app.services.base import earlier_forms, locks, scheduling
@@ -20,6 +20,7 @@ from tasks_app.services.photos import neighbours, records, tray
 from tasks_app.services.results import notifications
 
 SORTING_FIELDS = {"lat", "lon", "shape", "station", "radius_m", "standoff_m", "campaign"}
+NUMBERING_FIELDS = {"shape", "station", "side_count"}
 # What `try_edit` may change without being asked.
 FOLLOWING_FIELDS = (*PLACE_FIELDS, "timezone", "side_count", "extent_m", "bared_walls")
 
@@ -60,6 +61,7 @@ def edit(task: Task, values: Mapping[str, Any]) -> Task:
             stored.validate_constraints()
         stored.save(update_fields=changed)
         update_photos_after(stored, changed)
+        forget_renumbered_sides([(stored, changed)])
         if changed & {"shape", "campaign", "bared_walls"}:
             neighbours.update_party_walls(was.campaign, around=was)
             changed |= _update_party_walls(stored)
@@ -139,15 +141,19 @@ def _move_together(task: Task, before: Mapping[str, Any]) -> None:
         task.station = station | {"lat": task.lat, "lon": task.lon}
 
 
+def forget_renumbered_sides(edits: Iterable[tuple[Task, Collection[str]]]) -> None:
+    """Claims and reports name a side by its number, which after these edits means another."""
+    renumbered = [task for task, changed in edits if NUMBERING_FIELDS.intersection(changed)]
+    for model in (SectorClaim, SectorReport):
+        model.objects.filter(task__in=renumbered).delete()
+
+
 def update_photos_after(task: Task, changed: Collection[str]) -> None:
     if "campaign" in changed:
         task.photos.exclude(campaign=None).update(campaign=None, is_assigned=False)
     if "originals" in changed:
         # Phones ask only for the photos that changed, and these say whether they are wanted.
         task.photos.filter(original="").update(changed_at=timezone.now())
-    if {"shape", "station", "side_count"} & set(changed):  # The numbers now mean other sides.
-        task.claims.all().delete()
-        task.reports.all().delete()
     if "timezone" in changed:
         records.follow_new_zone(task)
 

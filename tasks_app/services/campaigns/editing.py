@@ -85,6 +85,7 @@ def save_edits(campaign: Campaign, edits: list[tuple[Task, dict[str, Any]]]) -> 
         earlier_forms.keep(campaign, [each.form for each in forms.forms_in_use(campaign)])
     for task, changes in edits:
         Task.objects.filter(pk=task.pk).update(**changes)
+    tasks.forget_renumbered_sides(edits)
     in_use = set(
         Photo.objects.filter(task__campaign=campaign).values_list("task", flat=True).distinct()
     )

@@ -12,7 +12,7 @@ from selection.geo import bearing_and_distance
 from selection.plane import Plane
 from selection.shapes import Shape
 from tasks_app.errors import Refusal
-from tasks_app.models import Campaign, SectorClaim, SectorReport, Task
+from tasks_app.models import Campaign, Task
 from tasks_app.services import tasks
 from tasks_app.services.base import locks
 from tasks_app.services.campaigns import editing
@@ -78,11 +78,9 @@ def carry_out(campaign: Campaign, listed: TargetList, owner: User | None) -> Pla
         if not planned.errors:
             created, updated = planned.having(Action.CREATE), planned.having(Action.UPDATE)
             editing.save_edits(campaign, [(step.task, step.changes) for step in updated])
-            reshaped = [step.task for step in updated if "shape" in step.changes]
-            for model in (SectorClaim, SectorReport):  # Their sides' numbers now mean other sides.
-                model.objects.filter(task__in=reshaped).delete()
             Task.objects.bulk_create([step.task for step in created], batch_size=500)
             moved = [step for step in updated if step.changes.keys() & tasks.SORTING_FIELDS]
+            reshaped = any("shape" in step.changes for step in updated)
             if reshaped or any(step.task.shape for step in created):
                 neighbours.update_party_walls(campaign)
             if changed := [step.task for step in created + moved]:

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from tasks_app.models import Campaign, Photo, Task
+from tasks_app.models import Campaign, Photo, SectorReport, Task
 from tests.support.web import api_url, client_of, make_task, make_user, run_jobs
 from tests.tasks_app.campaigns.builders import post, shoot, task_at, teammate
 
@@ -65,6 +65,21 @@ def test_defaults_reach_existing_tasks_only_when_applied(api, campaign, voluntee
 
     assert post(api, campaign, "apply-defaults/", settings=["budget"]).json() == {"count": 1}
     assert Task.objects.get(pk=idle.pk).budget is None
+
+
+def test_a_default_that_cuts_a_line_anew_drops_the_reports_on_its_stretches(
+    api, campaign, volunteer
+):
+    line = {"type": "LineString", "coordinates": [[108.904, 34.246], [108.906, 34.246]]}
+    road = task_at(campaign, shape=line, standoff_m=30)
+    report = {"task": road.pk, "sector": 1}
+    post(volunteer, campaign, "guidance/", unreachable=[report])
+    assert SectorReport.objects.count() == 1
+
+    patch(api, campaign, defaults={"standoff_m": 10})
+    post(api, campaign, "apply-defaults/")
+    assert Task.objects.get().side_count > road.side_count
+    assert not SectorReport.objects.exists()
 
 
 def test_defaults_that_do_not_suit_one_task_change_none(api, campaign):
