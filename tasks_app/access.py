@@ -170,6 +170,16 @@ def is_own_photo(actor: Actor, photo: Photo) -> bool:
     return is_sender and (not photo.by_team or _team_role(actor, scope_of(photo)) >= Role.EDITOR)
 
 
+def holder_of(scope: Scope) -> Scope:
+    """A task in a campaign belongs to the campaign's team, whoever made it."""
+    return (scope.campaign if isinstance(scope, Task) else None) or scope
+
+
+def scope_field(scope: Scope) -> dict[str, Scope]:
+    """`scope` as a keyword argument, for models that point at a task or a campaign."""
+    return {"task" if isinstance(scope, Task) else "campaign": scope}
+
+
 def scope_of(sent: Photo | Upload) -> Scope:
     scope = sent.task or sent.campaign
     assert scope is not None
@@ -248,6 +258,10 @@ def creditable_photos(actor: Actor) -> QuerySet[Photo]:
     campaigns = blocks.exclude(campaign=None).values("campaign")
     blocked = Q(task__in=tasks) | Q(task__campaign__in=campaigns) | Q(campaign__in=campaigns)
     return own_photos_anywhere(actor).exclude(blocked, by_team=False)
+
+
+def tasks_in(scope: Scope) -> QuerySet[Task]:
+    return scope.tasks.all() if isinstance(scope, Campaign) else Task.objects.filter(pk=scope.pk)
 
 
 def photos_in(scope: Scope) -> QuerySet[Photo]:
@@ -341,11 +355,9 @@ def _require_already_in(actor: Actor, scope: Scope) -> None:
 
 
 def _team_role(actor: Actor, scope: Scope) -> Role:
-    """A task in a campaign belongs to the campaign's team, whoever made it."""
     if actor.user is None:
         return Role.NONE
-    if isinstance(scope, Task) and scope.campaign is not None:
-        scope = scope.campaign
+    scope = holder_of(scope)
     if actor.is_admin or scope.owner_id == actor.user.pk:
         return Role.OWNER
     if isinstance(scope, Task):

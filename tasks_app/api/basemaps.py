@@ -8,9 +8,8 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tasks_app.access import Role
+from tasks_app.access import Role, tasks_in
 from tasks_app.api.base import ActorView, validated
-from tasks_app.models import Task
 from tasks_app.services.basemaps import offline, place_search
 
 
@@ -47,8 +46,7 @@ class KeptMap(ActorView):
     @extend_schema(responses=KeptMapSerializer)
     def get(self, request: Request, **kwargs: Any) -> Response:
         """The uploaded map's tiles round the targets, for a phone to keep."""
-        scope = self.scope(Role.VOLUNTEER)
-        tasks = Task.objects.filter(pk=scope.pk) if isinstance(scope, Task) else scope.tasks.all()
+        tasks = tasks_in(self.scope(Role.VOLUNTEER))
         return Response({"tiles": offline.tiles_to_keep(tasks), "max_bytes": offline.MAX_BYTES})
 
 

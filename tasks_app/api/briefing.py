@@ -11,12 +11,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from selection.sectors import compass_point
+from tasks_app.access import tasks_in
 from tasks_app.api.base import validated
 from tasks_app.api.intake import SenderView
 from tasks_app.models import Task
 from tasks_app.questions import Kind, Question, read_questions
 from tasks_app.services.findings.presets import PRESETS
-from tasks_app.services.guiding.guidance import tasks_of
 from tasks_app.services.photos.references import reference_urls
 
 MOST_TASKS = 80
@@ -63,7 +63,7 @@ class Briefing(SenderView):
     def get(self, request: Request, **ids: str) -> Response:
         """The questions and station pictures of the named tasks, in the reader's language."""
         scope, query = self.destination(), validated(BriefingQuerySerializer, request.query_params)
-        return Response(briefing_on(list(tasks_of(scope).filter(pk__in=query["task"]))))
+        return Response(briefing_on(list(tasks_in(scope).filter(pk__in=query["task"]))))
 
 
 def briefing_on(tasks: Sequence[Task]) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from selection.sectors import compass_point
 from selection.side_names import side_name
 from selection.sides import SideKind
 from selection.wording import clock, metres
-from tasks_app.access import Scope
+from tasks_app.access import Scope, tasks_in
 from tasks_app.api.base import reused, validated
 from tasks_app.api.fields import Number
 from tasks_app.api.intake import SenderView
@@ -169,7 +169,7 @@ class Guide(SenderView):
         ]:
             for side in asked.get(name, []):
                 # A report made with no signal may name a task that has gone since.
-                if task := guidance.tasks_of(scope).filter(pk=side["task"]).first():
+                if task := tasks_in(scope).filter(pk=side["task"]).first():
                     act(volunteer, task, side["bearing_deg"], side["sector"])
         found = guidance.guide(volunteer, scope, asked["position"], asked.get("task"))
         answer = _described(found, scope, asked["position"])

@@ -3,7 +3,6 @@
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -11,26 +10,23 @@ from django.views.decorators.http import require_safe
 from tasks_app import access
 from tasks_app.access import Role, Scope
 from tasks_app.identity import actor_of
-from tasks_app.models import Task
 from tasks_app.views.task_form import opening_bounds
 
 
 @login_required
 @require_safe
 def of_task(request: HttpRequest, task_id: UUID) -> HttpResponse:
-    task = access.get_task(actor_of(request), task_id, Role.EDITOR)
-    return _page(request, task, Task.objects.filter(pk=task.pk))
+    return _page(request, access.get_task(actor_of(request), task_id, Role.EDITOR))
 
 
 @login_required
 @require_safe
 def of_campaign(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
-    campaign = access.get_campaign(actor_of(request), campaign_id, Role.EDITOR)
-    return _page(request, campaign, campaign.tasks.all())
+    return _page(request, access.get_campaign(actor_of(request), campaign_id, Role.EDITOR))
 
 
-def _page(request: HttpRequest, scope: Scope, tasks: QuerySet[Task]) -> HttpResponse:
-    targets = list(tasks.values("lat", "lon", "shape"))
+def _page(request: HttpRequest, scope: Scope) -> HttpResponse:
+    targets = list(access.tasks_in(scope).values("lat", "lon", "shape"))
     data = {
         "api": f"/api/v1/{scope._meta.model_name}s/{scope.pk}/",
         "page": scope.get_absolute_url(),

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 from typing import Any
-from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from tasks_app.access import Scope
+from tasks_app.access import Scope, holder_of, scope_field
 from tasks_app.models import Campaign, EarlierForm
 from tasks_app.questions import Question, Renamed, read_questions
 
@@ -17,13 +16,12 @@ def keep(scope: Scope, forms: Iterable[list[dict[str, Any]]]) -> None:
     for form in forms:
         if form and form not in known:
             known.append(form)
-            EarlierForm.objects.create(questions=form, **_holder(scope))
+            EarlierForm.objects.create(questions=form, **scope_field(holder_of(scope)))
 
 
 def keep_renaming(scope: Scope, renamed: Renamed) -> None:
     """A task's own renaming holds for that task alone, also in a campaign."""
-    holder = {"campaign" if isinstance(scope, Campaign) else "task": scope}
-    EarlierForm.objects.create(questions=[], renamed=renamed, **holder)
+    EarlierForm.objects.create(questions=[], renamed=renamed, **scope_field(scope))
 
 
 def renamings(scope: Scope) -> list[Renamed]:
@@ -36,11 +34,6 @@ def of(scope: Scope) -> list[list[Question]]:
     """The latest first."""
     stored = _rows(scope).order_by("-pk").values_list("questions", flat=True)
     return [read_questions(form) for form in stored if form]
-
-
-def _holder(scope: Scope) -> dict[str, UUID]:
-    campaign_id = scope.pk if isinstance(scope, Campaign) else scope.campaign_id
-    return {"campaign_id": campaign_id} if campaign_id else {"task_id": scope.pk}
 
 
 def _rows(scope: Scope) -> QuerySet[EarlierForm]:

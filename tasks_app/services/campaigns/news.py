@@ -47,7 +47,7 @@ def zone_of(scope: Scope) -> ZoneInfo:
 
 
 def since(scope: Scope, moment: datetime) -> News:
-    tasks = scope.tasks.all() if isinstance(scope, Campaign) else Task.objects.filter(pk=scope.pk)
+    tasks = access.tasks_in(scope)
     asked = (*forms.retired_questions(scope), *forms.questions_of(scope))
     labels = {each.key: each.label for each in asked}
     findings = Finding.objects.filter(task__in=tasks, created_at__gt=moment)

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from tasks_app.access import Scope
+from tasks_app.access import Scope, scope_field
 from tasks_app.models import Photo, PhotoNote
 from tasks_app.services.base import locks
 from tasks_app.services.findings import statements
 from tasks_app.services.findings.statements import Envelope
-from tasks_app.services.people.volunteers import scope_field
 
 MAX_PER_PHOTO = 50  # From one volunteer.
 MAX_AHEAD_OF_PHOTOS = 2000

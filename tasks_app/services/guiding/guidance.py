@@ -7,13 +7,12 @@ from enum import StrEnum
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from selection.geo import Point
 from selection.sides import SideKind
-from tasks_app.access import Scope
-from tasks_app.models import Campaign, SectorClaim, SectorReport, Task, Volunteer
+from tasks_app.access import Scope, holder_of, tasks_in
+from tasks_app.models import SectorClaim, SectorReport, Task, Volunteer
 from tasks_app.models.guidance import KeepOutArea
 from tasks_app.services.guiding import likeliest
 from tasks_app.services.guiding.needs import FIRST_GAP, Needs, needs_of, side_reported
@@ -50,7 +49,7 @@ def guide(
     """Keeps to the `chosen` task for as long as it has a side left for them."""
     planner = Planner(scope, position) if position else None
     found = None
-    if chosen and (task := tasks_of(scope).filter(pk=chosen).first()):
+    if chosen and (task := tasks_in(scope).filter(pk=chosen).first()):
         found = _guide_within(volunteer, task, planner)
     if found is None or found.state not in (State.GO, State.NO_POSITION):
         found = _guide_within(volunteer, scope, planner)
@@ -141,17 +140,12 @@ def _sectors_meant(needs: Needs, bearing_deg: float | None, sector: int | None) 
 
 
 def take_back_reports(volunteer: Volunteer, scope: Scope) -> None:
-    volunteer.reports.filter(task__in=tasks_of(scope)).delete()
-
-
-def tasks_of(scope: Scope) -> QuerySet[Task]:
-    return scope.tasks.all() if isinstance(scope, Campaign) else Task.objects.filter(pk=scope.pk)
+    volunteer.reports.filter(task__in=tasks_in(scope)).delete()
 
 
 def _take_turn(scope: Scope) -> None:
     """Locks one row for a whole campaign. SQLite's transactions already take turns."""
-    if isinstance(scope, Task) and scope.campaign:
-        scope = scope.campaign
+    scope = holder_of(scope)
     list(type(scope).objects.filter(pk=scope.pk).select_for_update(no_key=True).values_list("pk"))
 
 
@@ -163,7 +157,7 @@ def _look(
     position, seen, best = planner.position if planner else None, [], None
     passed_over = likeliest.PassedOver(f"{scope.pk}-{planner and planner.fingerprint}")
     held = claim.task_id if claim else None
-    batches = likeliest.in_batches(tasks_of(scope), position, held, passed_over)
+    batches = likeliest.in_batches(tasks_in(scope), position, held, passed_over)
     if planner:
         planner.start(claim)
     for batch, least_cost_beyond in batches:

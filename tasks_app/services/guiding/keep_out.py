@@ -5,11 +5,10 @@ from http import HTTPStatus
 from typing import Any
 from uuid import UUID
 
-from tasks_app.access import Scope
+from tasks_app.access import Scope, scope_field
 from tasks_app.errors import Refusal
 from tasks_app.models.guidance import KeepOutArea
 from tasks_app.services.base import locks
-from tasks_app.services.people.volunteers import scope_field
 
 # Phones are sent the areas with every answer, and keep them for when there is no signal.
 MAX_AREAS = 200

@@ -6,10 +6,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from selection.geo import Point
-from tasks_app.access import Scope, public_tasks
+from tasks_app.access import Scope, public_tasks, tasks_in
 from tasks_app.models import Task, Volunteer
 from tasks_app.models.task import taking_photos_now
-from tasks_app.services.guiding.guidance import tasks_of
 from tasks_app.services.guiding.needs import needs_of
 from tasks_app.services.photos.nearby import least_distance_m
 from tasks_app.services.results.coverage import with_runs
@@ -36,7 +35,7 @@ def nearest(
     volunteer: Volunteer, scope: Scope, position: Point, most: int = MOST_TARGETS
 ) -> list[Target]:
     """By the distance from their shapes."""
-    near = tasks_of(scope).order_by(least_distance_m(position))
+    near = tasks_in(scope).order_by(least_distance_m(position))
     ids = list(near.values_list("pk", flat=True)[:most])
     found = with_runs(Task.objects.filter(pk__in=ids))
     open_ids = set(taking_photos_now(Task.objects.filter(pk__in=ids)).values_list("pk", flat=True))

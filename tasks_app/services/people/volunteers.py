@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from tasks_app.access import Actor, Role, Scope, participations, role_in
+from tasks_app.access import Actor, Role, Scope, participations, role_in, scope_field
 from tasks_app.models import Campaign, Participation, Photo, Task, Volunteer
 from tasks_app.models.volunteer import NICKNAME_LENGTH
 from tasks_app.services.base import locks
@@ -22,11 +22,6 @@ def scope_with_token(token: str) -> Scope | None:
         Task.objects.filter(join_token=token).first()
         or Campaign.objects.filter(join_token=token).first()
     )
-
-
-def scope_field(scope: Scope) -> dict[str, Scope]:
-    """`scope` as a keyword argument, for models that point at a task or a campaign."""
-    return {"task" if isinstance(scope, Task) else "campaign": scope}
 
 
 def volunteer_for(actor: Actor) -> Volunteer:
@@ -60,7 +55,7 @@ def join(actor: Actor, scope: Scope) -> tuple[Participation, str | None]:
         values = {"by_team": False}
     if found is None:
         found, _ = Participation.objects.update_or_create(
-            defaults=values, create_defaults=None, volunteer=volunteer, **scope_field(scope)
+            defaults=values, volunteer=volunteer, **scope_field(scope)
         )
     return found, key
 

@@ -15,12 +15,11 @@ from django.utils.translation import gettext as _
 from selection.metadata import read_head, read_record
 from selection.prefilter import Status, judge
 from selection.records import PhotoRecord
-from tasks_app.access import NOT_DELETED, Scope, participations, scope_of
+from tasks_app.access import NOT_DELETED, Scope, participations, scope_field, scope_of
 from tasks_app.errors import Refusal
 from tasks_app.models import Campaign, Job, Photo, Task, Volunteer
 from tasks_app.services.base import files, locks, scheduling
 from tasks_app.services.base.jobs import queue
-from tasks_app.services.people.volunteers import scope_field
 from tasks_app.services.photos import pending, quotas, records, removal
 from tasks_app.services.photos.duplicates import hand_over_words
 from tasks_app.services.photos.sorting import Sorter

@@ -13,11 +13,10 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tasks_app.access import NOT_DELETED, scope_of
+from tasks_app.access import NOT_DELETED, scope_field, scope_of
 from tasks_app.errors import Refusal
 from tasks_app.models import Photo, Upload
 from tasks_app.services.base import locks
-from tasks_app.services.people.volunteers import scope_field
 from tasks_app.services.photos import intake, pending, removal
 
 LIFE = timedelta(days=3)

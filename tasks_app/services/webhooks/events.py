@@ -8,19 +8,15 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from tasks_app.access import Scope
+from tasks_app.access import Scope, holder_of
 from tasks_app.models import Delivery, Finding, Run, Task, Webhook
 from tasks_app.models.finding import assessed_answers
 
 TEST_EVENT = "webhook.test"
 
 
-def holder_of(scope: Scope) -> Scope:
-    """A task in a campaign belongs to its team, and so uses its webhooks."""
-    return (scope.campaign if isinstance(scope, Task) else None) or scope
-
-
 def webhooks_of(scope: Scope) -> QuerySet[Webhook]:
+    """A task in a campaign uses the campaign's."""
     return holder_of(scope).webhooks.order_by("created_at")
 
 

@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from django.core.exceptions import ValidationError
 
-from tasks_app.access import Scope
+from tasks_app.access import Scope, holder_of
 from tasks_app.errors import Refusal
 from tasks_app.models import Webhook
 from tasks_app.services.base import locks
-from tasks_app.services.webhooks import addresses, events
+from tasks_app.services.webhooks import addresses
 
 MAX_WEBHOOKS = 10
 MAX_PORT = 65_535
@@ -19,7 +19,7 @@ HOST = re.compile(r"[\w.:-]+")
 def subscribe(scope: Scope, url: str, wanted: list[str]) -> tuple[Webhook, bool]:
     """An address that is there already keeps its secret. Also says whether it is new."""
     _check(url)
-    holder = events.holder_of(scope)
+    holder = holder_of(scope)
     with locks.alone_in(holder):
         if holder.webhooks.exclude(url=url).count() >= MAX_WEBHOOKS:
             raise Refusal(f"There can be at most {MAX_WEBHOOKS} webhooks here.", "too_many")
