@@ -19,6 +19,7 @@ from tasks_app.api.results import serializers as shapes
 from tasks_app.api.task_serializers import ShadingSerializer
 from tasks_app.models import Photo
 from tasks_app.services.base.files import Rendition
+from tasks_app.services.guiding import spots
 from tasks_app.services.results import audiences, feed, insights
 
 EDGES_DRAWN = 4000  # More than this is a solid blot on any screen.
@@ -51,6 +52,8 @@ class Feed(AudienceView):
         since = validated(shapes.FeedQuerySerializer, request.query_params).get("since")
         found = feed.read(audience, feed.Cursor.parse(since) if since else None)
         answer = reused(self.serializer_class).to_representation(found)
+        if audience.is_team and not since:
+            answer["no_spot"] = spots.sides_with_no_spot(audience.task)
         return Response(answer, headers={"Cache-Control": "private, no-store"})
 
 

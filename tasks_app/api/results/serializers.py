@@ -59,6 +59,11 @@ class FeedSerializer(Shape):
     selection = FeedSelectionSerializer(required=False)
     coverage = CoverageSerializer(required=False)
     unreachable = UnreachableSerializer(many=True, required=False)
+    no_spot = PlainList(
+        child=serializers.IntegerField(),
+        required=False,
+        help_text="The open sides with no place to stand. For the team, and only without `since`.",
+    )
     station_offer = StationOfferSerializer(required=False, allow_null=True)
     photos = TableSerializer(required=False)
 

@@ -94,7 +94,7 @@ def hand_band(spec: TaskSpec) -> int:
 def needs_of(tasks: Sequence[Task], volunteer: Volunteer) -> list[Needs]:
     covered = of_tasks(tasks)
     by_task = {
-        task.pk: Needs(task, covered[task.pk], _wanted_sectors(covered[task.pk])) for task in tasks
+        task.pk: Needs(task, covered[task.pk], wanted_sectors(covered[task.pk])) for task in tasks
     }
     models = [task.pk for task in tasks if task.purpose == Purpose.MODEL_3D]
     for task_id, gaps in gaps_to_visit(models).items() if models else ():
@@ -129,7 +129,7 @@ def side_reported(report: SectorReport, spec: TaskSpec) -> int:
     return report.sector if report.sector and report.sector >= FIRST_GAP else report.side(spec)
 
 
-def _wanted_sectors(covered: Coverage) -> set[int]:
+def wanted_sectors(covered: Coverage) -> set[int]:
     ring = covered.rings[hand_band(covered.spec)]
     return {sector for sector, state in enumerate(ring) if state in _WANTING}
 

@@ -13,7 +13,7 @@ from selection.sides import Side, SideKind, Sides
 from selection.structure import Gap
 from selection.task import TaskSpec
 from tasks_app.models import Task
-from tasks_app.services.guiding.needs import NEAR_A_GAP_M, Needs, place_of
+from tasks_app.services.guiding.needs import NEAR_A_GAP_M, Needs, place_of, wanted_sectors
 from tasks_app.services.guiding.terrain import Terrain
 from tasks_app.services.results import coverage
 
@@ -25,6 +25,7 @@ IN_FRONT_M = 4
 AT_THE_POST_M = 4
 INTO_THE_VIEW_M = 500
 LEAST_WITHIN_M, MOST_WITHIN_M = 2, 10
+MOST_SIDES_CHECKED = 24  # Each costs a look at the ground. A long line waits until few are left.
 
 # The places that are tried for a wall: shares of the best distance, and degrees off square.
 _SHARES = np.array([1.6, 1.3, 1, 0.8, 0.65, 0.5, 0.4, 0.3])
@@ -76,6 +77,16 @@ def spot_for(needs: Needs, sector: int, terrain: Terrain) -> Spot | None:
     if sides.kind is SideKind.SECTOR:
         return _in_sector(spec, sides, sides[sector], terrain)
     return _before_wall(task, spec, sides, sides[sector], terrain)
+
+
+def sides_with_no_spot(task: Task) -> list[int]:
+    """Those that need a photo, but that nobody is sent to, so an editor must see to them."""
+    covered = coverage.of_task(task)
+    needs = Needs(task, covered, wanted_sectors(covered))
+    if len(needs.wanted) > MOST_SIDES_CHECKED:
+        return []
+    terrain = Terrain(task, (task.lat, task.lon))
+    return [each for each in sorted(needs.wanted) if spot_for(needs, each, terrain) is None]
 
 
 def _in_gap(gap: Gap, spec: TaskSpec, terrain: Terrain) -> Spot | None:

@@ -22,17 +22,20 @@ export function coverageView(map, { onChoose } = {}) {
   };
   map.on("zoomend", fitLabels);
 
-  return (coverage, { unreachable = [], chosen } = {}) => {
-    const state = JSON.stringify([coverage, unreachable, chosen]);
+  return (coverage, { unreachable = [], noSpot = [], chosen } = {}) => {
+    const state = JSON.stringify([coverage, unreachable, noSpot, chosen]);
     if (state === drawn) return bounds;
     drawn = state;
     const { sectors } = coverage;
-    const blocked = new Map(unreachable.map((each) => [each.sector, each.volunteers]));
+    const blocked = new Map([
+      ...unreachable.map((each) => [each.sector, `${counted(each.volunteers, "volunteer")} could not get there`]),
+      ...noSpot.map((sector) => [sector, "no place to stand"]),
+    ]);
     describe = (sector) =>
       [
         `${capital(sector.full_name)}: ${sideState(sector)}`,
         sector.photos && counted(sector.photos, "photo"),
-        blocked.has(sector.sector) && `${counted(blocked.get(sector.sector), "volunteer")} could not get there`,
+        blocked.get(sector.sector),
       ].filter(Boolean).join(", ");
     bounds = layer.draw(coverage).pad(coverage.kind === "view" ? 1 : 0);
     fitLabels();
@@ -53,7 +56,9 @@ export function coverageView(map, { onChoose } = {}) {
     showRing(coverage, { describe, chosen, onChoose });
     byId("summary").textContent = coverage.headline;
     map.getContainer().classList.toggle("sideless", coverage.sideless);
-    byId("gaps").textContent = [coverage.gaps, noAccess(coverage, blocked)].filter(Boolean).join(". ");
+    const unsent = needed.some((sector) => isOpen(sector) && noSpot.includes(sector.sector));
+    const why = unsent && "With no place to stand, nobody is sent";
+    byId("gaps").textContent = [coverage.gaps, noAccess(coverage, blocked), why].filter(Boolean).join(". ");
     return bounds;
   };
 }

@@ -41,7 +41,7 @@ function chooseSide(sector) {
 
 function draw() {
   if (!store.coverage) return;
-  ring = drawCoverage(coverageOnShow(), { unreachable: store.unreachable, chosen: view.sector });
+  ring = drawCoverage(coverageOnShow(), { unreachable: store.unreachable, noSpot: store.noSpot, chosen: view.sector });
   const photos = allPhotos().filter((photo) => photo.lat != null);
   dots.update({ photos, shown: shown.set, picks: store.picks, nearLon: store.coverage.lon });
   pins.draw(currentPicks().filter((pick) => pick.lat != null && shown.set.has(pick)), [store.coverage.lat, store.coverage.lon]);

@@ -17,6 +17,7 @@ export const store = {
   selection: null,
   coverage: null,
   unreachable: [],
+  noSpot: [],
   stationOffer: null,
 };
 
@@ -90,7 +91,7 @@ async function read() {
   return feed;
 }
 
-function take({ photos: { columns, rows }, selection, coverage, unreachable, station_offer: stationOffer }) {
+function take({ photos: { columns, rows }, selection, coverage, unreachable, no_spot: noSpot = store.noSpot, station_offer: stationOffer }) {
   for (const row of rows) {
     const photo = {};
     columns.forEach((name, index) => (photo[name] = row[index]));
@@ -99,7 +100,7 @@ function take({ photos: { columns, rows }, selection, coverage, unreachable, sta
   for (const pick of store.picks) pick.rank = null;
   const picks = selection.picks.map((id) => store.photos.get(id)).filter(Boolean);
   picks.forEach((pick, index) => (pick.rank = index + 1));
-  Object.assign(store, { picks, selection, coverage, unreachable, stationOffer });
+  Object.assign(store, { picks, selection, coverage, unreachable, noSpot, stationOffer });
 }
 
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
