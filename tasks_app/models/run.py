@@ -16,6 +16,7 @@ class Run(models.Model):
     revision = models.PositiveBigIntegerField(default=0)
     inputs_revision = models.PositiveBigIntegerField(default=0)
     is_fresh = models.BooleanField("fresh", default=False, help_text="Ignores the earlier picks.")
+    lacked_model = models.BooleanField(default=False, help_text="Its worker had no image model.")
     settings = models.JSONField(default=dict)
     stages = models.JSONField(default=list)
     counts = models.JSONField(default=dict)

@@ -14,6 +14,7 @@ from django.db.backends.signals import connection_created
 
 from tasks_app.models import Heartbeat
 from tasks_app.services.base.jobs import health, leases
+from tasks_app.services.runs import without_model
 
 logger = logging.getLogger(__name__)
 
@@ -73,6 +74,8 @@ def before_start(**kwargs: Any) -> None:
 @signals.worker_ready.connect
 def after_start(**kwargs: Any) -> None:
     repeat(keep_alive, KEEP_SECONDS)
+    without_model.select_again()
+    connection.close()
 
 
 @signals.worker_shutting_down.connect

@@ -19,7 +19,7 @@ from tasks_app.services.base.indexes import Judged
 from tasks_app.services.base.jobs import queue
 from tasks_app.services.base.jobs.leases import LeaseLost, finishing
 from tasks_app.services.photos.neighbours import footprints_near
-from tasks_app.services.runs import outcomes
+from tasks_app.services.runs import outcomes, without_model
 
 # A run that takes in more new photos than both of these chooses afresh.
 FEW_PHOTOS = 3
@@ -75,6 +75,7 @@ def visual(job: Job) -> None:
         with finishing(job):
             outcomes.stop_run(run, capfirst(refusal.problem))
         return
+    run.lacked_model = bool(selection.picks) and without_model.is_missed_by(run)
     changes = outcomes.changed_outcomes(run.task, selection)
     with finishing(job):
         outcomes.save_run(run, selection, changes)
