@@ -9,7 +9,7 @@ from selection.arrays import Floats
 from selection.methods import Choice, LeftOut, Pool
 from selection.methods.catalogue import option_values
 from selection.methods.regions import find_regions
-from selection.methods.shared import map_with_progress, replaced
+from selection.methods.shared import map_with_progress, once_for, replaced
 from selection.methods.visual_words import (
     Indices,
     quantize,
@@ -25,7 +25,8 @@ WEIGHT_OPTIONS = ("matches_weight", "share_weight", "cosine_weight")
 
 def choose(pool: Pool) -> Choice:
     options = option_values(pool.task)
-    measures = edge_measures(pool, options["descriptors_per_word"])
+    per_word = options["descriptors_per_word"]
+    measures = once_for(pool, per_word, lambda: edge_measures(pool, per_word))
     edges = measures[0] >= options["min_matches"]
     weights = np.zeros(edges.shape)
     for name, measure in zip(WEIGHT_OPTIONS, measures, strict=True):

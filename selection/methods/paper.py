@@ -11,7 +11,7 @@ from selection.arrays import Floats
 from selection.methods import Choice, Pool
 from selection.methods.catalogue import option_values
 from selection.methods.regions import Regions, find_regions
-from selection.methods.shared import in_turn, map_with_progress, replaced
+from selection.methods.shared import in_turn, map_with_progress, once_for, replaced
 
 KD_TREES = {"algorithm": 1, "trees": 4}
 SEARCH = {"checks": 32}
@@ -19,15 +19,19 @@ SEARCH = {"checks": 32}
 
 def choose(pool: Pool) -> Choice:
     options, photos = option_values(pool.task), pool.photos
-    regions = find_regions(pool)
     # Photos with no position have no cluster, and are searched as one more.
     clusters: dict[int | None, list[int]] = defaultdict(list)
     for number, photo in enumerate(photos):
         clusters[pool.viewpoints.clusters.get(photo.id)].append(number)
 
+    groups, sigma = sorted(clusters.values(), key=len, reverse=True), options["sigma"]
+
+    def compare() -> list[Floats]:
+        regions = find_regions(pool)
+        return [_similarity_matrix(pool, [regions[at] for at in each], sigma) for each in groups]
+
     queues, left_out, reasons = [], {}, {}
-    for members in sorted(clusters.values(), key=len, reverse=True):
-        similarity = _similarity_matrix(pool, [regions[each] for each in members], options["sigma"])
+    for members, similarity in zip(groups, once_for(pool, sigma, compare), strict=True):
         chosen = independent_set(similarity >= options["tau"], pool.task.budget)
         queues.append([members[node] for node in chosen])
         for node, neighbours in chosen.items():

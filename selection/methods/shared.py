@@ -25,6 +25,15 @@ def map_with_progress(
     return list(counted(pool.index.threads.map(work, items), label, len(items), pool.progress))
 
 
+def once_for(pool: Pool, setting: float, work: Callable[[], Result]) -> Result:
+    """For work that only the photos and one setting decide, so a sweep of others repeats none."""
+    photos = [(each.sha256, pool.viewpoints.clusters.get(each.id)) for each in pool.photos]
+    known: dict[float, Result] = pool.index.memos[pool.task.method].get(photos, dict)
+    if setting not in known:
+        known[setting] = work()
+    return known[setting]
+
+
 def in_turn(queues: Iterable[Sequence[int]]) -> list[int]:
     """The first of each queue, then the second of each, and so on."""
     return [item for turn in zip_longest(*queues) for item in turn if item is not None]

@@ -1,6 +1,7 @@
 """One task's features, looks and matches, each worked out once."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain
 
@@ -33,7 +34,7 @@ class VisualIndex:
     def __init__(self, cache: Cache | None = None, *, threads: int | None = None) -> None:
         self.threads = Threads(threads)
         self.neighbours = NeighbourSearches(cache, f"{VERSION}/neighbours", self.threads.map)
-        self.memo = Memo()
+        self.memos: dict[str, Memo] = defaultdict(Memo)  # One for each method.
         self._features = FeatureStore(cache, f"{VERSION}/features")
         self._summaries = Table(cache, f"{VERSION}/summaries", SUMMARY, rows_per_write=200)
         self._looks = Table(cache, f"{VERSION}/looks", LOOK, rows_per_write=100)
@@ -140,7 +141,7 @@ class VisualIndex:
     def forget(self, sha256: str) -> None:
         """Deletes all that came from the photo's pixels, here and in the cache."""
         with self._tables_lock:
-            self.memo = Memo()
+            self.memos.clear()
             self.neighbours.clear()
             for table in (self._summaries, self._looks, self._pairs):
                 table.drop(key_of(sha256))

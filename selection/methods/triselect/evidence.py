@@ -108,7 +108,7 @@ def gather(pool: Pool, also_look_at: Collection[int] = ()) -> Evidence:
         pool.doubtful,
     )
     known: dict[frozenset[int], Evidence] = {}
-    facts, known = pool.index.memo.get(inputs, lambda: (Facts.of(pool), known))
+    facts, known = pool.index.memos[pool.task.method].get(inputs, lambda: (Facts.of(pool), known))
     if (key := frozenset(also_look_at)) not in known:
         known[key] = _weigh(facts, _find(facts, pool, list(key)), pool)
     return known[key]
