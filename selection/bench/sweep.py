@@ -19,7 +19,7 @@ class Trial:
     method: str
     settings: Mapping[str, float]  # Its budget and all its options.
     picks: int
-    seconds: float | None  # None for a list of picks that was made elsewhere.
+    seconds: float | None  # None for a list of picks that was made elsewhere, or a rerun.
     score: Score | None
     sides: str | None = None  # How many of the sides its picks stand on, by their tags.
 

@@ -2,17 +2,15 @@
 
 import logging
 import re
-import unicodedata
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import tzinfo
-from pathlib import PurePosixPath
 from typing import IO, Any
 
 from selection.metadata import refusals
 from selection.metadata.clock import settle_zone
 from selection.metadata.merging import merge
+from selection.metadata.photo_names import PhotoNames
 from selection.metadata.place import is_position
 from selection.metadata.refusals import UnreadableSidecar
 from selection.metadata.tracks import Track
@@ -61,7 +59,7 @@ def apply_table(
             "The table gives no values. It needs rows, and columns such as lat and lon"
         )
     habits = Habits(rows, _RANGES, map(_time_text, rows))
-    names = _Names(records)
+    names = PhotoNames(records)
     merged = list(records)
     taken: dict[int, Row] = {}
     for row in rows:
@@ -88,45 +86,6 @@ def apply_track(records: Sequence[PhotoRecord], gpx: IO[bytes]) -> list[PhotoRec
     if unplaced and not any(each.sources.get("lat") == Source.TRACK for each in placed):
         raise TableError(f"{refusals.TRACK_MISSES}. It runs {track.span()}")
     return placed
-
-
-class _Names:
-    """Finds a photo by its path, or by as much of the path's end as is given."""
-
-    def __init__(self, records: Sequence[PhotoRecord]) -> None:
-        self._paths = {record.file: index for index, record in enumerate(records)}
-        self._endings: dict[tuple[str, ...], list[int]] = defaultdict(list)
-        self._depths = [len(self._parts(record.file)) for record in records]
-        for index, record in enumerate(records):
-            *folders, name = self._parts(record.file)
-            stems = [] if record.error else [PurePosixPath(name).stem]
-            for last in {name, *stems}:
-                for start in range(len(folders) + 1):
-                    self._endings[*folders[start:], last].append(index)
-
-    @staticmethod
-    def _parts(path: str) -> tuple[str, ...]:
-        return PurePosixPath(unicodedata.normalize("NFC", path).casefold().replace("\\", "/")).parts
-
-    def find(self, path: str) -> int:
-        if not path:
-            raise ValueError("the photo's name is missing")
-        if path in self._paths:
-            return self._paths[path]
-        parts = self._parts(path)[-50:]
-        for start in range(len(parts)):
-            # Leading folders may be dropped only where the rest is a photo's whole path.
-            found = self._endings.get(parts[start:], [])
-            found = [
-                each for each in found if not start or self._depths[each] == len(parts) - start
-            ]
-            if len(found) > 1:
-                raise ValueError(
-                    f"{len(found)} photos are named {path[:80]!r}; give the path in the folder"
-                )
-            if found:
-                return found[0]
-        raise ValueError(f"the folder has no photo named {path[:80]!r}")
 
 
 def _corrected(record: PhotoRecord, row: Row, zone: tzinfo | None, habits: Habits) -> PhotoRecord:

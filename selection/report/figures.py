@@ -18,15 +18,16 @@ CELL_PX, BOX_PX = 132, 5
 MOST_CELLS = 600
 
 
-def draw_figures(run: Run, photos: Sequence[Photo]) -> dict[str, bytes]:
-    """By file name. The clusters and their silhouette need photos with positions."""
+def draw_figures(run: Run, photos: Sequence[Photo]) -> dict[str, bytes | None]:
+    """By file name. The clusters and their silhouette are None unless photos have positions."""
     environment, curve = templates(photos), silhouette_curve(run.selection.silhouette)
     wanted = {"reduction": True, "clusters": run.cluster_count, "silhouette": curve}
     figure = environment.get_template("figure.svg")
     files = {
         f"{name}.svg": figure.render(name=name, run=run, curve=curve).encode()
-        for name, can_be_drawn in wanted.items()
         if can_be_drawn
+        else None
+        for name, can_be_drawn in wanted.items()
     }
     return files | {"picks.png": _boxed_picks(run, photos)}
 

@@ -115,11 +115,12 @@ class Crowd:
     def save(self, folder: Path, progress: Progress = no_progress) -> None:
         """The photos, and beside them `task.json` and `truth.json`, as `compare` takes those."""
         folder.mkdir(parents=True, exist_ok=True)
+        for shot in counted(self.shots, "Rendering photos", len(self.shots), progress):
+            (folder / shot.name).write_bytes(shot.jpeg)
+        # Last, so that a crowd that was cut short cannot be scored as a whole one.
         (folder / "task.json").write_text(json.dumps(self.task.to_json(), indent=1))
         truth = {"simulated": True, "photos": {shot.name: shot.truth for shot in self.shots}}
         (folder / "truth.json").write_text(json.dumps(truth))
-        for shot in counted(self.shots, "Rendering photos", len(self.shots), progress):
-            (folder / shot.name).write_bytes(shot.jpeg)
 
 
 def simulate_crowd(

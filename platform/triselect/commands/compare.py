@@ -21,7 +21,7 @@ from triselect.commands.selecting.request import (
     read_request,
     report_option,
 )
-from triselect.commands.selecting.scoring import Scoring, parse_sweeps
+from triselect.commands.selecting.scoring import Scoring, check_sweeps, parse_sweeps
 from triselect.commands.terminal import BadInput, echo_table, explained, plain, progress_bar
 
 DEFAULT_REPORT = Path("triselect-comparison.html")
@@ -38,7 +38,7 @@ DEFAULT_REPORT = Path("triselect-comparison.html")
     help=f"{METHODS_HELP}; may be repeated. [default: all]",
 )
 @method_options
-@click.option("--truth", type=INPUT_FILE, help="Score every method against this.")
+@click.option("--truth", type=INPUT_FILE, help="Score every method against this JSON or table.")
 @click.option(
     "--picks",
     "outside",
@@ -75,7 +75,9 @@ def command(
     report, methods = report or DEFAULT_REPORT, methods or method_names()
     request = read_request(given)
     request.check_options_apply(methods, swept=sweeps.keys() - {"budget"})
-    scoring = Scoring.read(truth, outside, sweeps, request.task, methods)
+    check_sweeps(sweeps, request.task, methods)
+    if outside and not truth:
+        raise BadInput("--picks needs --truth to score them against")
     outputs.check_outputs(request, json_path, report, csv_path, read=(truth, *outside))
 
     from selection.bench.comparison import Comparison
@@ -86,7 +88,7 @@ def command(
         started = perf_counter()
         photos = request.load_photos()
         reading_seconds = perf_counter() - started
-        scoring.check_knows(photos)
+        scoring = Scoring.read(truth, outside, sweeps, photos)
         comparison = Comparison(
             photos, request.task, reading_seconds=reading_seconds, progress=progress
         )

@@ -40,7 +40,10 @@ def command(out: Path, **given: Any) -> None:
         raise BadInput("No photos were found in the folder")
     figures = draw_figures(run, photos)
     for name, content in figures.items():
-        (out / name).write_bytes(content)
-    click.echo(plain(f"Wrote {', '.join(figures)} to {out}."))
+        if content:
+            (out / name).write_bytes(content)
+        else:  # An earlier run's would pass for this one's.
+            (out / name).unlink(missing_ok=True)
+    click.echo(plain(f"Wrote {', '.join(filter(figures.get, figures))} to {out}."))
     if not run.cluster_count:
         click.echo("No usable photo has a position, so there are no clusters to draw.")

@@ -1,5 +1,6 @@
 """`triselect simulate`: a crowd whose truth is known, for anyone to measure a method on."""
 
+import shlex
 from pathlib import Path
 
 import click
@@ -24,5 +25,5 @@ def command(folder: Path, photos: int, seed: int, building: int) -> None:
     with progress_bar("Rendering photos") as progress:
         simulate_crowd(photos, seed, building=building).save(folder, progress)
     click.echo(plain(f"Wrote {counted(photos, 'simulated photo')} to {folder}. To score methods:"))
-    files = f"--task {folder / 'task.json'} --truth {folder / 'truth.json'}"
-    click.echo(plain(f"  triselect compare {folder} {files}"))
+    files = ["--task", folder / "task.json", "--truth", folder / "truth.json"]
+    click.echo(plain(f"  triselect compare {shlex.join(map(str, [folder, *files]))}"))

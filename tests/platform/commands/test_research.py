@@ -10,8 +10,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from selection.bench.truth import Truth
-from selection.methods import catalogue
+from selection.bench.reading import read_picks, read_truth
+from selection.methods import catalogue, landmark_graph, paper
+from selection.records import PhotoRecord
+from selection.report.scores import line_chart
 from selection.simulation.truth import pieces_seen
 
 EXAMPLE = Path(__file__).parents[3] / "examples/spread_method"
@@ -24,6 +26,7 @@ FACTS = {
     "c.jpg": {"view": 3, "cluster": "back", "sees": [5, 6, 7, 8]},
     "cat.jpg": {"view": 3, "flaw": "off_topic"},
 }
+RECORDS = [PhotoRecord(file=name) for name in FACTS]
 
 
 @pytest.fixture(autouse=True)
@@ -34,12 +37,57 @@ def own_catalogue(monkeypatch):
 
 def test_each_score_by_hand(tmp_path):
     (tmp_path / "truth.json").write_text(json.dumps({"photos": FACTS}))
-    truth = Truth.read(tmp_path / "truth.json")
-    score = truth.score(["a.jpg", "C:\\photos\\a2.jpg", "cat.jpg", "b.jpg", "c.jpg"], 4)
+    truth = read_truth(tmp_path / "truth.json", RECORDS)
+    score = truth.score(["a.jpg", "a2.jpg", "cat.jpg", "b.jpg", "c.jpg"], 4)
     assert (score.coverage, score.junk, score.repeats) == (4 / 8, 1, 1)
     assert (score.precision, score.cluster_recall, score.f1) == (0.75, 0.5, 0.6)
     assert truth.score(["c.jpg"], 2).precision == 0.5
     assert truth.score(["c.jpg", "a.jpg"], 2).coverage == 1
+
+
+def test_a_spreadsheets_truth_scores_as_the_json_does(tmp_path):
+    (tmp_path / "truth.csv").write_text(
+        "File name;View;Cluster;Sees;Flaw;Notes\r\nA.JPG;1;front;1, 2, 30;no;\r\n"
+        "a2;1;front;1 2 30;FALSE;\r\nb.jpg;2;front;30 40;none;dusk\r\n"
+        "c.jpg;3;back;5 6 7 8;;\r\ncat.jpg;;;;a cat;\r\nelsewhere.jpg;4;roof;9;;\r\n",
+        encoding="utf-8-sig",
+    )
+    score = read_truth(tmp_path / "truth.csv", RECORDS).score([*list(FACTS)[:3], "cat.jpg"], 4)
+    assert (score.coverage, score.junk, score.repeats, score.cluster_recall) == (4 / 8, 1, 1, 0.5)
+
+
+def test_a_null_view_is_a_view_of_its_own(tmp_path):
+    (tmp_path / "truth.json").write_text(
+        json.dumps({"photos": {name: {"view": None} for name in FACTS}})
+    )
+    assert read_truth(tmp_path / "truth.json", RECORDS).score(list(FACTS), 5).repeats == 0
+
+
+def test_a_list_names_each_photo_once_in_any_programs_way(tmp_path):
+    records = [PhotoRecord(file=name) for name in ("a.jpg", "day 2/a.jpg", "b, été.jpg")]
+    text = 'File\r\nC:\\photos\\day 2\\a.jpg\r\n"b, été.jpg"\r\nday 2/a\r\na.jpg\r\n'
+    (tmp_path / "list.csv").write_text(text, encoding="utf-16")
+    assert read_picks(tmp_path / "list.csv", records) == ["day 2/a.jpg", "b, été.jpg", "a.jpg"]
+
+
+@pytest.mark.parametrize(
+    ("method", "module"), [("paper", paper), ("landmark-graph", landmark_graph)]
+)
+def test_a_sweep_of_budgets_matches_the_photos_once(triselect, monkeypatch, method, module):
+    calls, find_regions = [], module.find_regions
+    monkeypatch.setattr(module, "find_regions", lambda pool: calls.append(1) or find_regions(pool))
+    sweep = (f"--method={method}", "--method=random", "--sweep=budget=1,8", "--csv=-")
+    swept, as_asked, *_ = csv.DictReader(triselect(*SCORED, *sweep).stdout.splitlines())
+    assert len(calls) == 1
+    assert (swept["picks"], swept["seconds"]) == ("1", "")
+    assert float(as_asked["seconds"]) > 0
+
+
+def test_lines_that_end_together_have_their_numbers_apart():
+    ends = {"a": 3.7, "b": 3.7, "c": 0, "d": 0}
+    chart = line_chart("Junk", {name: {1: 0, 2: end} for name, end in ends.items()})
+    assert chart.number_ys == {"a": 31.2, "b": 41.2, "c": 160, "d": 170}
+    assert [label for _, label in chart.y_labels] == ["0", "2", "4"]
 
 
 def test_a_camera_sees_only_its_own_side_of_the_building():
@@ -90,7 +138,9 @@ def test_a_sweep_scores_methods_and_an_outside_list(triselect):
         (["--sweep=tua=0.1"], "'tua' is not one of"),
         (["--truth=task.json"], "must describe each photo"),
         (["--truth=other.json"], "says nothing of IMG_0001.jpg or 11 more"),
-        (["--picks=list.txt"], "says nothing of b.jpg"),
+        (["--picks=list.txt"], "list.txt: the folder has no photo named 'b.jpg'"),
+        (["--truth=misspelt.csv"], """'Falw' is not a field; did you mean "flaw"?"""),
+        (["--truth=twice.csv"], "describes IMG_0001.jpg twice"),
         (["--csv=truth.json"], "will not be overwritten"),
         (["--method=nowhere:choose"], "cannot be loaded"),
         (["--method=nameless"], "is not one of triselect"),
@@ -98,6 +148,8 @@ def test_a_sweep_scores_methods_and_an_outside_list(triselect):
 )
 def test_what_cannot_be_scored_is_named(triselect, arguments, message):
     Path("other.json").write_text(json.dumps({"photos": FACTS}))
+    Path("misspelt.csv").write_text("file,Falw\nIMG_0001.jpg,blurred\n")
+    Path("twice.csv").write_text("file,view\nIMG_0001.jpg,1\nimg_0001,2\n")
     Path("list.txt").write_text("\ufeffIMG_0001.jpg\r\n\r\nb.jpg\r\n")
     assert message in triselect(*SCORED, *arguments, exit_code=2).stderr
 
@@ -151,3 +203,11 @@ def test_figures_draws_each_kind_and_boxes_the_picks(triselect):
     assert [each.text for each in labels[::2]] == ["12 (100%)", "11 (92%)", "11 (92%)", "3 (25%)"]
     corners = np.asarray(Image.open("figures/picks.png"))[::132, ::132]
     assert (corners == (255, 0, 0)).all(2).sum() == 3
+
+
+def test_figures_leaves_none_from_an_earlier_run(triselect):
+    Path("bare").mkdir()
+    Image.open("photos/IMG_0001.jpg").save("bare/untagged.png")
+    for folder in ("photos", "bare"):
+        triselect("figures", folder, "--method=random", "--out=figures")
+    assert sorted(each.name for each in Path("figures").iterdir()) == ["picks.png", "reduction.svg"]

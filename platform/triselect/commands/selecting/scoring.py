@@ -1,4 +1,4 @@
-"""What `compare` is asked to score and to sweep, checked before any photo is read."""
+"""What `compare` is asked to score and to sweep, checked before any method runs."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Self
 import click
 
 from selection.bench.curves import charts_of
+from selection.bench.reading import read_picks, read_truth
 from selection.bench.sweep import Sweeps, Trial, variants
-from selection.bench.truth import Truth, TruthError, read_picks
+from selection.bench.truth import Truth, TruthError
+from selection.methods.catalogue import option_values
 from selection.photos import Photo
 from selection.report.run import Run
 from selection.report.scores import Scores
@@ -52,50 +54,44 @@ def parse_sweeps(
     return sweeps
 
 
+def check_sweeps(sweeps: Sweeps, task: TaskSpec, methods: Sequence[str]) -> None:
+    """Refuses a bad value now, and not when its turn comes."""
+    for method in methods if sweeps else ():
+        list(variants(replace(task, method=method), sweeps))
+
+
 @dataclass(frozen=True, slots=True)
 class Scoring:
-    truth_file: Path | None
     truth: Truth | None
     outside: Mapping[str, Sequence[str]]  # Lists of picks, by their files' names.
     sweeps: Sweeps
 
     @classmethod
     def read(
-        cls,
-        truth_file: Path | None,
-        lists: Sequence[Path],
-        sweeps: Sweeps,
-        task: TaskSpec,
-        methods: Sequence[str],
+        cls, truth_file: Path | None, lists: Sequence[Path], sweeps: Sweeps, photos: Sequence[Photo]
     ) -> Self:
-        for method in methods if sweeps else ():
-            list(variants(replace(task, method=method), sweeps))  # To refuse a bad value now.
         if truth_file is None:
-            if lists:
-                raise BadInput("--picks needs --truth to score them against")
-            return cls(None, None, {}, sweeps)
+            return cls(None, {}, sweeps)
+        records, outside = [each.record for each in photos], {}
         with _blaming(truth_file):
-            truth = Truth.read(truth_file)
-        outside = {}
+            truth = read_truth(truth_file, records)
         for path in lists:
             with _blaming(path):
-                outside[str(path)] = read_picks(path)
+                outside[str(path)] = read_picks(path, records)
             with _blaming(truth_file):
                 truth.check_knows(outside[str(path)])
-        return cls(truth_file, truth, outside, sweeps)
-
-    def check_knows(self, photos: Sequence[Photo]) -> None:
-        if self.truth:
-            with _blaming(self.truth_file):
-                self.truth.check_knows(each.id for each in photos if not each.record.error)
+        return cls(truth, outside, sweeps)
 
     def trials(self, comparison: "Comparison", runs: Sequence[Run]) -> list[Trial]:
+        """A method's later runs reuse its matches, so they have no time of their own to compare."""
         trials = [
-            Trial.of(run if task == run.task else comparison.run(task), self.truth)
+            Trial.of(run, self.truth)
+            if _same_settings(task, run.task)
+            else replace(Trial.of(comparison.run(task), self.truth), seconds=None)
             for run in runs
             for task in variants(run.task, self.sweeps)
         ]
-        budgets = self.sweeps.get("budget") or [runs[-1].task.budget or 0]
+        budgets = self.sweeps.get("budget") or [runs[-1].task.budget or len(runs[-1].picks)]
         return trials + [
             Trial.outside(name, picks, int(budget), self.truth)
             for name, picks in self.outside.items()
@@ -107,7 +103,7 @@ class Scoring:
         columns: dict[str, list[object]] = {"Method": [each.method for each in trials]}
         for name in self.sweeps:
             columns[name] = [
-                f"{e.settings[name]:g}" if name in e.settings else None for e in trials
+                f"{e.settings[name]:.10g}" if name in e.settings else None for e in trials
             ]
         columns |= {name: list(map(cell, trials)) for name, cell in _COLUMNS.items()}
         filled = {
@@ -119,9 +115,13 @@ class Scoring:
         return Scores(list(filled), rows, charts_of(trials, self.sweeps))
 
 
+def _same_settings(one: TaskSpec, other: TaskSpec) -> bool:
+    return (one.budget, option_values(one)) == (other.budget, option_values(other))
+
+
 @contextmanager
-def _blaming(path: Path | None) -> Iterator[None]:
+def _blaming(path: Path) -> Iterator[None]:
     try:
         yield
     except TruthError as error:
-        raise BadInput(f"{path} {error}") from error
+        raise BadInput(f"{path}: {error}") from error
