@@ -8,12 +8,13 @@ from django.db import transaction
 from django.db.models import Q
 
 from tasks_app.access import Scope, photos_in
-from tasks_app.models import Campaign, Task, Volunteer
+from tasks_app.models import Campaign, Participation, Task, Volunteer
 from tasks_app.models.campaign import CampaignShare
 from tasks_app.models.photo import BlurState
 from tasks_app.services import tasks
 from tasks_app.services.campaigns import editing, sharing
 from tasks_app.services.guiding import keep_out
+from tasks_app.services.people.volunteers import scope_field
 from tasks_app.services.photos import intake, records
 
 PHOTOS = 64
@@ -84,6 +85,8 @@ def _send(scope: Scope, files: Iterable[tuple[str, bytes]]) -> None:
         )[0]
         for number in range(VOLUNTEERS)
     ]
+    for volunteer in volunteers:
+        Participation.objects.get_or_create(volunteer=volunteer, **scope_field(scope))
     for number, (name, content) in enumerate(files):
         submission = intake.Submission(scope, volunteers[number % VOLUNTEERS], name, by_team=True)
         intake.receive_original(submission, BytesIO(content))

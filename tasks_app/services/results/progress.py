@@ -12,7 +12,7 @@ from typing import Protocol, Self
 from django.db.models import Count, QuerySet
 
 from selection.sectors import SectorState
-from tasks_app.models import Campaign, Photo, Task
+from tasks_app.models import Campaign, Participation, Photo, Task
 from tasks_app.services.base import scheduling
 from tasks_app.services.photos import tray
 from tasks_app.services.photos.decisions import AWAITS_REVIEW
@@ -82,7 +82,7 @@ class TaskProgress:
 
     @property
     def is_closed(self) -> bool:
-        return is_closed(self.task)
+        return bool(self.task.closed_since)
 
     @property
     def stage(self) -> Stage:
@@ -137,11 +137,6 @@ def photo_counts(tasks: QuerySet[Task]) -> dict[str, tuple[int, int]]:
         photos=Count("*"), to_review=Count("task", filter=AWAITS_REVIEW)
     )
     return {task_id.hex: (count, to_review) for task_id, count, to_review in tallies}
-
-
-def is_closed(task: Task) -> bool:
-    """Closing a campaign closes its tasks, and reopening it leaves each as it was."""
-    return task.is_closed or bool(task.campaign and task.campaign.is_closed)
 
 
 class Named(Protocol):
@@ -199,5 +194,11 @@ def totals(campaign: Campaign, rows: Sequence[Standing]) -> Totals:
         selected=sum(row.selected for row in rows),
         to_review=sum(row.to_review for row in rows),
         waiting=waiting,
-        volunteers=campaign.participations.count(),
+        volunteers=count_volunteers(campaign),
     )
+
+
+def count_volunteers(campaign: Campaign) -> int:
+    """Each person once, whether they came by the campaign's link or by a task's own."""
+    joined = Participation.objects.values("volunteer")
+    return joined.filter(campaign=campaign).union(joined.filter(task__campaign=campaign)).count()
