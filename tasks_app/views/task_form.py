@@ -12,10 +12,11 @@ from tasks_app import access
 from tasks_app.access import Actor, Role, Scope
 from tasks_app.forms import SUGGESTIONS, MovableTaskForm, TaskForm
 from tasks_app.identity import actor_of
-from tasks_app.models import Campaign
+from tasks_app.models import Campaign, Task
 from tasks_app.services import tasks
 from tasks_app.services.basemaps import grid, library, place_search
 from tasks_app.services.photos import removal
+from tasks_app.services.results.sides import sides_of
 from tasks_app.submissions import once
 
 OPENING_M = 500
@@ -64,13 +65,20 @@ def edit_task(request: HttpRequest, task_id: UUID) -> HttpResponse:
         removal.remove_task(task)
         messages.success(request, f"Deleted {task.title}.")
         return redirect(task.campaign or "home")
+    saved_sides = _sides_as_saved(task)  # Before the form writes what was typed into the task.
     data, is_owner = request.POST or None, access.role_in(actor, task) is Role.OWNER
     form = MovableTaskForm(data, task, actor) if is_owner else TaskForm(data, instance=task)
     if saved := form.submit(actor):
         close_if_asked(request, saved)
         return redirect(saved)
     context = {"form": form, "task": task, "campaign": task.campaign, "is_owner": is_owner}
-    return _form_page(request, context)
+    return _form_page(request, context | {"saved_sides": saved_sides})
+
+
+def _sides_as_saved(task: Task) -> dict[str, Any]:
+    sides = sides_of(task.spec())
+    not_needed = [side.sector for side in sides if side.why_not_needed]
+    return {"shape": task.shape, "count": len(sides), "notNeeded": not_needed}
 
 
 def close_if_asked(request: HttpRequest, scope: Scope) -> None:

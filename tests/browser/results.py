@@ -36,6 +36,8 @@ def publish_by_form(page, server, title, target, **fields):
     page.goto(f"{server.url}/tasks/new/")
     for name, value in {"title": title, "lat": target[0], "lon": target[1], **fields}.items():
         control = page.locator(f"#task-form [name={name}]")
+        if not control.is_visible():
+            page.locator(f"#task-form details:has([name={name}]) > summary").click()
         if control.evaluate("control => control.tagName") == "SELECT":
             control.select_option(value)
         else:

@@ -24,9 +24,18 @@ function suggestBudget({ shape, sectors: all }) {
   form.budget.value = form.budget.defaultValue = Math.max(suggestedBudget, shape ? all.length : 0);
 }
 
+/** Party walls and switched-off sides are known only for the sides as they were saved. */
+function markNotNeeded({ shape, sectors: all }) {
+  const saved = pageData("saved-sides");
+  if (!saved || saved.count !== all.length || `${saved.shape?.coordinates}` !== `${shape?.coordinates}`) return;
+  for (const side of all) if (saved.notNeeded.includes(side.sector)) side.state = "not_needed";
+}
+
 function describe({ kind, sectors: all }) {
-  const count = all.filter((each) => each.band === 0).length;
   if (kind === "view") return "One view, from this spot.";
+  const sides = all.filter((each) => each.band === 0);
+  const needed = sides.filter((each) => each.state !== "not_needed").length;
+  const count = needed < sides.length ? `${needed} of ${sides.length}` : needed;
   return `${count} ${{ wall: "walls", stretch: "stretches" }[kind] ?? "sides"} to cover.`;
 }
 
@@ -52,6 +61,7 @@ async function redraw({ fit, tidy } = {}) {
     // A shape's label point stays behind as the pin, if the requester goes back to a point.
     if (tidy || body.shape) [form.lat.value, form.lon.value] = [layout.lat, layout.lon].map((degrees) => Number(degrees.toFixed(7)));
     if (tidy) return tools.follow({ fit });
+    markNotNeeded(layout);
     const ring = sectors.draw(layout);
     if (fit) frame(layout, ring, fit);
     note.textContent = describe(layout);

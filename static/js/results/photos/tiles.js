@@ -28,8 +28,24 @@ export function tileState(photo) {
   return [photo.id, photo.outcome, photo.is_unsent, photo.rank, photo.cluster, photo.sector, photo.band, photo.period, photo.has_picture, ...marksOf(photo).map((mark) => mark.label)].join();
 }
 
+/** A tile is built anew when its photo changes, which would leave the keyboard with no place. */
+function keepFocus(container) {
+  let held;
+  document.addEventListener("focusin", ({ target }) => {
+    if (!target.closest("dialog")) held = container.contains(target) && target.closest(".tile");
+  });
+  const refocus = (otherwise) => {
+    if (!held || held.isConnected || !document.activeElement.matches("body, dialog:not([open]) *")) return;
+    (container.querySelector(`[data-photo="${held.dataset.photo}"]`) ?? otherwise)?.focus({ preventScroll: true });
+  };
+  new MutationObserver(() => refocus()).observe(container, { childList: true });
+  // A decision in the viewer may have taken the photo off this list.
+  document.addEventListener("close", () => refocus(container.querySelector(".tile")), true);
+}
+
 /** Links the tiles in `container` to the map and the viewer. */
 export function linkTiles(container) {
+  keepFocus(container);
   const photoOf = ({ target }) => store.photos.get(target.closest(".tile")?.dataset.photo);
   container.addEventListener("pointerover", (event) => event.pointerType === "mouse" && emit("focus", photoOf(event)));
   container.addEventListener("focusin", (event) => event.target.matches(":focus-visible") && emit("focus", photoOf(event)));
