@@ -25,10 +25,10 @@ TABS = (
     ("Assess", "campaign-assess", Role.VIEWER),
     ("Tray", "campaign-tray", Role.VIEWER),
     ("Import", "campaign-import", Role.EDITOR),
-    ("Team", "campaign-team", Role.VIEWER),
-    ("Settings", "campaign-edit", Role.EDITOR),
 )
 UNDER_MORE = (
+    ("Settings", "campaign-edit", Role.EDITOR),
+    ("Team", "campaign-team", Role.VIEWER),
     ("Share and connect", "campaign-share", Role.VIEWER),
     ("Questions", "campaign-questions", Role.EDITOR),
     ("Proposed places", "campaign-places", Role.EDITOR),

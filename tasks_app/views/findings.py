@@ -15,6 +15,7 @@ from tasks_app.identity import actor_of
 from tasks_app.models import Webhook
 from tasks_app.questions import KIND_LABELS, MAX_LABEL_LENGTH, MAX_TEXT_LENGTH, WITH_CHOICES
 from tasks_app.views.campaigns import page_context
+from tasks_app.views.task_form import opening_bounds
 
 TASK_TABS = (
     ("Photos", "task", Role.VIEWER),
@@ -36,6 +37,8 @@ TERMS = {
 def of_campaign(request: HttpRequest, campaign_id: UUID, name: str, needed: Role) -> HttpResponse:
     context = page_context(request, campaign_id, needed)
     frame = {"scope": context["campaign"], "layout": "campaigns/layout.html"}
+    if name == "places":
+        frame["opening"] = opening_bounds(actor_of(request), context["campaign"])
     return _page(request, name, context | frame)
 
 

@@ -48,7 +48,10 @@ def send_as_volunteer(server, join_url, nickname, photos):
 
 
 def tab(page, name):
-    page.get_by_role("navigation", name="Campaign").get_by_role("link", name=name).click()
+    tabs = page.get_by_role("navigation", name="Campaign")
+    if name in ("Settings", "Team"):
+        tabs.get_by_text("More").click()
+    tabs.get_by_role("link", name=name).click()
 
 
 def download(page, name):

@@ -1,6 +1,7 @@
 // Places that volunteers reported, for an editor to accept or decline.
 import { api } from "../shared/api.js";
-import { byId, el, reconcile, revealControls, say } from "../shared/dom.js";
+import { boundsOf } from "../shared/basemaps.js";
+import { byId, el, pageData, reconcile, revealControls, say } from "../shared/dom.js";
 import { createMap } from "../shared/map.js";
 import { counted } from "../shared/words.js";
 import { attempt, campaign } from "../campaigns/campaign.js";
@@ -98,6 +99,7 @@ function decide(place, body) {
   });
 }
 
+if (pageData("opening")) map.fitBounds(boundsOf(pageData("opening")), { animate: false });
 map.on("click", ({ latlng }) => chosen && byId(`place-${chosen.id}`) && !pins.has(chosen.id) && addPin(chosen, latlng));
 byId("state").addEventListener("change", () => attempt(refresh));
 setInterval(() => document.hidden || refresh().catch(() => {}), REFRESH_MS);
