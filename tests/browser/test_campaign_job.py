@@ -83,6 +83,7 @@ def test_forty_buildings(server, new_page):
     sign_in(page, server, "coordinator")
     page.get_by_role("link", name="New campaign").click()
     page.get_by_label("Title").fill("Storm damage")
+    page.get_by_text("Radius, sides and height").click()
     page.get_by_label("Width of a side").fill("90")
     page.get_by_label("Photos to select").fill("4")
     assert serious_faults(page) == []
