@@ -28,9 +28,29 @@ document.addEventListener("DOMContentLoaded", () => {
   alert.scrollIntoView({ block: "center" });
 });
 
+// Back refills a form, but not its hidden fields: the drawn shape, and the token by which the server knows a repeat.
+const hiddenFields = () => [...document.querySelectorAll("[data-is-fresh] [type=hidden]")];
+document.addEventListener("submit", ({ target }) => {
+  if ("isFresh" in target.dataset) history.replaceState({ sent: hiddenFields().map(({ value }) => value) }, "");
+});
+// This event comes before the page's own scripts read the fields.
+document.addEventListener("readystatechange", () => {
+  if (!history.state?.sent || performance.getEntriesByType("navigation")[0].type !== "back_forward") return;
+  hiddenFields().forEach((field, at) => (field.value = history.state.sent[at]));
+}, { once: true });
+
+// The second click of a double click sends no form again, and presses no button that has moved under the pointer.
+let firstClicked;
+addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (event.detail === 1) firstClicked = button;
+  if (event.detail < 2 || !button) return;
+  if (button === firstClicked && !button.matches("form[method=post] :not([type=button])")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+
 document.addEventListener("click", async (event) => {
-  // The second click of a double click sends no form again.
-  if (event.detail > 1 && event.target.closest("form[method=post] button:not([type=button])")) return event.preventDefault();
   for (const menu of document.querySelectorAll("details.menu[open]")) {
     if (!menu.contains(event.target) || event.target.closest("button")) menu.open = false;
   }
@@ -44,4 +64,16 @@ document.addEventListener("click", async (event) => {
     await navigator.clipboard.writeText(input.value);
     button.textContent = "Copied";
   }
+});
+
+// A menu is a <details>, which the browser closes neither on Escape nor when Tab leaves it.
+document.addEventListener("keydown", ({ key }) => {
+  const menu = key === "Escape" && document.querySelector("details.menu[open]");
+  if (!menu) return;
+  menu.open = false;
+  menu.querySelector("summary").focus();
+});
+document.addEventListener("keyup", ({ key, target }) => {
+  if (key !== "Tab") return;
+  for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = menu.contains(target);
 });

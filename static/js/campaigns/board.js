@@ -8,6 +8,7 @@ import { ringOf, sidesOf } from "./progress.js";
 import { groupOf, nameOf, pairList, situation } from "./situation.js";
 
 const PAUSE_MS = 1500;
+const KEEP_OUT_PAUSE_MS = 10_000;
 const flagged = (flag) => (task) => task.flags.includes(flag);
 const FILTERS = {
   unfinished: (task) => ["empty", "started"].includes(task.progress) && !task.closed,
@@ -29,7 +30,9 @@ const view = situation({
 });
 const proposed = L.layerGroup().addTo(view.places.map);
 const proposalsPage = campaign.canEdit && `${campaign.page}places/`;
-let drawnProposals;
+const keepOut = L.layerGroup().addTo(view.places.map);
+const keepOutRenderer = L.svg();
+let drawnProposals, drawnAreas;
 
 function onAnswer({ totals, tasks, proposals }) {
   showTotals(totals);
@@ -100,11 +103,13 @@ function showProposals(proposals) {
 }
 
 async function showKeepOutAreas() {
-  const areas = await api(`${campaign.api}keep-out/`).catch(() => []); // The board says when it is offline.
-  const renderer = L.svg();
+  const areas = await api(`${campaign.api}keep-out/`).catch(() => null); // The board says when it is offline.
+  if (!areas || drawnAreas === JSON.stringify(areas)) return;
+  drawnAreas = JSON.stringify(areas);
+  keepOut.clearLayers();
   for (const { shape, label } of areas) {
     const words = el("span", {}, label ? `Keep out: ${label}` : "Keep out");
-    geoJsonLayer(shape, { renderer, className: "keep-out-area" }).bindTooltip(words).addTo(view.places.map);
+    geoJsonLayer(shape, { renderer: keepOutRenderer, className: "keep-out-area" }).bindTooltip(words).addTo(keepOut);
   }
 }
 
@@ -171,3 +176,4 @@ function describe(task) {
 
 chosenFilter.addEventListener("input", markChosen);
 showKeepOutAreas();
+setInterval(() => document.hidden || showKeepOutAreas(), KEEP_OUT_PAUSE_MS);

@@ -1,5 +1,7 @@
 // Calls to the server's API, as the signed-in user or the volunteer that the cookies name.
 
+const LONGEST_CALL_MS = 60_000;
+
 export class ApiError extends Error {
   constructor(status, body) {
     const problems = Object.values(body ?? {}).flat().filter((each) => typeof each === "string");
@@ -23,6 +25,7 @@ export async function api(url, { method = "GET", body, signal, submission } = {}
     headers["Content-Type"] = "application/json";
     body = JSON.stringify(body);
   }
+  if (!(body instanceof FormData)) signal ??= abortAfter(LONGEST_CALL_MS); // A file may take far longer.
   const response = await fetch(url, { method, headers, body, signal });
   const isJson = response.headers.get("Content-Type")?.includes("json");
   const answer = isJson ? await response.json() : null;

@@ -152,11 +152,17 @@ async function save() {
   // A note alone is no grade, so the task keeps waiting.
   const body = { id, answers: Object.fromEntries(answers), note, ...((isAnswered || !hasQuestions()) && { seen }) };
   isSaving = true;
+  byId("saved").textContent = "Saving…";
   const isSaved = await attempt(() => send(task, body), `${name} was not saved.`);
   isSaving = false;
+  byId("saved").textContent = "";
   if (!isSaved) return;
-  drafts.delete(task);
   queue.forget(task);
+  if (drafts.get(task).id !== id) {
+    byId("saved").textContent = `Saved ${name}, but not what you changed meanwhile. Save it again.`;
+    return;
+  }
+  drafts.delete(task);
   byId("saved").textContent = `Saved ${name}.`;
   if (campaign.task) {
     shownAt = Date.now();

@@ -51,6 +51,21 @@ function add(questions) {
   noteEdit();
 }
 
+/** The server's answer replaces the cards, so nothing can be typed into them meanwhile. */
+async function save(body) {
+  const focused = document.activeElement;
+  byId("form").inert = true;
+  showState("Saving…");
+  try {
+    show(await api(url, { method: "PUT", body }));
+  } finally {
+    byId("form").inert = false;
+    focused.focus();
+    showState(isEdited ? "Not saved yet." : "");
+  }
+  showState("Saved.");
+}
+
 async function importForm(file) {
   const body = new FormData();
   body.append("file", file);
@@ -70,10 +85,7 @@ byId("form").addEventListener("submit", (event) => {
   const cards = [...list.children];
   const renamed = Object.fromEntries(cards.map((card) => [card.dataset.key, renamedIn(card)]).filter(([, names]) => Object.keys(names).length));
   const body = { questions: cards.map(questionOf), renamed, replaces: saved.questions, everywhere: byId("everywhere").checked };
-  attempt(async () => {
-    show(await api(url, { method: "PUT", body }));
-    showState("Saved.");
-  });
+  attempt(() => save(body));
 });
 byId("add").addEventListener("click", () => add([{ label: "", kind: "choice" }]));
 byId("import").addEventListener("click", () => byId("file").click());
