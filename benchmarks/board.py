@@ -8,6 +8,7 @@ footprints, each with eight attributes, FEMA's grades, a finished run and photos
 
 import argparse
 import itertools
+import math
 import random
 import statistics
 import tempfile
@@ -17,14 +18,15 @@ from pathlib import Path
 import httpx
 from playwright.sync_api import Page
 
-from benchmarks.campaign import town
 from benchmarks.export_stream import web_process
 from harness.chromium import DESKTOP, chromium
 from harness.live import Server, serving, sign_in
+from selection.geo import Point, destination
 from selection.plane import Plane
 
 USER = "benchmark"
 SEED = "from benchmarks.board import seed; print(seed({tasks}, {findings}, {photos_per_task}))"
+SPACING_M = 60
 CORNERS_M = ((-20, -15), (20, -15), (20, 0), (0, 0), (0, 15), (-20, 15), (-20, -15))
 TIME_FRAMES = """() => {
     const times = (window.frameTimes = []);
@@ -34,6 +36,18 @@ TIME_FRAMES = """() => {
     };
     requestAnimationFrame(note);
 }"""
+
+
+def town(count: int) -> list[Point]:
+    width = math.ceil(math.sqrt(count))
+    corners = (destination((48.2, 16.37), 90, SPACING_M * (at % width)) for at in range(count))
+    return [destination(each, 0, SPACING_M * (at // width)) for at, each in enumerate(corners)]
+
+
+def poses_round(place: Point, count: int) -> list[dict[str, float]]:
+    bearings = [360 * at / count for at in range(count)]
+    spots = {(each + 180) % 360: destination(place, each, 28) for each in bearings}
+    return [{"lat": lat, "lon": lon, "heading_deg": each} for each, (lat, lon) in spots.items()]
 
 
 def seed(count: int, findings: int, photos_per_task: int) -> str:
@@ -50,11 +64,13 @@ def seed(count: int, findings: int, photos_per_task: int) -> str:
     owner = User.objects.get(username=USER)
     campaign = Campaign.objects.create(owner=owner, title="Town", defaults={"questions": form})
     people = Volunteer.objects.bulk_create(Volunteer() for _ in range(200))
+    picked = {"campaign": campaign, "outcome": "selected", "file": "a.jpg", "format": "jpeg"}
     rows: dict[type, list] = {Task: [], Photo: [], Run: [], Finding: [], Assessment: []}
     for at, (lat, lon) in enumerate(town(count)):
         ring = [Plane((lat, lon)).point(*corner)[::-1] for corner in CORNERS_M]
         task = Task(campaign=campaign, title=f"House {at}", reference=f"B-{at}", questions=form)
         task.lat, task.lon, task.side_count, task.extent_m = lat, lon, 6, 25
+        task.timezone = "Europe/Vienna"
         task.shape = {"type": "Polygon", "coordinates": [ring]}
         task.attributes = {"district": f"Ward {at * 12 // count + 1}", "parcel": f"{at:06}"}
         task.attributes |= {
@@ -63,7 +79,8 @@ def seed(count: int, findings: int, photos_per_task: int) -> str:
         }
         task.attributes |= {name: noise.randint(1, 99) for name in ("age", "area", "flats", "rent")}
         photos = [
-            Photo(task=task, outcome="selected", file="a.jpg") for _ in range(photos_per_task)
+            Photo(task=task, from_file=pose, **pose, **picked)
+            for pose in poses_round((lat, lon), photos_per_task)
         ]
         states = noise.choices(["covered", "weak", "missing"], [8, 1, 1], k=6)
         sides = [

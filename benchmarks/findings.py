@@ -15,8 +15,7 @@ from pathlib import Path
 
 import httpx
 
-from benchmarks.board import SEED, USER
-from benchmarks.campaign import town
+from benchmarks.board import SEED, USER, town
 from benchmarks.export_stream import web_process
 from harness.chromium import DESKTOP, chromium
 from harness.live import Server, serving, settled, sign_in
