@@ -1,13 +1,16 @@
 """Who said what of each task, and when, as a layer with no places."""
 
 from collections.abc import Iterator
+from functools import cache
+from uuid import UUID
 
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from tasks_app.exports.layers import Feature, Layer, Types, free_name
 from tasks_app.exports.spool import BATCH, Spool
 from tasks_app.exports.task_table import FORMATS_OWN, answer_types, task_names
-from tasks_app.models import Finding, Task
+from tasks_app.models import Finding, Task, Volunteer
 from tasks_app.task_columns import ANSWER_PREFIX
 
 OWN_TYPES: Types = {
@@ -16,24 +19,27 @@ OWN_TYPES: Types = {
     "note": str,
     "photo_ids": list,
 }
+_STORED = ("id", "task", "made_at", "is_urgent", "note", "photos", "answers")
+_OF_AUTHOR = ("by_team", "volunteer", "volunteer__nickname", "volunteer__user__username")
 
 
 def findings_layer(tasks: QuerySet[Task]) -> Layer:
     """The oldest first, with a column for every key that was ever answered."""
     # Django reads `campaign` of a campaign's tasks, with a query for each if it is left out.
     homes = {each.pk: each for each in tasks.only("campaign", "reference", "title", "timezone")}
-    findings = Finding.objects.filter(task__in=homes).select_related("volunteer__user")
-    findings = findings.order_by("made_at", "pk")
+    about = {pk: (task_names(task), task.zone) for pk, task in homes.items()}
+    findings = Finding.objects.filter(task__in=homes).order_by("made_at", "pk")
+    author_of = cache(_author)
 
     def described() -> Iterator[tuple[dict[str, object], dict[str, object]]]:
-        for each in findings.iterator(BATCH):
-            assert each.task_id is not None
-            task = homes[each.task_id]
+        # Plain columns, as two models for each of 50,000 findings would take seconds to build.
+        for each in findings.values_list(*_STORED, *_OF_AUTHOR, named=True).iterator(BATCH):
+            task, zone = about[each.task]
             own = {
-                "id": str(each.pk),
-                **task_names(task),
-                "made_at": each.made_at.astimezone(task.zone).isoformat(timespec="seconds"),
-                "author": each.author,
+                "id": str(each.id),
+                **task,
+                "made_at": each.made_at.astimezone(zone).isoformat(timespec="seconds"),
+                "author": author_of(*each[len(_STORED) :]),
                 "by_team": each.by_team,
                 "urgent": each.is_urgent,
                 "note": each.note or None,
@@ -50,3 +56,9 @@ def findings_layer(tasks: QuerySet[Task]) -> Layer:
         for own, answers in rows
     )
     return Layer("findings", OWN_TYPES | {names[key]: types[key] for key in types}, features)
+
+
+def _author(by_team: bool, volunteer_id: UUID | None, nickname: str, username: str | None) -> str:
+    user = User(username=username) if username else None
+    volunteer = Volunteer(pk=volunteer_id, nickname=nickname, user=user) if volunteer_id else None
+    return Finding(volunteer=volunteer, by_team=by_team).author

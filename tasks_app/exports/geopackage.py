@@ -1,5 +1,6 @@
 """Layers as one GeoPackage."""
 
+import json
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -38,15 +39,16 @@ def _chunks(layers: Iterable[Layer]) -> Iterator[bytes]:
 
 
 def _add(path: Path, layer: Layer, features: list[Feature], *, is_first: bool) -> None:
-    import shapely.geometry
+    import shapely
     from pyogrio import raw  # Loads GDAL.
 
     geometry_type = layer.geometry_type
-    shapes = [each.geometry and shapely.geometry.shape(dict(each.geometry)) for each in features]
+    # Read all at once, which is several times as fast as building each shape.
+    texts = np.array([each.geometry and json.dumps(each.geometry) for each in features], object)
     columns = [[each.values[name] for each in features] for name in layer.columns]
     raw.write(
         str(path),
-        shapely.to_wkb(np.array(shapes, dtype=object)) if geometry_type else None,
+        shapely.to_wkb(shapely.from_geojson(texts)) if geometry_type else None,
         [_array(*each) for each in zip(columns, layer.columns.values(), strict=True)],
         list(layer.columns),
         field_mask=[np.array([each is None for each in values], bool) for values in columns],

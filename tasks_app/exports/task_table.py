@@ -47,8 +47,7 @@ class Target:
         return values.get(field.key)
 
     def sides_in(self, *states: SectorState) -> str | None:
-        listed = [side for side in self.progress.coverage.sides if side.state in states]
-        return sides.listed(listed) or None
+        return sides.listed(self.progress.coverage.sides_in(*states)) or None
 
     def station(self, name: str) -> object:
         return self.task.station and self.task.station[name]
@@ -215,13 +214,13 @@ def sides_layer(tasks: Iterable[TaskProgress]) -> Layer:
     def features() -> Iterator[Feature]:
         for each in tasks:
             with translation.override("en"):
-                drawn = each.coverage.shapes
-            for shape in drawn:
-                side, ring = shape.side, [[lon, lat] for lat, lon in shape.outline]
+                named, names = each.coverage.sides, task_names(each.task)
+            for side, outline in zip(named, each.coverage.outlines, strict=True):
+                ring = [[lon, lat] for lat, lon in outline]
                 facts = {name: getattr(side, name) for name in ("sector", "band", "photos")}
                 facts |= {"side": side.full_name, "state": side.state.value}
                 yield Feature(
-                    task_names(each.task) | facts | {"bearing_deg": round(side.bearing_deg, 1)},
+                    names | facts | {"bearing_deg": round(side.bearing_deg, 1)},
                     {"type": "Polygon", "coordinates": [[*ring, ring[0]]]},
                 )
 

@@ -2,7 +2,7 @@
 
 import segno
 from django import template
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from tasks_app.services.results.coverage import Coverage
@@ -19,8 +19,10 @@ def qr_code(text: str) -> SafeString:
 @register.simple_tag
 def coverage_ring(coverage: Coverage) -> SafeString:
     sides = zip(coverage.side_states, coverage.ring_points, strict=True)
+    # States and numbers hold nothing to escape, and a report draws tens of thousands.
+    polygons = "".join(f'<polygon class="{state}" points="{points}"/>' for state, points in sides)
     return format_html(
         '<svg class="ring" viewBox="-50 -50 100 100" role="img" aria-label="{}">{}</svg>',
         coverage.summary,
-        format_html_join("", '<polygon class="{}" points="{}"/>', sides),
+        mark_safe(polygons),
     )

@@ -14,6 +14,7 @@ from functools import cache, cached_property
 from importlib.metadata import version
 from operator import attrgetter
 from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 from django.core.cache import caches
 from django.db.models import (
@@ -30,8 +31,8 @@ from django.db.models.functions import Cast, Replace
 from django.utils import timezone, translation
 from django.utils.crypto import salted_hmac
 
-from selection.sectors import SectorState
-from selection.task import Purpose
+from selection.periods import period_at
+from selection.task import Period, Purpose
 from tasks_app.models import Campaign, Change, Proposal, Run
 from tasks_app.models.task import taking_photos_now
 from tasks_app.questions import Answers, Question, read_questions
@@ -44,9 +45,7 @@ from tasks_app.services.results import coverage, progress, sides
 from tasks_app.services.results.progress import Covering, Standing
 
 RELEASE = version("triselect")
-KEPT_S = 300
-# Every zone's offset is a multiple of this, so a time series starts no period in between.
-QUARTER_HOUR_S = 900
+KEPT_S = 24 * 3600
 
 
 def as_text(name: str) -> Cast:
@@ -212,13 +211,15 @@ class Board:
         return _parsed(row.task.attributes for row in self.rows)
 
     @cached_property
-    def _clocks(self) -> dict[str, float]:
+    def _clocks(self) -> dict[str, str]:
         """A running time series moves on to its next period with no change to any row."""
         if all(each.purpose != Purpose.TIME_SERIES for each in self._stored):
             return {}
         running = taking_photos_now(self._tasks.filter(purpose=Purpose.TIME_SERIES))
-        now = timezone.now().timestamp() // QUARTER_HOUR_S
-        return dict.fromkeys(sorted(running.values_list(_HEX_ID, flat=True)), now)
+        now = timezone.now()
+        present = cache(lambda zone, each: period_at(now.astimezone(ZoneInfo(zone)), Period(each)))
+        rows = sorted(running.values_list(_HEX_ID, "timezone", "period"))
+        return {hex_id: present(zone, period) for hex_id, zone, period in rows}
 
     def _standings(self) -> list[Standing]:
         stored = _run_texts(self._tasks.values("current_run"))
@@ -283,10 +284,6 @@ def _covering_by_pattern() -> Callable[..., tuple[Covering, bool]]:
     """Made anew for each board, since the words are in its reader's language."""
 
     @cache
-    def summary(states: tuple[SectorState, ...], is_station: bool) -> str:
-        return sides.summary(states, is_station=is_station)
-
-    @cache
     def covering(
         side_count: int | None,
         interval_deg: float,
@@ -301,7 +298,7 @@ def _covering_by_pattern() -> Callable[..., tuple[Covering, bool]]:
         states = coverage.stored_states(side_count, interval_deg, bands, not_needed, stored)
         is_blank, count = sides.is_blank(states), len(states) // bands
         rings = [states[start : start + count] for start in range(0, len(states), count)]
-        words = summary(tuple(states if is_station else sorted(states)), is_station)
+        words = sides.summary(states, is_station=is_station)
         return Covering(words, rings, sides.is_complete(states) and not is_blank), is_blank
 
     return covering

@@ -94,9 +94,13 @@ class Coverage:
 
     @property
     def shapes(self) -> list[Shape]:
-        outlines, edges = ring.outlines(self.spec, standoff_m(self.spec)), ring.edges(self.spec)
-        drawn = zip(self.sides, outlines, self.ring_points, edges, strict=True)
+        edges = ring.edges(self.spec)
+        drawn = zip(self.sides, self.outlines, self.ring_points, edges, strict=True)
         return [Shape(*each) for each in drawn]
+
+    @property
+    def outlines(self) -> list[list[Point]]:
+        return ring.outlines(self.spec, standoff_m(self.spec))
 
     @property
     def ring_points(self) -> tuple[str, ...]:
@@ -114,11 +118,15 @@ class Coverage:
 
     @property
     def missing(self) -> list[Side]:
-        return [side for side in self.sides if side.state == SectorState.MISSING]
+        return self.sides_in(SectorState.MISSING)
 
     @property
     def weak(self) -> list[Side]:
-        return [side for side in self.sides if side.state == SectorState.WEAK]
+        return self.sides_in(SectorState.WEAK)
+
+    def sides_in(self, *states: SectorState) -> list[Side]:
+        """If there is none, no side has to be worked out or named."""
+        return [self.sides[at] for at, state in enumerate(self.side_states) if state in states]
 
     @property
     def sides_covered(self) -> int:
@@ -236,24 +244,31 @@ def of_tasks(tasks: Collection[Task]) -> dict[UUID, Coverage]:
     For tasks from `with_runs`, it takes at most three queries for any number of tasks.
     """
     found = {task.pk: _of_latest_run(task) for task in tasks}
-    series = [task.pk for task in tasks if task.purpose == Purpose.TIME_SERIES]
-    running = taking_photos_now(Task.objects.filter(pk__in=series)).values_list("pk", flat=True)
-    now = PhotoRecord(taken_at=timezone.now())
-    periods = {pk: period for pk in running if (period := period_of(now, found[pk].spec))}
-    placed = _placements(Photo.objects.filter(task__in=periods, period__in=set(periods.values())))
+    series = {task.pk: found[task.pk].spec for task in tasks if task.purpose == Purpose.TIME_SERIES}
+    # Even a query that has nothing to look for takes a millisecond to build.
+    periods, placed = _present_periods(series) if series else ({}, {})
     with_picks = (task.pk for task in tasks if task.current_run and task.current_run.picks)
     blank = {
         pk
         for pk in with_picks
         if found[pk].is_blank or (pk in periods and not placed[pk, periods[pk]])
     }
-    picks = _picks(Photo.objects.filter(task__in=blank))
+    picks = _picks(Photo.objects.filter(task__in=blank)) if blank else defaultdict(Picks)
     for pk in blank:
         found[pk] = replace(found[pk], picks=picks[pk, None])
     for pk, period in periods.items():
         present = _of_placements(placed[pk, period], found[pk].spec, picks[pk, period])
         found[pk] = replace(present, period=period, all_periods=found[pk])
     return found
+
+
+def _present_periods(series: Mapping[UUID, TaskSpec]) -> tuple[dict[UUID, str], Placements]:
+    """The period that each running series is in, and where its photos so far were taken."""
+    running = taking_photos_now(Task.objects.filter(pk__in=series)).values_list("pk", flat=True)
+    now = PhotoRecord(taken_at=timezone.now())
+    periods = {pk: period for pk in running if (period := period_of(now, series[pk]))}
+    photos = Photo.objects.filter(task__in=periods, period__in=set(periods.values()))
+    return periods, _placements(photos)
 
 
 def of_periods(task: Task, periods: Iterable[str]) -> dict[str, Coverage]:

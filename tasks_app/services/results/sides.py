@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache, lru_cache
 
 from django.utils.text import capfirst
-from django.utils.translation import gettext, gettext_noop, ngettext
+from django.utils.translation import get_language, gettext, gettext_noop, ngettext
 
 from selection import sectors
 from selection.sectors import SectorState
-from selection.side_names import side_direction, side_name
+from selection.side_names import Translate, side_direction, side_name
 from selection.task import TaskSpec
 
 MOST_NAMED = 4
@@ -44,19 +45,26 @@ def sides_of(spec: TaskSpec) -> list[Side]:
     """Band by band from the lowest, each clockwise from north."""
     why_not = dict.fromkeys(spec.sides_off, NotNeeded.SWITCHED_OFF)
     why_not |= dict.fromkeys(spec.party_walls, NotNeeded.PARTY_WALL)
+    translate = _translator(get_language())
     return [
         Side(
             band,
             sector,
             sectors.sector_bearing_deg(sector, spec),
             sectors.band_limits_m(band, spec) if spec.height_bands > 1 else None,
-            gettext(side_direction(sector, spec)),
-            side_name(sector, band, spec, gettext),
+            translate(side_direction(sector, spec)),
+            side_name(sector, band, spec, translate),
             why_not.get(sector),
         )
         for band in range(spec.height_bands)
         for sector in range(sectors.sector_count(spec))
     ]
+
+
+@cache
+def _translator(_language: str | None) -> Translate:
+    """Thousands of sides share a dozen words, so each is looked up once in each language."""
+    return cache(gettext)
 
 
 def summary(states: Sequence[SectorState], *, is_station: bool = False) -> str:
@@ -66,6 +74,11 @@ def summary(states: Sequence[SectorState], *, is_station: bool = False) -> str:
     if is_station:
         return gettext(STATION_SUMMARIES[states[0]])
     missing, weak = states.count(SectorState.MISSING), states.count(SectorState.WEAK)
+    return _counted(missing, weak, get_language())
+
+
+@lru_cache(maxsize=1024)  # Thousands of tasks share a few sentences.
+def _counted(missing: int, weak: int, _language: str | None) -> str:
     parts = []
     if missing:
         text = ngettext("%(count)s side still missing", "%(count)s sides still missing", missing)

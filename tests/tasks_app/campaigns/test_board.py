@@ -2,7 +2,7 @@
 
 import random
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.core.cache import cache
@@ -47,6 +47,20 @@ def test_a_poll_builds_no_task(api, campaign):
     with tasks_loaded() as loaded:
         assert poll(api, campaign, last).json()["tasks"][0]["priority"] == 3
     assert loaded == []
+
+
+def test_a_time_series_is_worked_out_again_only_when_its_period_ends(api, campaign, monkeypatch):
+    task = task_at(campaign, purpose="time-series", period="day")
+    midnight = datetime(2026, 3, 15, tzinfo=task.zone).astimezone(UTC)
+
+    def poll_at(minutes, last=None):
+        monkeypatch.setattr(timezone, "now", lambda: midnight + timedelta(minutes=minutes))
+        return poll(api, campaign, last)
+
+    morning = poll_at(-20 * 60)
+    assert morning.json()["tasks"][0]["period"] == "2026-03-14"
+    assert poll_at(-1, morning).status_code == 304
+    assert poll_at(0, morning).json()["tasks"][0]["period"] == "2026-03-15"
 
 
 def test_every_change_reaches_an_open_board(api, campaign, volunteer, monkeypatch):
