@@ -1,14 +1,13 @@
 // Forms that a script fills in or sends. The server acts once on each submission, however often it arrives.
+import { newId } from "./ids.js";
 
 // A click this soon after a success, with nothing typed between, is the same click again.
 const REPEAT_MS = 1000;
 
-const newName = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
-
 /** Calls `send` with the form's values, and the `submission` to give to `api`. It resolves to true on success. */
 export function onSubmit(form, send) {
-  let submission = newName();
-  const renew = () => (submission = newName());
+  let submission = newId();
+  const renew = () => (submission = newId());
   form.addEventListener("input", renew);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();

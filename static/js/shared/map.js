@@ -22,6 +22,11 @@ export function geoJsonLayer(shape, options, nearLon = shape.coordinates.flat(3)
   return L.geoJSON(shape, { ...options, coordsToLatLng: ([lon, lat]) => L.latLng(positionNear(lat, lon, nearLon)) });
 }
 
+/** A place's shape, or a ring for a point, on the copy of the world that is nearest to `nearLon`. */
+export function outlineOf({ shape, lat, lon }, { nearLon, ...options }) {
+  return shape ? geoJsonLayer(shape, options, nearLon) : L.circleMarker(positionNear(lat, lon, nearLon), { radius: 10, ...options });
+}
+
 /** Draws the answer of `coverage/` or `layout/`; `draw` returns the bounds of the sectors. */
 export function sectorLayer(map, { describe, onClick } = {}) {
   const renderer = L.svg();

@@ -3,7 +3,8 @@ import { attempt, campaign as scope } from "../campaigns/campaign.js";
 import { api } from "../shared/api.js";
 import { boundsOf } from "../shared/basemaps.js";
 import { byId, el, reconcile, revealControls, say, setText } from "../shared/dom.js";
-import { createMap, geoJsonLayer, positionNear } from "../shared/map.js";
+import { newId } from "../shared/ids.js";
+import { createMap, geoJsonLayer, outlineOf } from "../shared/map.js";
 import { palette } from "../shared/paint.js";
 import { shapeEditor } from "./drawing.js";
 
@@ -121,19 +122,8 @@ function load() {
   }, "The areas could not be loaded.");
 }
 
-/** `crypto.randomUUID` needs HTTPS, which a site on a local network may lack. */
-function newId() {
-  const digits = [...crypto.getRandomValues(new Uint8Array(16))].map((each) => each.toString(16).padStart(2, "0"));
-  return digits.join("").replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
-}
-
-const look = { color: palette()("accent"), weight: 2, interactive: false };
-const targets = L.featureGroup(
-  scope.targets.map(({ lat, lon, shape }) => {
-    const nearLon = scope.targets[0].lon;
-    return shape ? geoJsonLayer(shape, look, nearLon) : L.circleMarker(positionNear(lat, lon, nearLon), { ...look, radius: 5 });
-  }),
-);
+const look = { color: palette()("accent"), weight: 2, radius: 5, interactive: false, nearLon: scope.targets[0]?.lon };
+const targets = L.featureGroup(scope.targets.map((target) => outlineOf(target, look)));
 if (scope.targets.length) map.fitBounds(targets.getBounds().pad(0.2), { maxZoom: 18, animate: false });
 else if (scope.opening) map.fitBounds(boundsOf(scope.opening), { animate: false });
 targets.addTo(map);

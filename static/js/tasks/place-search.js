@@ -2,6 +2,7 @@
 import { api } from "../shared/api.js";
 import { boundsOf } from "../shared/basemaps.js";
 import { byId, el } from "../shared/dom.js";
+import { causeOf } from "../shared/failures.js";
 
 export function offerSearch(map, form) {
   const list = byId("found");
@@ -30,7 +31,7 @@ export function offerSearch(map, form) {
       const places = await api(`/api/v1/places/?${new URLSearchParams({ q: form.q.value })}`, { signal: request.signal });
       show(...places.map(choice), line(places.length ? places[0].credit : "No place has that name."));
     } catch (error) {
-      if (error.name !== "AbortError") show(line(error.status ? error.message : "The server cannot be reached."));
+      if (error.name !== "AbortError") show(line(causeOf(error)));
     }
   });
   form.addEventListener("keydown", ({ key }) => key === "Escape" && show());

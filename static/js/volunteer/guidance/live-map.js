@@ -1,6 +1,6 @@
 // The map that guides: the sides, the volunteer, their way to the spot, other targets and keep-out areas.
 import { el } from "../../shared/dom.js";
-import { createMap, positionNear, sectorLayer } from "../../shared/map.js";
+import { createMap, outlineOf, positionNear, sectorLayer } from "../../shared/map.js";
 import { gettext } from "../text.js";
 import { headingIcon, wayTo } from "./way.js";
 
@@ -29,13 +29,6 @@ function listLayer(map, build) {
     const layers = items.map((item) => build(item).addTo(group));
     for (const layer of layers.sort((a, b) => widthOf(a) - widthOf(b))) layer.bringToBack();
   };
-}
-
-/** A shape, or a ring for a point, on the copy of the world that is nearest to `options.nearLon`. */
-export function outlineOf({ shape, lat, lon }, options) {
-  if (!shape) return L.circleMarker(positionNear(lat, lon, options.nearLon), { ...options, radius: 10 });
-  const coordsToLatLng = ([x, y]) => L.latLng(positionNear(y, x, options.nearLon));
-  return L.geoJSON(shape, { ...options, coordsToLatLng });
 }
 
 /** `onTarget` is called with one of the targets around, when it is tapped. */

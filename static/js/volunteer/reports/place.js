@@ -1,9 +1,8 @@
 // The form for a place that is not on a campaign's list, and the photos that go with it.
 import { byId } from "../../shared/dom.js";
 import { writePlace } from "../../shared/forms.js";
-import { createMap, positionNear } from "../../shared/map.js";
+import { createMap, outlineOf, positionNear } from "../../shared/map.js";
 import { toast } from "../../shared/toast.js";
-import { outlineOf } from "../guidance/live-map.js";
 import { photographInstead, route } from "../guidance/route.js";
 import { currentFix } from "../guidance/sensors.js";
 import { headingIcon } from "../guidance/way.js";
