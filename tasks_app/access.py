@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
@@ -175,7 +176,7 @@ def holder_of(scope: Scope) -> Scope:
     return (scope.campaign if isinstance(scope, Task) else None) or scope
 
 
-def scope_field(scope: Scope) -> dict[str, Scope]:
+def scope_field(scope: Scope) -> dict[str, Any]:
     """`scope` as a keyword argument, for models that point at a task or a campaign."""
     return {"task" if isinstance(scope, Task) else "campaign": scope}
 

@@ -6,7 +6,6 @@ from uuid import UUID
 from django.http import Http404, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -18,7 +17,7 @@ from tasks_app.access import Role
 from tasks_app.api.base import ActorView, validated
 from tasks_app.api.fields import Number
 from tasks_app.api.parsers import BoundedJSONParser
-from tasks_app.api.photos import FileView, blurred_response
+from tasks_app.api.photos import JPEG, FileView, blurred_response
 from tasks_app.errors import Refusal
 from tasks_app.models import Photo
 from tasks_app.models.photo import BlurState
@@ -26,7 +25,6 @@ from tasks_app.services.base import files
 from tasks_app.services.photos import blurring, references
 
 Shape = serializers.Serializer[Any]
-JPEG = {(200, "image/jpeg"): OpenApiTypes.BINARY}
 
 
 class RegionSerializer(Shape):
@@ -110,8 +108,9 @@ class BlurredPicture(FileView):
     def get(self, request: Request, photo_id: UUID) -> HttpResponseBase:
         """A photo with people blurred: any, for its team, and a published one for anybody."""
         photo = self.photo(Role.ONLOOKER)
+        # Looking for people is costly, so a sender cannot ask for it on unapproved photos.
         if access.photo_role(self.actor, photo) is Role.VOLUNTEER and not photo.is_approved:
-            raise Http404  # Or any sender could set the server searching all their photos.
+            raise Http404
         return blurred_response(request, photo, self.size)
 
 

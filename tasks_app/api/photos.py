@@ -29,6 +29,8 @@ from tasks_app.services.base import files, locks
 from tasks_app.services.photos import blurring, pictures, records, removal
 from tasks_app.validators import check_year
 
+JPEG = {(200, "image/jpeg"): OpenApiTypes.BINARY}
+
 
 class PhotoFilter(filters.FilterSet):  # type: ignore[misc]
     outcome = filters.MultipleChoiceFilter(choices=list(OUTCOME_LABELS.items()), distinct=False)
@@ -144,7 +146,7 @@ class Original(FileView):
 class Picture(FileView):
     size = files.Rendition.THUMBNAIL
 
-    @extend_schema(responses={(200, "image/jpeg"): OpenApiTypes.BINARY})
+    @extend_schema(responses=JPEG)
     def get(self, request: Request, photo_id: str) -> HttpResponseBase:
         """An upright JPEG with no metadata: 400 pixels as `thumbnail`, 1,600 as `large`.
 

@@ -178,6 +178,11 @@ class Photo(models.Model):
         return next((word.value for word, fact in DECISIONS.items() if getattr(self, fact)), "")
 
     @property
+    def stays_put(self) -> bool:
+        """An editor has placed or judged it, so sorting no longer moves it."""
+        return bool(self.decision or self.is_assigned or self.is_reference)
+
+    @property
     def regions(self) -> list[Region]:
         return [Region.from_json(each) for each in self.blur_regions]
 

@@ -17,7 +17,7 @@ from rest_framework.response import Response
 
 from tasks_app.api.campaigns.board import Json, grouped, places_response, polled
 from tasks_app.api.campaigns.board_serializers import GroupedSerializer, GroupingQuerySerializer
-from tasks_app.api.photos import FileView, blurred_response
+from tasks_app.api.photos import JPEG, FileView, blurred_response
 from tasks_app.models import Photo
 from tasks_app.models.campaign import CampaignShare
 from tasks_app.services.base.files import Rendition
@@ -109,7 +109,7 @@ class Pictures(LinkView):
 class Picture(LinkView):
     size = Rendition.THUMBNAIL
 
-    @extend_schema(responses={(200, "image/jpeg"): OpenApiTypes.BINARY})
+    @extend_schema(responses=JPEG)
     def get(self, request: Request, token: str, picture_id: UUID) -> HttpResponseBase:
         """An approved photo, with people blurred."""
         photo = get_object_or_404(sharing.shown_photos(self.link), pk=picture_id)

@@ -20,7 +20,7 @@ from tasks_app import access
 from tasks_app.api.authentication import LayerKeyAuthentication
 from tasks_app.api.base import validated
 from tasks_app.api.ogc import queries
-from tasks_app.api.photos import FileView, blurred_response, sharp_response
+from tasks_app.api.photos import JPEG, FileView, blurred_response, sharp_response
 from tasks_app.api.schema import whole_schema
 from tasks_app.exports import live, tables
 from tasks_app.exports.layers import Feature, Record
@@ -253,7 +253,7 @@ class SignedPicture(OpenToAnySite):
     authentication_classes = ()
     size = Rendition.THUMBNAIL
 
-    @extend_schema(responses={(200, "image/jpeg"): OpenApiTypes.BINARY})
+    @extend_schema(responses=JPEG)
     def get(self, request: Request, key_id: int, picture_id: UUID, token: str) -> HttpResponseBase:
         """A picture that a layer links to, for as long as the key that read the layer works."""
         key, photo = layer_keys.signed_photo(key_id, picture_id, token)

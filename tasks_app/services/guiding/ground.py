@@ -73,14 +73,11 @@ class Ground:
         if self.is_closed_in(np.array([end]), start)[0]:
             return None
         blocks = self._holes_and_blocks[1]
-        around = blocks[shapely.intersects_xy(blocks, *start) & ~shapely.contains_xy(blocks, *end)]
-        return self._just_outside(max(around, key=shapely.area), start) if len(around) else start
+        return self._out_of(blocks[~shapely.contains_xy(blocks, *end)], start)
 
     def beside(self, point: XY) -> XY:
         """The nearest place in the open."""
-        blocks = self._holes_and_blocks[1]
-        around = blocks[shapely.intersects_xy(blocks, *point)]
-        return self._just_outside(max(around, key=shapely.area), point) if len(around) else point
+        return self._out_of(self._holes_and_blocks[1], point)
 
     def way(self, start: XY, end: XY, *, may_leave: bool = False) -> list[XY] | None:
         """Between two places in the open. With `may_leave`, all is open out of bounds."""
@@ -163,7 +160,11 @@ class Ground:
     def _is_clear(self, start: XY | Floats, ends: Floats) -> Flags:
         return np.asarray(~shapely.intersects(self._blocked, _lines(start, ends)))
 
-    def _just_outside(self, block: shapely.Polygon, point: XY) -> XY:
+    def _out_of(self, blocks: np.ndarray, point: XY) -> XY:
+        """Just outside the largest of `blocks` that holds the point, or else the point itself."""
+        block = max(blocks[shapely.intersects_xy(blocks, *point)], key=shapely.area, default=None)
+        if block is None:
+            return point
         edge = np.array(shapely.shortest_line(block.exterior, shapely.Point(point)).coords[:1])
         places = np.vstack([edge + PASSING_M * _unit(edge - point), self._corners[0]])
         places = places[self.is_free(places) & ~shapely.intersects_xy(block, *places.T)]

@@ -1,21 +1,19 @@
 """What a footprint's neighbours in its campaign mean for it: party walls, and hidden walls."""
 
-import math
 from collections import defaultdict
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet
-from django.db.models.functions import Abs
+from django.db.models import Q, QuerySet
 
-from selection.plane import Plane, Point
+from selection.plane import Point
 from selection.shapes import Shape
 from selection.sides import sides_of
 from tasks_app.models import Campaign, Task
 from tasks_app.services.base import scheduling
+from tasks_app.services.photos.nearby import least_distance_m
 
 NEAR_M = 60  # As far as a building hides another from the street, or closes a court for it.
-SHORTEST_DEGREE_M = 110_500  # Of latitude.
 ROWS_AT_ONCE = 500
 
 
@@ -84,14 +82,8 @@ def update_party_walls(campaign: Campaign | None, around: Task | None = None) ->
 def _footprints(tasks: QuerySet[Task], around: Task | None, within_m: float) -> list[_Footprint]:
     tasks = tasks.filter(Q(shape__type="Polygon") | Q(shape__type="MultiPolygon"))
     if around:
-        apart_m = Abs(F("lat") - around.lat) * SHORTEST_DEGREE_M - F("extent_m")
-        tasks = tasks.alias(apart_m=apart_m).filter(apart_m__lte=around.extent_m + within_m)
-        plane, reach_m = Plane((around.lat, around.lon)), around.extent_m + within_m
-        places = tasks.values_list("pk", "lat", "lon", "extent_m")
-        near = [
-            pk for pk, *at, extent_m in places if math.hypot(*plane.xy(*at)) - extent_m <= reach_m
-        ]
-        tasks = tasks.filter(pk__in=near)
+        tasks = tasks.alias(away_m=least_distance_m((around.lat, around.lon)))
+        tasks = tasks.filter(away_m__lte=around.extent_m + within_m)
     rows = tasks.order_by("pk").values_list(
         "pk", "lat", "lon", "shape", "party_walls", "bared_walls"
     )

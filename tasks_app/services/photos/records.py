@@ -37,8 +37,7 @@ def merge_into(photo: Photo) -> None:
     """Sets the merged fields and, for a photo sent to a campaign, its task. Does not save."""
     from_file = PhotoRecord.from_json(photo.from_file)
     record = _merged(photo, from_file)
-    stays_put = photo.decision or photo.is_assigned or photo.is_reference
-    if photo.campaign is not None and not stays_put:
+    if photo.campaign is not None and not photo.stays_put:
         photo.task = sorting.task_of(photo, record)
     zone = _better_zone(photo, from_file, record)
     if zone and from_file.taken_at:

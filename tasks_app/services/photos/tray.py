@@ -70,7 +70,7 @@ def choose_target(photo: Photo, task_id: UUID | None) -> Photo:
         raise Refusal(_("This photo was sent to one task, and stays there."), "not_sorted", 409)
     with locks.alone_in(photo.campaign):
         photo = Photo.objects.select_related("task", "campaign").get(pk=photo.pk)
-        if photo.decision or photo.is_assigned or photo.is_reference or photo.is_hidden:
+        if photo.stays_put or photo.is_hidden:
             raise Refusal(_("The requester has already decided on this photo."), "decided", 409)
         named = {"task": str(task_id), "chosen": True} if task_id else {}
         kept = {k: v for k, v in photo.from_browser.items() if k not in ("task", "chosen")}

@@ -168,5 +168,5 @@ def _table(audience: Audience, since: Cursor | None) -> Table:
 def _unreachable(task: Task) -> list[Unreachable]:
     spec = task.spec()
     people = {(report.side(spec), report.volunteer_id) for report in task.reports.all()}
-    counts = Counter(sector for sector, _ in people if sector is not None)
+    counts = Counter(sector for sector, _ in people)
     return [Unreachable(sector, count) for sector, count in sorted(counts.items())]
