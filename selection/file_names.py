@@ -13,8 +13,6 @@ Wanted = tuple[str, str, str]  # An id, a stem and a suffix.
 
 MAX_STEM_BYTES = 100
 _DEVICE_NAME = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
-# OpenDroneMap skips these, so `images/` holds a JPEG copy, and the original lies elsewhere.
-COPIED_FORMATS = ("heic", "avif", "webp")
 COPY_SUFFIX = ".jpg"
 _SUFFIXES: dict[str | None, str] = {"jpeg": ".jpg", "tiff": ".tif"}
 
@@ -31,12 +29,14 @@ def _mark_or_gap(match: re.Match[str]) -> str:
     return match[0] if unicodedata.category(match[0])[0] == "M" else "_"
 
 
-def photo_name(uploaded_name: str, photo_format: str | None) -> tuple[str, str]:
+def photo_name(
+    uploaded_name: str, photo_format: str | None, *, is_copied: bool = False
+) -> tuple[str, str]:
     """Its name in `images/`: a stem, and a suffix that says what the file really is."""
     stem, suffix = ntpath.splitext(uploaded_name.replace("\\", "/").rpartition("/")[2])
     if FORMAT_ALIASES.get(suffix[1:].lower(), suffix[1:].lower()) != photo_format or not suffix:
         suffix = _SUFFIXES.get(photo_format, f".{photo_format or 'bin'}")
-    return safe_stem(stem, "photo"), suffix + COPY_SUFFIX * (photo_format in COPIED_FORMATS)
+    return safe_stem(stem, "photo"), suffix + COPY_SUFFIX * is_copied
 
 
 def jpeg_names(files: Mapping[str, str]) -> dict[str, str]:

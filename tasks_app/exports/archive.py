@@ -11,7 +11,6 @@ from django.core.files.storage import default_storage
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from selection import file_names
 from selection.imaging import UnreadablePhoto
 from tasks_app.exports import copies, names, odm, photogrammetry, tables
 from tasks_app.exports.contents import Export
@@ -44,9 +43,9 @@ def _members(export: Export) -> Iterator[Member]:
         with original:
             chunks = original.chunks(CHUNK_BYTES)
             yield Member(str(photo.path), chunks, size_bytes=photo.size_bytes or 0)
-            if photo.format in file_names.COPIED_FORMATS:
+            if photo.is_copied:
                 try:
-                    copy = copies.jpeg_copy(original)
+                    copy = copies.jpeg_copy(original, keeps_position=not photo.is_position_removed)
                 except UnreadablePhoto:
                     uncopied.append(str(photo.path))
                 else:

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, get_args, get_type_hints
 from uuid import UUID
 
-from django.db.models import BooleanField, ExpressionWrapper, F, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet
 
 from selection import file_names
 from selection.results import Outcome
@@ -44,6 +44,7 @@ _RENAMED = {
     "uploaded_name": F("file"),
     "credit": F("credited_as"),
     "is_from_above": ExpressionWrapper(FROM_ABOVE, BooleanField()),
+    "is_position_removed": ExpressionWrapper(Q(lat=None, typed__has_key="lat"), BooleanField()),
 }
 _MAY_BE_BLANK = ("reason", "period", "credit", "format", "size_bytes", "sha256")
 
@@ -99,7 +100,7 @@ class Export:
             if row.id in self.lost:
                 row.original = Original.MISSING
             if row.original == Original.ARRIVED:
-                row.path = names.original_path(row.folder, name, row.format)
+                row.path = names.original_path(row.folder, name, is_copied=row.is_copied)
             yield row
 
     @cached_property
@@ -125,7 +126,8 @@ class Export:
         )
         rows = Spool(rows_of(photos, (each.task for each in self.tasks), self.folders))
         wanted = Spool(
-            (row.id, *file_names.photo_name(row.uploaded_name, row.format)) for row in rows
+            (row.id, *file_names.photo_name(row.uploaded_name, row.format, is_copied=row.is_copied))
+            for row in rows
         )
         return rows, Spool(file_names.distinct(wanted))
 

@@ -1,6 +1,6 @@
 """Where a photo lies in the ZIP."""
 
-from selection.file_names import COPIED_FORMATS, COPY_SUFFIX
+from selection.file_names import COPY_SUFFIX
 
 
 def image_path(folder: str, name: str) -> str:
@@ -13,7 +13,7 @@ def jpeg_path(folder: str, name: str) -> str:
     return image_path(folder, name if is_jpeg else name + COPY_SUFFIX)
 
 
-def original_path(folder: str, name: str, photo_format: str | None) -> str:
-    if photo_format in COPIED_FORMATS:
+def original_path(folder: str, name: str, *, is_copied: bool) -> str:
+    if is_copied:
         return f"{folder}originals/{name.removesuffix(COPY_SUFFIX)}"
     return image_path(folder, name)

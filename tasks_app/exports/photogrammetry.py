@@ -13,7 +13,6 @@ from django.core.files.storage import default_storage
 from django.template.loader import render_to_string
 from PIL import ExifTags, Image, ImageDraw, ImageOps
 
-from selection.file_names import COPIED_FORMATS
 from selection.imaging import UnreadablePhoto, fitted
 from selection.metadata.containers import Bytes, scan
 from selection.metadata.tags import PhotoTags
@@ -78,7 +77,7 @@ def _files_of(task_id: UUID, picks: Mapping[str, Row]) -> Iterator[File]:
 def _mask(photo: Photo, row: Row) -> bytes:
     """Black on people. These programs read a photo's pixels as stored, whatever its tag says."""
     size, orientation = (row.width_px or 1, row.height_px or 1), 1
-    if row.format in COPIED_FORMATS:
+    if row.is_copied:
         size = fitted(size, copies.LONG_SIDE_PX)
     else:
         with default_storage.open(row.stored_as) as file:

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+# OpenDroneMap skips these.
+COPIED_FORMATS = ("heic", "avif", "webp")
+
 
 class Original(StrEnum):
     ARRIVED = "arrived"
@@ -62,3 +65,9 @@ class Row(Columns):
     other_sectors: list[int]
     is_aerial: bool
     is_from_above: bool | None
+    is_position_removed: bool
+
+    @property
+    def is_copied(self) -> bool:
+        """Whether `images/` holds a JPEG copy. `geo.txt` cannot unsay a position in a file."""
+        return self.format in COPIED_FORMATS or self.is_position_removed

@@ -48,6 +48,18 @@ def test_a_format_that_odm_skips_gets_an_upright_jpeg_copy_with_its_tags(api, ta
     assert max(corners) < 20
 
 
+@pytest.mark.parametrize("suffix", ["jpeg", "heic"])
+def test_a_removed_position_does_not_reach_odm(api, task, suffix):
+    content = tagged(suffix)
+    photo = send(api, task, content, f"a.{suffix}")
+    api.patch(f"/api/v1/photos/{photo.pk}/", {"unknown": ["lat", "lon"]}, format="json")
+    archive = archive_of(api, task)
+    assert archive.read(f"originals/a.{suffix}") == content
+    (name,) = (each for each in archive.namelist() if "images/" in each)
+    copied = read_record(BytesIO(archive.read(name)), name)
+    assert copied.position is None and copied.fov_deg
+
+
 def test_a_copy_does_not_take_another_photos_name(api, task):
     send(api, task, tagged("webp"), "a.webp")
     send(api, task, tagged("jpeg"), "a.webp.jpg")
