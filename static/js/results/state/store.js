@@ -1,5 +1,5 @@
 // The task's photos and selection, kept in step with the server's feed.
-import { abortAfter, api, isShutOut } from "../../shared/api.js";
+import { api, isShutOut } from "../../shared/api.js";
 import { pageData } from "../../shared/dom.js";
 import { showStatus } from "./status.js";
 
@@ -8,7 +8,6 @@ const UPDATING_MS = 400;
 const EAGER_MS = 100; // While someone waits to see what their own change did.
 const EAGER_FOR_MS = 3000;
 const RETRY_MS = 3000;
-const LONGEST_READ_MS = 60_000; // A read that hung would leave old news shown as up to date.
 
 export const page = pageData("page");
 export const store = {
@@ -75,7 +74,7 @@ async function poll() {
 }
 
 function readFeed(since) {
-  return api(`${page.api}results/${since ? `?since=${since}` : ""}`, { signal: abortAfter(LONGEST_READ_MS) });
+  return api(`${page.api}results/${since ? `?since=${since}` : ""}`);
 }
 
 async function read() {
