@@ -71,7 +71,7 @@ class Model(ActorView):
     serializer_class = ModelSetSerializer
 
     def get(self, request: Request, task_id: UUID) -> Response:
-        """Whether the picks hang together, their gaps, and the preview if there is one."""
+        """Whether the picks join, their gaps, and the preview if there is one."""
         return self._state(self.task(Role.VIEWER))
 
     @extend_schema(request=None, responses={202: ModelSetSerializer})
@@ -89,7 +89,7 @@ class Model(ActorView):
     def _state(self, task: Task, status: int = 200) -> Response:
         structure, preview = sets.structure_of(task.pk) or Structure(), previews.preview_of(task.pk)
         state = {
-            "verdict": structure.verdict,
+            "verdict": sets.verdict(structure, preview),
             "groups": structure.groups,
             "gaps": structure.gaps,
             "preview": preview and _described(preview, structure),
@@ -115,16 +115,17 @@ class ModelPlan(ActorView):
 
 
 def _described(preview: ModelPreview, structure: Structure) -> dict[str, object]:
+    is_outdated = preview.names and set(preview.names) != set(structure.picks)
+    since = " The picks have changed since." if is_outdated else ""
     if preview.state == ModelPreview.State.FAILED:
-        return {"state": preview.state, "summary": "There is no model.", "error": preview.error}
+        summary = f"The last try made no model.{since}"
+        return {"state": preview.state, "summary": summary, "error": preview.error}
     if preview.state == ModelPreview.State.BUILDING:
         label, done, total = preview.step or ("Waiting for a worker", 0, 0)
         summary = f"{label}: {done:,} of {total:,}" if total else label
         return {"state": preview.state, "summary": summary, "done": done, "total": total}
     solved = Preview.from_json(preview.solved)
-    summary = solved.summary(len(preview.names))
-    if set(preview.names) != set(structure.picks):
-        summary += " The picks have changed since."
+    summary = solved.summary(len(preview.names)) + since
     cameras = [
         {"photo": each.id, "heading_deg": each.heading_deg}
         | dict(zip(("lat", "lon"), solved.position(each.east, each.north), strict=True))

@@ -34,8 +34,7 @@ def build(job: Job) -> None:
         _build(job)
     except reconstruction.BuildError as error:
         logger.warning("The %s made no model: %s", job, error, exc_info=error.__cause__)
-        with finishing(job):
-            _row(job).update(state=ModelPreview.State.FAILED, error=str(error))
+        _fail(job, str(error), {})
 
 
 def _build(job: Job) -> None:
@@ -51,13 +50,20 @@ def _build(job: Job) -> None:
         project, named = Path(scratch, "project"), {names[each.id]: each for each in photos}
         solved = building.build(named, structure.pairs, project, limits, _reporter(job))
         if not solved.models:
-            raise reconstruction.BuildError(reconstruction.NO_MODEL)
+            # Unlike a limit or a crash, this says something of the picks, so their names are kept.
+            _fail(job, reconstruction.NO_MODEL, names)
+            return
         shutil.rmtree(project / "images")
         _save(job, names, solved, Path(shutil.make_archive(str(project), "zip", project)))
 
 
 def give_up(job: Job) -> None:
     _row(job).update(state=ModelPreview.State.FAILED, error=UNEXPECTED)
+
+
+def _fail(job: Job, error: str, names: dict[str, str]) -> None:
+    with finishing(job):
+        _row(job).update(state=ModelPreview.State.FAILED, error=error, names=names)
 
 
 def _save(job: Job, names: dict[str, str], solved: Preview, archive: Path) -> None:
@@ -71,6 +77,7 @@ def _save(job: Job, names: dict[str, str], solved: Preview, archive: Path) -> No
             solved=solved.to_json(),
             changed_at=timezone.now(),
         )
+        sets.after_build(job.task_id)
 
 
 def _reporter(job: Job) -> Progress:

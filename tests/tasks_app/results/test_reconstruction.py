@@ -11,11 +11,12 @@ from PIL import Image
 from selection import geo, reconstruction
 from selection.blur import Region
 from selection.reconstruction import building
+from selection.reconstruction.workspace import Camera, Preview
 from tasks_app import jobs
 from tasks_app.models import Job, ModelPreview, Photo
 from tasks_app.services.base.jobs import leases
 from tasks_app.services.photos import blurring
-from tasks_app.services.reconstruction import previews
+from tasks_app.services.reconstruction import previews, sets
 from tests.support.orbits import CENTRE, RANGE_M, bearing_of, shot_from
 from tests.support.web import api_url, client_of, make_task, run_jobs, upload
 
@@ -51,6 +52,38 @@ def test_a_gap_is_shown_until_a_photo_fills_it(api, task):
     assert bearing_deg == pytest.approx(190, abs=2)
     send(api, task, [175, 190, 205])
     assert (model(api, task)["gaps"], len(model(api, task)["groups"])) == ([], 1)
+
+
+def test_a_build_overrules_the_estimate_while_the_picks_are_the_same(api, task, monkeypatch):
+    def build_with(left_out):
+        def solve(photos, pairs, project, limits, progress):
+            (project / "images").mkdir(parents=True)
+            ids = [each.id for each in photos.values()][left_out:]
+            cameras = [Camera(each, at, 0, 0) for at, each in enumerate(ids)]
+            return Preview([ids], cameras=cameras) if ids else Preview()
+
+        monkeypatch.setattr(building, "build", solve)
+        api.post(api_url(task, "model/"))
+        run_jobs()
+        return model(api, task)
+
+    send(api, task, [20, 30, 40, 130, 140, 150])
+    picks = sum(map(len, model(api, task)["groups"]))
+    assert build_with(left_out=picks)["verdict"] == "These picks do not build into a model."
+    assert build_with(left_out=1)["verdict"].startswith(f"Only {picks - 1} of the {picks} picks")
+    assert sets.gaps_to_visit([task.pk])
+
+    assert build_with(left_out=0)["gaps"] == []
+    api.post(api_url(task, "runs/"))
+    run_jobs()
+    state = model(api, task)
+    assert state["verdict"] == f"All {picks} picks join in one model."
+    assert (len(state["groups"]), state["gaps"], sets.gaps_to_visit([task.pk])) == (1, [], {})
+
+    send(api, task, [165])
+    state = model(api, task)
+    assert "may not join" in state["verdict"]
+    assert "changed since" in state["preview"]["summary"]
 
 
 def test_a_preview_from_the_button_to_the_zip_and_a_withdrawal(api, task, tmp_path):

@@ -1,6 +1,7 @@
-// The 3D tab: whether the picks hang together, where one more photo is needed, and the preview.
+// The 3D tab: whether the picks join, where one more photo is needed, and the preview.
 import { abortAfter, api } from "../../shared/api.js";
 import { byId, el, say, setText } from "../../shared/dom.js";
+import { causeOf } from "../../shared/failures.js";
 import { counted } from "../../shared/words.js";
 import { linkTiles, tile, tileState } from "../photos/tiles.js";
 import { on, page, store } from "../state/store.js";
@@ -27,7 +28,7 @@ async function ask(method = "GET") {
     if (method !== "GET") refusal = null;
   } catch (error) {
     // The page's own status tells of a read that failed.
-    if (method !== "GET") refusal = error.status ? error.message : "There is no connection. Try again.";
+    if (method !== "GET") refusal = causeOf(error);
   }
   if (number === latest) timer = setTimeout(poll, answer?.preview?.state === "building" ? BUILDING_MS : IDLE_MS);
   if (answer) draw();
@@ -62,7 +63,7 @@ function gapRow(gap) {
 
 function drawPreview(preview) {
   const [isBuilding, isBuilt] = ["building", "built"].map((state) => preview?.state === state);
-  setText(part("state"), preview?.summary ?? answer.how_to_install ?? "A quick model of the picks shows whether they really join.");
+  setText(part("state"), preview?.summary ?? answer.how_to_install ?? "COLMAP builds a quick, sparse model of the picks.");
   say("model-error", refusal ?? preview?.error);
   part("progress").hidden = !isBuilding;
   if (preview?.total) Object.assign(part("progress"), { max: preview.total, value: preview.done });
@@ -81,7 +82,8 @@ function drawPreview(preview) {
 linkTiles(part("panel"));
 part("headline").addEventListener("click", () => setView({ tab: "model" }));
 part("on-map").addEventListener("change", draw);
-part("build")?.addEventListener("click", () => ask("POST"));
-part("discard")?.addEventListener("click", () => ask("DELETE"));
+// Each button takes the other's place, so the second click of a double one would undo the first.
+part("build")?.addEventListener("click", ({ detail }) => detail > 1 || ask("POST"));
+part("discard")?.addEventListener("click", ({ detail }) => detail > 1 || ask("DELETE"));
 on("data", () => ask());
 document.addEventListener("visibilitychange", () => store.coverage && poll());

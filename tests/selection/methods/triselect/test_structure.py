@@ -35,7 +35,7 @@ def test_a_whole_orbit_is_one_group_with_no_gap(select_for_3d):
     selection = select_for_3d(ORBIT, **TARGET)
     structure = selection.structure
     assert (structure.groups, structure.gaps) == ([selection.picks], [])
-    assert "should build into one model" in structure.verdict
+    assert "seem to overlap" in structure.verdict
     in_order = sorted(selection.picks, key=bearing_of)
     neighbours = zip(in_order, in_order[1:] + in_order[:1], strict=True)
     assert set(map(frozenset, neighbours)) <= set(map(frozenset, structure.pairs))
@@ -60,6 +60,8 @@ def test_two_missing_arcs_split_the_set(select_for_3d):
     assert "2 groups" in structure.verdict
     assert sorted(map(ends, structure.gaps)) == [[40, 130], [220, 310]]
     assert GapKind.OPEN not in {gap.kind for gap in structure.gaps}
+    # One model may have crossed either gap, so it closes neither.
+    assert structure.joined().gaps == structure.gaps
 
 
 def test_with_no_gps_a_split_names_a_photo_of_each_group_and_no_spot(select_for_3d):
