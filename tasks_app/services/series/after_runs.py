@@ -23,10 +23,8 @@ def after_run(task: Task, changes: Mapping[str, Found]) -> None:
 
 def align_if_due(task: Task) -> None:
     """The caller holds the task's row, so that a task never has two of these jobs."""
-    jobs = task.jobs.filter(kind=Job.Kind.ALIGN)
-    if untried(task).exists() and not jobs.filter(has_failed=False).exists():
-        jobs.delete()
-        queue.enqueue(Job.Kind.ALIGN, task=task)
+    if untried(task).exists():
+        queue.enqueue_once(Job.Kind.ALIGN, task=task)
 
 
 def catch_up(task: Task) -> None:

@@ -11,12 +11,11 @@ from tasks_app.services.base import indexes
 from tasks_app.services.base.jobs.leases import finishing
 from tasks_app.services.series import after_runs
 from tasks_app.services.series.after_runs import IN_A_SERIES, frames_of, side_of
+from tasks_app.services.series.views import Matrix
 
 NEW_AT_ONCE = 24
 RETRIED_AT_ONCE = 6  # A new photo may be the missing link to one that was left out.
 NEAREST_ANCHORS, SPREAD_ANCHORS = 8, 16
-
-Matrix = list[list[float]]
 
 
 @dataclass(frozen=True)
@@ -93,7 +92,7 @@ def _aligned(step: _Step) -> dict[str, Matrix]:
 
 def _save(task: Task, step: _Step, found: Mapping[str, Matrix]) -> None:
     if not step.known:  # The old plane is gone.
-        task.frames.filter(side=step.side).filter(homography__isnull=False).delete()
+        task.frames.filter(side=step.side, homography__isnull=False).delete()
     tried = [each for each in step.photos if each.id not in step.known]
     here = after_runs.still_in(task, [each.id for each in tried])
     Frame.objects.filter(photo__pk__in=here).delete()

@@ -63,10 +63,7 @@ def open_or_order(
         return default_storage.open(_name(task, order, view))
     _report_failure(task, order)
     with locks.alone_in(task):
-        jobs = task.jobs.filter(kind=Job.Kind.FILM, payload=asdict(order))
-        if not jobs.filter(has_failed=False).exists():
-            jobs.delete()
-            queue.enqueue(Job.Kind.FILM, task=task, payload=asdict(order))
+        queue.enqueue_once(Job.Kind.FILM, task=task, payload=asdict(order))
     return None
 
 

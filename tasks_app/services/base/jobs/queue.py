@@ -31,6 +31,17 @@ def enqueue(kind: Job.Kind, **fields: Any) -> None:
     transaction.on_commit(partial(wake, kind))
 
 
+def enqueue_once(kind: Job.Kind, **fields: Any) -> None:
+    """Unless the same job is waiting or running. One that has failed makes way for it.
+
+    The caller holds a lock, so that two cannot pass the check together.
+    """
+    same = Job.objects.filter(kind=kind, **fields)
+    if not same.filter(has_failed=False).exists():
+        same.delete()
+        enqueue(kind, **fields)
+
+
 def is_heavy(photo: Photo) -> bool:
     """Decoding its original may take seconds, and a gigabyte."""
     return bool(photo.original) and (photo.width_px or 0) * (photo.height_px or 0) > HEAVY_PIXELS
