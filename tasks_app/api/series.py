@@ -5,13 +5,13 @@ from typing import Any
 from uuid import UUID
 
 from django.http import FileResponse, HttpResponseBase
-from django.utils.text import slugify
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from selection.file_names import safe_stem
 from tasks_app.access import Role
 from tasks_app.api.base import ActorView, validated
 from tasks_app.api.photos import FileView
@@ -130,9 +130,7 @@ class Download(AudienceView, FileView):
         if file is None:
             answer = {"detail": "It is being made. Ask again shortly.", "code": "being_made"}
             return Response(answer, HTTPStatus.ACCEPTED, headers=NOT_STORED | {"Retry-After": "1"})
-        name = (
-            f"{slugify(self.audience.task.title, allow_unicode=True) or 'time-lapse'}-{self.kind}"
-        )
+        name = f"{safe_stem(self.audience.task.title, 'time-lapse')}-{self.kind}"
         return FileResponse(file, as_attachment=True, filename=name, headers=NOT_STORED)
 
 
