@@ -6,13 +6,14 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from harness.chromium import PHONE, serious_faults
-from harness.live import sign_in
+from harness.live import sign_in, wait_for
 from tests.browser.results import send
 from tests.support.people import detail_left, with_person
 from tests.support.web import TARGET, photo_at
 
 IMAGE, FACE = with_person(size=(320, 240), side_px=130)
 STATION = {"lat": TARGET[0], "lon": TARGET[1], "heading_deg": 180}
+CLOSE = "(dialog) => new Promise((resolve) => { dialog.onclose = () => resolve(); dialog.close() })"
 
 
 def drag(page, left, top, right, bottom):
@@ -61,7 +62,9 @@ def test_a_requester_checks_the_blurring_and_publishes(server, new_page):
     expect(page.locator("#share-url")).to_be_visible()
 
     visitor = new_page(PHONE)
+    visitor.route("**/large/", lambda route: route.fulfill(status=503), times=1)
     visitor.goto(page.locator("#share-url").input_value())
+    expect(visitor.locator("#gallery img")).to_have_js_property("naturalWidth", 320)
     assert serious_faults(visitor) == []
     visitor.click("#gallery a")
     shown = visitor.request.get(visitor.locator("#lightbox img").get_attribute("src"))
@@ -87,7 +90,13 @@ def test_a_requester_checks_the_blurring_and_publishes(server, new_page):
     printed = page.locator(".sign img").get_attribute("src")
     page.click("#choices [aria-pressed=true]")
     expect(page.locator("#blur-confirm")).to_be_enabled()
-    with page.expect_response(lambda response: response.request.method == "PATCH"):
-        drag(page, 0.6, 0.1, 0.9, 0.5)
+    # A region that is lost after the dialog has closed opens it again, and is then sent again.
+    held = []
+    page.route("**/blur/", lambda route: held.append(route), times=1)
+    drag(page, 0.6, 0.1, 0.9, 0.5)
+    page.locator("#blur").evaluate(CLOSE)
+    wait_for(lambda: page.title() and held)  # Playwright calls the handler only while it is asked.
+    held[0].abort()
+    expect(page.locator("#blur-failure")).to_be_visible()
     page.keyboard.press("Escape")
     expect(page.locator(".sign img")).not_to_have_attribute("src", printed)

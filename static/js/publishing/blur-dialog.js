@@ -4,6 +4,7 @@ import { byId, el, reconcile, say, svg } from "../shared/dom.js";
 import { causeOf } from "../shared/failures.js";
 import { number } from "../shared/words.js";
 import { onBoxDrawn } from "./drawing.js";
+import { retryPictures } from "./retrying.js";
 
 const STRIP_PHOTOS = 40;
 const dialog = byId("blur");
@@ -30,7 +31,17 @@ export function reviewBlur(photoIds, confirm = "Done") {
   dialog.returnValue = "";
   dialog.showModal();
   show(0).then(() => part("confirm").focus());
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "confirmed"), { once: true }));
+  return outcome();
+}
+
+/** Waits for changes that are still on their way at closing, and opens again if one then fails. */
+async function outcome() {
+  await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
+  const [reviewed, isConfirmed, hadWarned] = [ids, dialog.returnValue === "confirmed", !part("failure").hidden];
+  await saveInTurn();
+  if (reviewed !== ids || hadWarned || part("failure").hidden) return isConfirmed;
+  dialog.showModal();
+  return outcome();
 }
 
 async function show(index) {
@@ -135,6 +146,7 @@ function drawStrip() {
   buttons[at - first].scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
+retryPictures(part("strip"));
 onBoxDrawn(part("regions"), (box) => save({ draw: [box] }), (tapped) => choose(tapped.dataset.key));
 part("lift").addEventListener("click", () => {
   save({ [chosen().is_lifted ? "restore" : "lift"]: [chosenId] });

@@ -1,5 +1,6 @@
 // The public page and its embed: the time-lapse, and one photo at a time, large.
 import { byId, pageData } from "../shared/dom.js";
+import { retryPictures } from "./retrying.js";
 
 const items = [...(byId("gallery")?.children ?? [])];
 const part = (name) => byId(`lightbox-${name}`);
@@ -28,4 +29,5 @@ async function showTimeLapse() {
   byId("player").hidden = !(await mountPlayer(byId("player"), pageData("page")));
 }
 
+if (items.length) retryPictures(byId("gallery"));
 if (byId("player")) showTimeLapse().catch(() => {});
