@@ -34,6 +34,7 @@ def test_a_gap_is_marked_then_filled_and_a_preview_is_built(server, new_page):
     page.context.set_offline(False)
     page.get_by_role("button", name="Build a preview").click()
     expect(page.locator("#model-state")).to_contain_text("picks are in a model", timeout=120_000)
+    expect(page.locator("#model-verdict")).to_contain_text("picks join in one model")
     expect(page.locator("#model-error")).to_be_hidden()
     expect(page.locator(".leaflet-image-layer")).to_have_js_property("naturalWidth", 600)
     page.get_by_role("button", name="Remove").click()

@@ -96,7 +96,9 @@ def test_a_requester_checks_the_blurring_and_publishes(server, new_page):
     drag(page, 0.6, 0.1, 0.9, 0.5)
     page.locator("#blur").evaluate(CLOSE)
     wait_for(lambda: page.title() and held)  # Playwright calls the handler only while it is asked.
+    page.context.set_offline(True)
     held[0].abort()
     expect(page.locator("#blur-failure")).to_be_visible()
+    page.context.set_offline(False)
     page.keyboard.press("Escape")
     expect(page.locator(".sign img")).not_to_have_attribute("src", printed)
