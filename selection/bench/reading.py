@@ -7,12 +7,13 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from selection.bench.truth import Fact, Truth, TruthError
 from selection.metadata.photo_names import NoSuchPhoto, PhotoNames
 from selection.records import PhotoRecord
 from selection.tables.files import TableError, decoded
-from selection.tables.rows import find_columns, is_blank, read_table
+from selection.tables.rows import Row, find_columns, is_blank, read_table
 
 Description = tuple[str, Mapping[str, Any]]  # A photo's name, and its fields.
 
@@ -90,13 +91,14 @@ def _from_json(path: Path) -> tuple[list[Description], dict[str, Any]]:
 
 def _from_table(path: Path) -> list[Description]:
     rows = read_table(path.read_bytes(), _NAME_COLUMN | dict.fromkeys(_FIELDS, ()), ["file"]).rows
-    return [
-        (
-            row.cells["file"],
-            dict.fromkeys(row.unused) | {name: row.value(name) for name in row.cells},
-        )
-        for row in rows
-    ]
+    if rows and len(rows[0].cells) < 2:
+        raise TruthError(f"it needs one of the columns {', '.join(_FIELDS)}")
+    return [(row.cells["file"], dict.fromkeys(row.unused) | _labels(row)) for row in rows]
+
+
+def _labels(row: Row) -> dict[str, str]:
+    """As a person types them, "Front" and "front." are one label."""
+    return {name: normalize("NFKC", row.value(name)).casefold().rstrip(".") for name in _FIELDS}
 
 
 def _check_spelling(fields: set[str]) -> None:

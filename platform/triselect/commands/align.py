@@ -12,15 +12,15 @@ from selection.photos import Photo
 from selection.progress import Progress
 from selection.progress import counted as reporting
 from triselect.commands.copies import jpeg_paths, require_another_folder, require_model
-from triselect.commands.selecting import outputs
-from triselect.commands.terminal import (
-    BadInput,
-    counted,
-    explained,
-    parse_zone,
-    plain,
-    progress_bar,
+from triselect.commands.options import (
+    OUTPUT_FILE,
+    OUTPUT_FOLDER,
+    folder_argument,
+    metadata_option,
+    timezone_option,
 )
+from triselect.commands.selecting import outputs
+from triselect.commands.terminal import BadInput, blaming, counted, explained, plain, progress_bar
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -34,13 +34,8 @@ _FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 
 
 @click.command()
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(file_okay=False, writable=True, path_type=Path),
-    help="The folder for the frames.",
-)
+@folder_argument
+@click.option("--out", required=True, type=OUTPUT_FOLDER, help="The folder for the frames.")
 @click.option(
     "--reference",
     metavar="NAME",
@@ -49,22 +44,13 @@ _FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 @click.option(
     "--json",
     "json_path",
-    type=click.Path(dir_okay=False, writable=True, allow_dash=True, path_type=Path),
+    type=OUTPUT_FILE,
     help="Write each photo's homography here; - is standard output.",
 )
 @click.option("--video", type=_FILE, help="Write a time-lapse here, as an MP4 file.")
 @click.option("--blur-people", is_flag=True, help="Blur people in the frames and the video.")
-@click.option(
-    "--metadata",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A table of times, for photos whose files have none.",
-)
-@click.option(
-    "--timezone",
-    metavar="ZONE",
-    callback=parse_zone,
-    help="For clocks that name no zone and no place. [default: UTC]",
-)
+@metadata_option
+@timezone_option
 @explained()
 def command(
     folder: Path,
@@ -124,10 +110,8 @@ def _photos_in(
     from selection.tables.files import TableError
 
     require_another_folder(folder, out)
-    try:
+    with blaming(table, TableError):
         photos = load_folder(folder, zone=zone, table=table)
-    except TableError as error:
-        raise BadInput(f"{table}: {error}") from error
 
     def is_output(path: Path) -> bool:
         is_frame = path.is_relative_to(out.resolve()) and _is_frame(path)

@@ -11,6 +11,7 @@ from selection.blur import blurred
 from selection.folder import find_photos, printable_name, read_path
 from selection.imaging import UnreadablePhoto, decode, encode_preview
 from triselect.commands.copies import jpeg_paths, require_another_folder, require_model
+from triselect.commands.options import OUTPUT_FOLDER, folder_argument
 from triselect.commands.terminal import counted, explained, plain, progress_bar
 
 QUALITY = 93
@@ -18,14 +19,8 @@ PHOTOS_AT_ONCE = 4  # Each is held at its full size.
 
 
 @click.command()
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option(
-    "--out",
-    required=True,
-    metavar="DIR",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Where the copies go.",
-)
+@folder_argument
+@click.option("--out", required=True, type=OUTPUT_FOLDER, help="Where the copies go.")
 @explained()
 def command(folder: Path, out: Path) -> None:
     """Write each photo in FOLDER as an upright JPEG, with people blurred and no metadata.

@@ -9,11 +9,10 @@ from typing import Any
 import click
 
 from selection.methods.catalogue import method_names
+from triselect.commands.options import INPUT_FILE, OUTPUT_FILE
 from triselect.commands.selecting import outputs
 from triselect.commands.selecting.request import (
-    INPUT_FILE,
     METHODS_HELP,
-    OUTPUT_FILE,
     folder_options,
     json_option,
     known_method,

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
+from triselect.commands.options import OUTPUT_FOLDER
 from triselect.commands.selecting.request import (
-    OUTPUT_FOLDER,
     folder_options,
     method_option,
     method_options,

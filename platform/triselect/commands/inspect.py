@@ -10,7 +10,8 @@ from selection.folder import find_photos, printable_name, read_paths
 from selection.records import PhotoRecord, Source
 from selection.tables.files import TableError
 from selection.wording import clock
-from triselect.commands.terminal import BadInput, echo_table, explained, parse_zone, plain
+from triselect.commands.options import metadata_option, timezone_option
+from triselect.commands.terminal import blaming, echo_table, explained, plain
 
 MEASURES = {
     "Accuracy": ("accuracy_m", "{:.1f} m"),
@@ -35,31 +36,19 @@ ASSUMPTIONS = {
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
 @click.option("--json", "as_json", is_flag=True, help="Print a list of records as JSON.")
-@click.option(
-    "--timezone",
-    "zone",
-    metavar="ZONE",
-    callback=parse_zone,
-    help="For clocks whose zone cannot be worked out, such as Asia/Shanghai.  [default: UTC]",
-)
-@click.option(
-    "--metadata",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A GPX track, or a table of places and times, for untagged photos.",
-)
+@timezone_option
+@metadata_option
 @explained()
 def command(
-    paths: tuple[Path, ...], as_json: bool, zone: tzinfo | None, metadata: Path | None
+    paths: tuple[Path, ...], as_json: bool, timezone: tzinfo | None, metadata: Path | None
 ) -> None:
     """Show what is read from each photo. PATHS are files or folders.
 
     The exit status is 1 when no photo could be read.
     """
     files = [file for path in paths for file in (find_photos(path) if path.is_dir() else [path])]
-    try:
-        records = read_paths(files, [*map(printable_name, files)], zone=zone, table=metadata)
-    except TableError as error:
-        raise BadInput(f"{metadata}: {error}") from error
+    with blaming(metadata, TableError):
+        records = read_paths(files, [*map(printable_name, files)], zone=timezone, table=metadata)
     if as_json:
         click.echo("[" + ",\n ".join(json.dumps(record.to_json()) for record in records) + "]")
     else:

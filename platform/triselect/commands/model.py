@@ -11,13 +11,9 @@ import click
 from selection import reconstruction
 from selection.reconstruction import BuildError, Limits
 from selection.task import DEFAULT_METHOD, Purpose
+from triselect.commands.options import OUTPUT_FOLDER
 from triselect.commands.selecting import outputs
-from triselect.commands.selecting.request import (
-    OUTPUT_FOLDER,
-    folder_options,
-    json_option,
-    read_request,
-)
+from triselect.commands.selecting.request import folder_options, json_option, read_request
 from triselect.commands.terminal import BadInput, explained, plain, progress_bar
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
+from triselect.commands.options import OUTPUT_FOLDER
 from triselect.commands.selecting import outputs
 from triselect.commands.selecting.request import (
-    OUTPUT_FOLDER,
     folder_options,
     json_option,
     method_option,

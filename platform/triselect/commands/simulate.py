@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from triselect.commands.selecting.request import OUTPUT_FOLDER
+from triselect.commands.options import OUTPUT_FOLDER
 from triselect.commands.terminal import BadInput, counted, explained, plain, progress_bar
 
 

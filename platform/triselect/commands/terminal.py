@@ -1,12 +1,11 @@
-"""What the commands that read photos share: errors, a time zone option, and tidy output."""
+"""What the commands that read photos share: errors and tidy output."""
 
 import re
 import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import tzinfo
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from pathlib import Path
 
 import click
 
@@ -36,6 +35,15 @@ def explained() -> Iterator[None]:
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         raise click.ClickException(plain(f"{where}{error.strerror or error}")) from error
+
+
+@contextmanager
+def blaming(path: Path | None, *faults: type[Exception]) -> Iterator[None]:
+    """Names the file in which one of these faults was found."""
+    try:
+        yield
+    except faults as error:
+        raise BadInput(f"{path}: {error}") from error
 
 
 def plain(text: str) -> str:
@@ -87,15 +95,3 @@ def progress_bar(first_label: str) -> Iterator[Progress]:
         yield lambda label, done, total: bar.update(
             line, description=label, completed=done, total=total
         )
-
-
-def parse_zone(context: click.Context, option: click.Parameter, name: str | None) -> tzinfo | None:
-    """The callback of a `--timezone` option."""
-    from selection.metadata.zones import parse_offset
-
-    if name is None:
-        return None
-    try:
-        return parse_offset(name) or ZoneInfo(name)
-    except (ValueError, OSError, ZoneInfoNotFoundError):
-        raise click.BadParameter(f"{name!r} is not a zone like Asia/Shanghai or +08:00") from None

@@ -48,7 +48,7 @@ def test_each_score_by_hand(tmp_path):
 def test_a_spreadsheets_truth_scores_as_the_json_does(tmp_path):
     (tmp_path / "truth.csv").write_text(
         "File name;View;Cluster;Sees;Flaw;Notes\r\nA.JPG;1;front;1, 2, 30;no;\r\n"
-        "a2;1;front;1 2 30;FALSE;\r\nb.jpg;2;front;30 40;none;dusk\r\n"
+        "a2;1;Front.;1 2 30;FALSE;\r\nb.jpg;2;front;30 40;none;dusk\r\n"
         "c.jpg;3;back;5 6 7 8;;\r\ncat.jpg;;;;a cat;\r\nelsewhere.jpg;4;roof;9;;\r\n",
         encoding="utf-8-sig",
     )
@@ -140,15 +140,19 @@ def test_a_sweep_scores_methods_and_an_outside_list(triselect):
         (["--truth=other.json"], "says nothing of IMG_0001.jpg or 11 more"),
         (["--picks=list.txt"], "list.txt: the folder has no photo named 'b.jpg'"),
         (["--truth=misspelt.csv"], """'Falw' is not a field; did you mean "flaw"?"""),
+        (["--truth=bare.csv"], "needs one of the columns view"),
         (["--truth=twice.csv"], "describes IMG_0001.jpg twice"),
         (["--csv=truth.json"], "will not be overwritten"),
         (["--method=nowhere:choose"], "cannot be loaded"),
+        (["--method=mine.py:choose"], "without .py"),
+        (["--sweep=budgets=2,4"], "did you mean budget?"),
         (["--method=nameless"], "is not one of triselect"),
     ],
 )
 def test_what_cannot_be_scored_is_named(triselect, arguments, message):
     Path("other.json").write_text(json.dumps({"photos": FACTS}))
-    Path("misspelt.csv").write_text("file,Falw\nIMG_0001.jpg,blurred\n")
+    Path("misspelt.csv").write_text("file,view,Falw\nIMG_0001.jpg,1,blurred\n")
+    Path("bare.csv").write_text("file,relevant\nIMG_0001.jpg,0\n")
     Path("twice.csv").write_text("file,view\nIMG_0001.jpg,1\nimg_0001,2\n")
     Path("list.txt").write_text("\ufeffIMG_0001.jpg\r\n\r\nb.jpg\r\n")
     assert message in triselect(*SCORED, *arguments, exit_code=2).stderr

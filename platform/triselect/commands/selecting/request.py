@@ -16,11 +16,15 @@ from selection.cache import FolderCache
 from selection.methods import catalogue
 from selection.photos import Cache, Photo
 from selection.task import DEFAULT_METHOD, Period, Purpose, TaskError, TaskSpec
-from triselect.commands.terminal import BadInput, parse_zone, plain
+from triselect.commands.options import (
+    INPUT_FILE,
+    OUTPUT_FILE,
+    folder_argument,
+    metadata_option,
+    timezone_option,
+)
+from triselect.commands.terminal import BadInput, blaming, plain
 
-INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-OUTPUT_FILE = click.Path(dir_okay=False, writable=True, allow_dash=True, path_type=Path)
-OUTPUT_FOLDER = click.Path(file_okay=False, writable=True, path_type=Path)
 METHODS_HELP = f"One of {', '.join(catalogue.BUILT_IN)}, an installed method, or MODULE:FUNCTION"
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
@@ -44,20 +48,11 @@ def _bundle(*options: Decorator) -> Decorator:
 
 
 folder_options = _bundle(
-    click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path)),
+    folder_argument,
     click.option("--task", type=INPUT_FILE, help="The task's constraints, as JSON."),
     click.option("--budget", type=int, metavar="N", help="Pick at most N photos."),
-    click.option(
-        "--metadata",
-        type=INPUT_FILE,
-        help="A GPX track, or a table of places and times, for untagged photos.",
-    ),
-    click.option(
-        "--timezone",
-        metavar="ZONE",
-        callback=parse_zone,
-        help="For clocks that name no zone and no place. [default: the task's, else UTC]",
-    ),
+    metadata_option,
+    timezone_option,
 )
 method_options = _bundle(
     click.option(
@@ -102,6 +97,8 @@ report_option = click.option(
 
 def known_method(name: str) -> str:
     """`module:function` is looked for in the current folder too, after the installed packages."""
+    if ".py:" in name or name.endswith(".py"):
+        raise click.BadParameter("name the module and its function without .py, like mine:choose")
     try:
         if ":" in name:
             sys.path.append(str(Path.cwd()))
@@ -139,10 +136,8 @@ class Request:
         from selection.tables.files import TableError
 
         zone = self.zone or task_zone(self.task)
-        try:
+        with blaming(self.table, TableError):
             return load_folder(self.folder, zone=zone, table=self.table, cache=cache)
-        except TableError as error:
-            raise BadInput(f"{self.table}: {error}") from error
 
     def cache(self) -> FolderCache:
         """One for each folder of photos, in the user's cache folder."""
@@ -157,10 +152,8 @@ def read_request(given: Mapping[str, Any]) -> Request:
     from selection.task_file import TaskFileError, read_task_file
 
     path, zone = given["task"], given["timezone"]
-    try:
+    with blaming(path, TaskError, TaskFileError):
         task = read_task_file(path, zone=zone) if path else TaskSpec()
-    except (TaskError, TaskFileError) as error:
-        raise BadInput(f"{path}: {error}") from error
     named = {name: given[name] for name in ("sigma", "tau") if given.get(name) is not None}
     options = given.get("options", {}) | named
     flags = {name: given.get(name) for name in ("budget", "method", "purpose", "period")}

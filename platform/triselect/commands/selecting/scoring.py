@@ -1,9 +1,9 @@
 """What `compare` is asked to score and to sweep, checked before any method runs."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -18,7 +18,7 @@ from selection.photos import Photo
 from selection.report.run import Run
 from selection.report.scores import Scores
 from selection.task import TaskSpec
-from triselect.commands.terminal import BadInput
+from triselect.commands.terminal import blaming
 
 if TYPE_CHECKING:
     from selection.bench.comparison import Comparison
@@ -44,6 +44,8 @@ def parse_sweeps(
     sweeps: dict[str, list[float]] = {}
     for pair in pairs:
         name, _, text = (part.strip() for part in pair.partition("="))
+        if name != "budget" and get_close_matches(name.lower(), ["budget"], cutoff=0.8):
+            raise click.BadParameter(f"{name!r} is not a setting; did you mean budget?")
         try:
             values = map(int if name in ("budget", "seed") else float, text.split(","))
             sweeps[name] = sorted({*sweeps.get(name, []), *values})
@@ -73,12 +75,12 @@ class Scoring:
         if truth_file is None:
             return cls(None, {}, sweeps)
         records, outside = [each.record for each in photos], {}
-        with _blaming(truth_file):
+        with blaming(truth_file, TruthError):
             truth = read_truth(truth_file, records)
         for path in lists:
-            with _blaming(path):
+            with blaming(path, TruthError):
                 outside[str(path)] = read_picks(path, records)
-            with _blaming(truth_file):
+            with blaming(truth_file, TruthError):
                 truth.check_knows(outside[str(path)])
         return cls(truth, outside, sweeps)
 
@@ -117,11 +119,3 @@ class Scoring:
 
 def _same_settings(one: TaskSpec, other: TaskSpec) -> bool:
     return (one.budget, option_values(one)) == (other.budget, option_values(other))
-
-
-@contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except TruthError as error:
-        raise BadInput(f"{path}: {error}") from error
