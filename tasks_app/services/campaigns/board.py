@@ -146,7 +146,7 @@ class Board:
         campaign = self.campaign
         state = (
             *(RELEASE, campaign.is_closed, translation.get_language(), self.places_version),
-            *(tray.count_waiting(campaign), campaign.participations.count()),
+            *(tray.count_waiting(campaign), progress.count_volunteers(campaign)),
             *(self.questions, [(each.pk, each.finding.is_urgent) for each in self.proposals]),
             _digest([self._clocks]),
             _digest([[each[_BUT_ID_AND_PLACE] for each in self._stored], self._photo_counts]),
