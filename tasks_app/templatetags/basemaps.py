@@ -13,7 +13,9 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def map_layers(context: template.Context) -> str:
     """It also notes their hosts on the request, for the page's content security policy."""
-    offered = layers.offered()
-    if request := context.get("request"):
+    request = context.get("request")
+    is_insider = context.get("is_for_volunteers") or (request and request.user.is_authenticated)
+    offered = layers.offered(with_uploaded_imagery=bool(is_insider))
+    if request:
         request.tile_origins = sorted({origin for each in offered for origin in each.origins})
     return json.dumps([asdict(each) for each in offered])

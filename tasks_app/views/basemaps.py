@@ -1,4 +1,4 @@
-"""An uploaded map's pictures. Anyone may load them, as public and shared pages show maps too."""
+"""An uploaded map's pictures. Anyone may load them who has been told the map's random id."""
 
 from uuid import UUID
 

@@ -90,6 +90,7 @@ def _page(request: HttpRequest, scope: Scope, token: str | None) -> HttpResponse
     context = {
         "scope": scope,
         "main_script": MAIN_SCRIPT,
+        "is_for_volunteers": True,
         "agreed": agreed.exists(),
         "nickname": volunteers.credit_of(actor),
         "is_on_team": access.role_in(actor, scope) >= Role.VIEWER,

@@ -36,9 +36,16 @@ class Layer:
         return {f"{each.scheme}://{each.netloc}" for each in addresses if each.netloc}
 
 
-def offered() -> list[Layer]:
-    """What an admin put first, then uploaded maps, then TILE_URL, then the other layers."""
-    basemaps = list(Basemap.objects.all())
+def offered(with_uploaded_imagery: bool = True) -> list[Layer]:
+    """What an admin put first, then uploaded maps, then TILE_URL, then the other layers.
+
+    An orthophoto can show people and their homes, so the public is not told its address.
+    """
+    basemaps = [
+        each
+        for each in Basemap.objects.all()
+        if with_uploaded_imagery or not (each.file and each.is_imagery)
+    ]
     ahead = [_layer(each) for each in basemaps if each.is_first or each.file]
     behind = [_layer(each) for each in basemaps if not (each.is_first or each.file)]
     config: dict[str, Any] = settings.LEAFLET_CONFIG

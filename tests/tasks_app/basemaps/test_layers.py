@@ -32,6 +32,19 @@ def test_the_order_of_the_layers(admin, town, settings):
     assert offered[2].url == settings.LEAFLET_CONFIG["TILES"][0][1]
 
 
+def test_uploaded_imagery_is_not_offered_to_the_public(town, api, task, client):
+    shared = api.post(f"/api/v1/tasks/{task.pk}/share/").json()["url"] + "map/"
+    join = api.get(f"/api/v1/tasks/{task.pk}/").json()["join_url"]
+    pages = [(api, f"/tasks/{task.pk}/"), (client, join), (client, shared), (client, "/explore/")]
+
+    def offers():
+        return [f"/basemaps/{town.pk}/" in who.get(path).text for who, path in pages]
+
+    assert offers() == [True, True, True, True]
+    Basemap.objects.update(is_imagery=True)
+    assert offers() == [True, True, False, False]
+
+
 def test_a_pasted_wms_request_is_cut_down_to_its_service(admin):
     pasted = "https://wms.test/ows?map=flood&SERVICE=WMS&REQUEST=GetMap&LAYERS=after&BBOX=1,2,3,4"
     add(admin, kind="wms", url=pasted)
