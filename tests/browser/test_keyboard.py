@@ -41,6 +41,13 @@ def test_a_task_is_published_and_a_photo_decided_by_keyboard(server, new_page):
     page.keyboard.press("Escape")
     expect(page.locator("#strip .tile")).to_be_focused()
 
+    tab_to(page, ".bar summary")
+    for leaving in ("Escape", "Shift+Tab"):
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("link", name="Sign out")).to_be_visible()
+        page.keyboard.press(leaving)
+        expect(page.get_by_role("link", name="Sign out")).to_be_hidden()
+
 
 def test_the_edit_form_leaves_a_party_wall_out_of_its_count(server, new_page):
     api, page = server.new_user("surveyor"), new_page()
