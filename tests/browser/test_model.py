@@ -19,7 +19,7 @@ def test_a_gap_is_marked_then_filled_and_a_preview_is_built(server, new_page):
     shoot(140, 150, 160, 220, 230, 240)
     sign_in(page, server, "modeller")
     page.goto(f"{server.url}/tasks/{task_id}/")
-    page.get_by_role("button", name="3D needs 1 more photo").click()
+    page.get_by_role("button", name="3D has 1 gap").click()
     expect(page.locator("#model-gaps .tile")).to_have_count(2)
     assert serious_faults(page) == []
     page.locator("#model-gaps").get_by_role("button", name="Show on the map").click()

@@ -49,7 +49,7 @@ function draw() {
     drawGaps(gaps);
   }
   setText(part("verdict"), verdict);
-  say("model-headline", gaps.length ? `3D needs ${counted(gaps.length, "more photo")}` : "");
+  say("model-headline", gaps.length ? `3D has ${counted(gaps.length, "gap")}` : "");
   part("groups").hidden = groups.length < 2;
   part("strays").hidden = !strays.length;
   drawPreview(preview);
