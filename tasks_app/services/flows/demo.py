@@ -7,14 +7,13 @@ from uuid import uuid4, uuid5
 from django.db import transaction
 from django.db.models import Q
 
-from tasks_app.access import Scope, photos_in
+from tasks_app.access import Scope, photos_in, scope_field
 from tasks_app.models import Campaign, Participation, Task, Volunteer
 from tasks_app.models.campaign import CampaignShare
 from tasks_app.models.photo import BlurState
 from tasks_app.services import tasks
 from tasks_app.services.campaigns import editing, sharing
 from tasks_app.services.guiding import keep_out
-from tasks_app.services.people.volunteers import scope_field
 from tasks_app.services.photos import intake, records
 
 PHOTOS = 64
