@@ -8,7 +8,7 @@ from django.db import connection
 from tasks_app.models import Job
 from tasks_app.services.base.jobs import leases, queue
 from tasks_app.services.base.jobs.leases import Handler
-from tasks_app.services.photos import blurring, purging, removal
+from tasks_app.services.photos import blurring, purging, removal, resorting
 from tasks_app.services.reconstruction import building
 from tasks_app.services.runs import outcomes, preparation, stages
 from tasks_app.services.series import aligning, downloads
@@ -23,6 +23,7 @@ HANDLERS: dict[str, Handler] = {
     Job.Kind.FILM: Handler(downloads.make, downloads.give_up, runs_apart=True),
     Job.Kind.ERASE: Handler(removal.erase),
     Job.Kind.PURGE: Handler(purging.purge),
+    Job.Kind.SORT: Handler(resorting.sort_some),
     Job.Kind.BLUR: Handler(blurring.search_some),
     Job.Kind.MODEL: Handler(building.build, building.give_up, runs_apart=True),
 }

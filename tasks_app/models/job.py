@@ -20,6 +20,7 @@ class Job(models.Model):
         ALIGN = "align"
         FILM = "film"
         MODEL = "model"
+        SORT = "sort"
 
     kind = models.CharField(max_length=12, choices=Kind)
     task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="jobs")

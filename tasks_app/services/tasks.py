@@ -16,7 +16,7 @@ from tasks_app.models import SectorClaim, SectorReport, Task
 from tasks_app.models.joinable import new_token
 from tasks_app.models.task import as_validation_error
 from tasks_app.services.base import earlier_forms, locks, scheduling
-from tasks_app.services.photos import neighbours, records, tray
+from tasks_app.services.photos import neighbours, records, resorting
 from tasks_app.services.results import notifications
 
 SORTING_FIELDS = {"lat", "lon", "shape", "station", "radius_m", "standoff_m", "campaign"}
@@ -45,7 +45,7 @@ def add(task: Task) -> Task:
         task.validate_constraints()
         task.save(force_insert=True)
         _update_party_walls(task)
-        tray.resort(task.campaign, around=task)
+        resorting.resort(task.campaign, around=task)
     return task
 
 
@@ -66,7 +66,7 @@ def edit(task: Task, values: Mapping[str, Any]) -> Task:
             neighbours.update_party_walls(was.campaign, around=was)
             changed |= _update_party_walls(stored)
         if changed & SORTING_FIELDS:
-            tray.resort(stored.campaign, around=stored)
+            resorting.resort(stored.campaign, around=stored)
         if selection_changes := changed & set(TASK_FIELDS):
             scheduling.mark_changed(stored.pk, budget_only=selection_changes == {"budget"})
     return stored
@@ -182,7 +182,7 @@ def set_closed(scope: Scope, closed: bool) -> None:
         if closed:
             notifications.after_close(scope)
         elif isinstance(scope, Task):
-            tray.resort(scope.campaign, around=scope)
+            resorting.resort(scope.campaign, around=scope)
 
 
 def replace_join_link(scope: Scope) -> None:

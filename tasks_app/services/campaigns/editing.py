@@ -12,7 +12,7 @@ from tasks_app.models import Campaign, Photo, Task
 from tasks_app.services import tasks
 from tasks_app.services.base import earlier_forms, locks, scheduling
 from tasks_app.services.findings import forms
-from tasks_app.services.photos import tray
+from tasks_app.services.photos import resorting
 
 Changes = Mapping[str, Any]
 
@@ -74,7 +74,7 @@ def apply_defaults(campaign: Campaign, names: Collection[str] | None = None) -> 
             raise ValidationError(f"These settings do not suit {task.title}. {problem}") from error
     save_edits(campaign, edits)
     if any(changes.keys() & tasks.SORTING_FIELDS for _, changes in edits):
-        tray.resort(campaign)
+        resorting.resort(campaign)
     return sum(bool(changes) for _, changes in edits)
 
 

@@ -1,18 +1,16 @@
 """The photos of a campaign that have no task yet, and moving photos between its tasks."""
 
-from collections.abc import Sequence
 from copy import deepcopy
 from uuid import UUID
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
 from selection.geo import east_north
 from selection.prefilter import judge, waivers_for
-from selection.records import PhotoRecord
 from selection.wording import metres
 from tasks_app.errors import Refusal
 from tasks_app.models import Campaign, Photo, Task
@@ -21,8 +19,6 @@ from tasks_app.services.base import locks
 from tasks_app.services.photos import records, sorting
 from tasks_app.services.photos.reports import Report
 
-_POSE: tuple[str, ...] = ("lat", "lon", "accuracy_m", "heading_deg", "pitch_deg", "fov_deg")
-_POSE += ("height_m", "is_aerial")
 _TERMS = {
     "format": "formats",
     "time": "time window",
@@ -34,34 +30,6 @@ _TERMS = {
 
 def count_waiting(campaign: Campaign) -> int:
     return campaign.photos.filter(task=None, is_hidden=False).count()
-
-
-def resort(
-    campaign: Campaign | None, around: Task | None = None, changed: Sequence[Task] = ()
-) -> None:
-    """Call when tasks are added or moved, with `around` if only that one was, or with `changed`.
-
-    Photos that a person has placed or judged stay put.
-    """
-    if campaign is None:
-        return
-    photos = campaign.photos.filter(is_assigned=False, is_reference=False, **UNDECIDED)
-    if around:
-        photos, changed = photos.filter(Q(task=around) | sorting.could_show(around)), [around]
-    rows = list(photos.values_list("pk", "task", "from_browser", *_POSE))
-    if not rows:
-        return
-    sorter, misplaced = sorting.Sorter(campaign.tasks.all()), []
-    changes = sorter.indexes_of(changed)
-    for photo_id, task_id, from_browser, *pose in rows:
-        record = PhotoRecord(**dict(zip(_POSE, pose, strict=True)))
-        if changed and sorter.is_untouched(record, task_id, changes):
-            continue
-        guided_to, is_chosen = sorting.named_in(from_browser)
-        current = [task_id] if task_id else []
-        if sorter.likeliest(record, guided_to, is_chosen=is_chosen) != current:
-            misplaced.append(photo_id)
-    records.remerge(list(Photo.objects.filter(pk__in=misplaced).select_related("task", "campaign")))
 
 
 def choose_target(photo: Photo, task_id: UUID | None) -> Photo:

@@ -16,7 +16,7 @@ from tasks_app.models import Campaign, Task
 from tasks_app.services import tasks
 from tasks_app.services.base import locks
 from tasks_app.services.campaigns import editing
-from tasks_app.services.photos import neighbours, tray
+from tasks_app.services.photos import neighbours, resorting
 from tasks_app.services.targets import attributes, matching
 from tasks_app.services.targets.lists import MAX_TARGETS, RowError, Target, TargetList
 
@@ -84,7 +84,7 @@ def carry_out(campaign: Campaign, listed: TargetList, owner: User | None) -> Pla
             if reshaped or any(step.task.shape for step in created):
                 neighbours.update_party_walls(campaign)
             if changed := [step.task for step in created + moved]:
-                tray.resort(campaign, changed=changed)
+                resorting.resort(campaign, changed=changed)
     return planned
 
 

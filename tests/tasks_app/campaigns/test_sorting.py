@@ -8,10 +8,10 @@ from django.utils import timezone
 from harness.photo_files import photo_bytes
 from selection.geo import destination
 from selection.records import PhotoRecord
-from tasks_app.models import Photo
+from tasks_app.models import Job, Photo
 from tasks_app.services import tasks
 from tasks_app.services.campaigns import editing
-from tasks_app.services.photos import sorting
+from tasks_app.services.photos import resorting, sorting
 from tests.support.web import TARGET, api_url, make_task, run_jobs
 from tests.tasks_app.campaigns.builders import post, send, shoot, task_at, teammate
 
@@ -146,6 +146,33 @@ def test_a_later_task_takes_its_photos_from_the_tray_and_the_neighbour(campaign,
     assert task_of(beside) == task_of(far) == later
     first.refresh_from_db()
     assert first.current_run.picks == []
+
+
+@pytest.fixture
+def half_sorted(campaign, volunteer, monkeypatch):
+    """A new task has taken one of four photos from the tray, and left the rest to the workers."""
+    first = task_at(campaign)
+    for seed in range(4):
+        shoot(volunteer, campaign, first, 90, 200, heading_deg=270, seed=seed)
+    run_jobs()
+    monkeypatch.setattr(resorting, "PHOTOS_AT_ONCE", 1)
+    later = task_at(campaign, 100)
+    assert later.photos.count() == 1
+    return later
+
+
+def test_workers_sort_a_large_tray_but_for_what_an_editor_places_meanwhile(api, half_sorted):
+    kept = Photo.objects.filter(task=None).first()
+    post(api, half_sorted.campaign, "assignments/", ids=[str(kept.pk)], task=None)
+    run_jobs()
+    assert (half_sorted.photos.count(), task_of(kept)) == (3, None)
+    assert not Job.objects.exists()
+
+
+def test_sorting_ends_with_its_campaign(api, half_sorted):
+    assert api.delete(api_url(half_sorted.campaign, "")).status_code == 204
+    run_jobs()
+    assert not Job.objects.exists()
 
 
 def test_the_cheap_filters_lose_no_photo_within_reach(owner, campaign):
