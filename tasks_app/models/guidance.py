@@ -8,6 +8,8 @@ from tasks_app.models.campaign import Campaign
 from tasks_app.models.task import Task
 from tasks_app.models.volunteer import Volunteer
 
+FIRST_GAP = 10_000  # A 3D model's gaps are numbered from here, above every side.
+
 
 class SectorClaim(models.Model):
     """A volunteer was sent to this sector, so others are sent elsewhere until it expires."""
@@ -38,6 +40,9 @@ class SectorReport(models.Model):
         return f"No way to {self.bearing_deg:.0f}°"
 
     def side(self, spec: TaskSpec) -> int:
+        """For a gap in a 3D model, its own number, which is no side's."""
+        if self.sector is not None and self.sector >= FIRST_GAP:
+            return self.sector
         sides = sides_of(spec)
         is_numbered = self.sector is not None and self.sector < len(sides)
         return (self.sector or 0) if is_numbered else sides.at(self.bearing_deg).sector

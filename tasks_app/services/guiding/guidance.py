@@ -13,9 +13,9 @@ from selection.geo import Point
 from selection.sides import SideKind
 from tasks_app.access import Scope, holder_of, tasks_in
 from tasks_app.models import SectorClaim, SectorReport, Task, Volunteer
-from tasks_app.models.guidance import KeepOutArea
+from tasks_app.models.guidance import FIRST_GAP, KeepOutArea
 from tasks_app.services.guiding import likeliest
-from tasks_app.services.guiding.needs import FIRST_GAP, Needs, needs_of, side_reported
+from tasks_app.services.guiding.needs import Needs, needs_of
 from tasks_app.services.guiding.planning import Errand, Planner, Stop
 
 CLAIM_LIFE = timedelta(minutes=5)  # Plus the walk there, up to LONGEST_WALK.
@@ -123,7 +123,7 @@ def take_back_report(
 ) -> None:
     (needs,) = needs_of([task], volunteer)
     meant, theirs = _sectors_meant(needs, bearing_deg, sector), volunteer.reports.filter(task=task)
-    ids = [each.pk for each in theirs if side_reported(each, needs.spec) in meant]
+    ids = [each.pk for each in theirs if each.side(needs.spec) in meant]
     theirs.filter(pk__in=ids).delete()
     release(volunteer)  # Their claim on another side would keep them from this one.
 

@@ -20,6 +20,7 @@ from selection.sides import Sides, sides_of
 from selection.structure import Gap
 from selection.task import Purpose, TaskSpec
 from tasks_app.models import Photo, SectorClaim, SectorReport, Task, Volunteer
+from tasks_app.models.guidance import FIRST_GAP
 from tasks_app.services.reconstruction.sets import gaps_to_visit
 from tasks_app.services.results.coverage import Coverage, of_tasks
 
@@ -27,7 +28,7 @@ from tasks_app.services.results.coverage import Coverage, of_tasks
 PHOTO_ON_ITS_WAY = timedelta(minutes=10)
 NEWEST_PHOTOS_COUNTED = 200
 GIVEN_UP_AFTER = 3
-FIRST_GAP, GAP_NUMBERS = 10_000, 20_000  # Above every side, and within a small integer.
+GAP_NUMBERS = 20_000  # So that the last is within a small integer.
 NEAR_A_GAP_M = 10
 _WANTING = (SectorState.MISSING, SectorState.WEAK)
 
@@ -113,7 +114,7 @@ def needs_of(tasks: Sequence[Task], volunteer: Volunteer) -> list[Needs]:
             by_task[task_id].going[sector].add(sender)
     for report in SectorReport.objects.filter(task__in=ids):
         needs = by_task[report.task_id]
-        sector = side_reported(report, needs.spec)
+        sector = report.side(needs.spec)
         if report.volunteer_id == volunteer.pk:
             needs.barred.add(sector)
         else:
@@ -123,10 +124,6 @@ def needs_of(tasks: Sequence[Task], volunteer: Volunteer) -> list[Needs]:
         if tried is not None and by_task[task_id].coverage.period in (None, period):
             by_task[task_id].tried.add(tried)
     return list(by_task.values())
-
-
-def side_reported(report: SectorReport, spec: TaskSpec) -> int:
-    return report.sector if report.sector and report.sector >= FIRST_GAP else report.side(spec)
 
 
 def wanted_sectors(covered: Coverage) -> set[int]:

@@ -13,6 +13,7 @@ from selection.results import USABLE_OUTCOMES
 from selection.side_names import cluster_letter
 from selection.stations import StationOffer
 from tasks_app.models import Task
+from tasks_app.models.guidance import FIRST_GAP
 from tasks_app.models.photo import DECISIONS, FROM_ABOVE, UNDECIDED
 from tasks_app.services.base import scheduling
 from tasks_app.services.photos.decisions import AWAITS_REVIEW, IS_HELD, IS_OVERRULED
@@ -168,5 +169,5 @@ def _table(audience: Audience, since: Cursor | None) -> Table:
 def _unreachable(task: Task) -> list[Unreachable]:
     spec = task.spec()
     people = {(report.side(spec), report.volunteer_id) for report in task.reports.all()}
-    counts = Counter(sector for sector, _ in people)
+    counts = Counter(sector for sector, _ in people if sector < FIRST_GAP)
     return [Unreachable(sector, count) for sector, count in sorted(counts.items())]

@@ -199,6 +199,7 @@ def test_a_gap_in_a_3d_model_is_claimed_skipped_and_awaited_like_a_side(api, cam
     assert ask(second, campaign, None)["message"] == "Photograph Statue from the south"
     side = [{name: stop[name] for name in ("task", "sector", "bearing_deg")}]
     assert ask_at(second, campaign, 30, -30, unreachable=side)["status"] == "unreachable"
+    assert api.get(api_url(task, "results/")).json()["unreachable"] == []
     assert ask_at(second, campaign, 30, -30, reachable=side)["status"] == "go"
     upload(first, task, photo_bytes(1, lat=stop["lat"], lon=stop["lon"], heading_deg=0))
     assert ask_at(first, campaign, 4, -20)["status"] == "checking"
