@@ -24,7 +24,7 @@ def enqueue(kind: Job.Kind, **fields: Any) -> None:
     turn = 0
     if kind == Job.Kind.PREPARE:
         turn = _next_turn(fields["task"])
-    elif kind in (Job.Kind.PURGE, Job.Kind.BLUR, Job.Kind.ALIGN, Job.Kind.FILM):
+    elif kind in (Job.Kind.PURGE, Job.Kind.SORT, Job.Kind.BLUR, Job.Kind.ALIGN, Job.Kind.FILM):
         turn = _current_turn()  # One step in each round of photos.
     heavy = "photo" in fields and is_heavy(fields["photo"])
     Job.objects.create(kind=kind, turn=turn, is_heavy=heavy, **fields)
