@@ -35,11 +35,6 @@ MAKE_SERIES = """
 from tasks_app.models import Task
 Task.objects.filter(campaign={!r}).update(purpose="time-series")
 """
-# Sorting every photo again would take longer than all the rest, so most are held in their tasks.
-HOLD_PHOTOS = """
-from tasks_app.models import Photo
-Photo.objects.exclude(task__reference__endswith="0").update(is_assigned=True)
-"""
 
 
 class Trial:
@@ -150,9 +145,7 @@ def changing(trial: Trial) -> None:
     body = {"title": "One more", "lat": 48.2002, "lon": 16.3704, "campaign": trial.id}
     trial.timed("Add a task, sorting again", partial(api.post, "/api/v1/tasks/", json=body))
     api.patch(url, json={"defaults": {"radius_m": 120}}).raise_for_status()
-    trial.server.shell(HOLD_PHOTOS)
-    apply = partial(api.post, f"{url}apply-defaults/", json={})
-    trial.timed("New radius, sorting a tenth", apply)
+    trial.timed("Apply a new radius", partial(api.post, f"{url}apply-defaults/", json={}))
 
 
 def print_table(counts: list[int], columns: list[dict[str, tuple[float, float]]]) -> None:
