@@ -110,3 +110,18 @@ def test_an_open_board_shows_a_new_keep_out_area(server, api, page, campaign):
     api.post(f"/api/v1{campaign}keep-out/", json={"shape": box(0, 0, 40, 40)}).raise_for_status()
     page.clock.fast_forward("00:11")
     expect(page.locator("#map .keep-out-area")).to_have_count(1)
+
+
+def test_a_viewers_menus_are_in_sight_under_a_long_title(server, api, new_page, campaign):
+    server.new_user("onlooker")
+    api.patch(f"/api/v1{campaign}", json={"title": "Flood " * 33}).raise_for_status()
+    api.post(f"/api/v1{campaign}team/", json={"username": "onlooker", "role": "viewer"})
+    page = new_page()
+    sign_in(page, server, "onlooker")
+    page.goto(server.url + campaign)
+    for width in (1360, 360):
+        page.set_viewport_size({"width": width, "height": 850})
+        for name in ("Export ▾", "More ▾"):
+            page.get_by_text(name).click()
+            expect(page.locator(".menu[open] .menu-items")).to_be_in_viewport(ratio=0.99)
+            page.keyboard.press("Escape")
