@@ -33,7 +33,8 @@ async function answer({ request, clientId, resultingClientId }) {
   if (!copy) return fetch(request);
   if (!isPage && openedFromCopy.has(clientId)) return copy;
   const fresh = await Promise.race([fetch(request).catch(() => null), tooSlow()]);
-  if (fresh && fresh.status < 500) return fresh;
+  // After an upgrade the server no longer has the files of a page that is still open.
+  if (fresh && (isPage ? fresh.status < 500 : fresh.ok)) return fresh;
   if (isPage) openedFromCopy.add(resultingClientId);
   return copy;
 }

@@ -22,6 +22,15 @@ export async function keepFiles(urls) {
   }
 }
 
+/** Each version has its files in a folder of its own. */
+async function dropEarlierVersions() {
+  const [own, all] = ["../../", "../../../"].map((path) => new URL(path, import.meta.url).href);
+  const cache = await pageCache();
+  for (const { url } of await cache.keys()) {
+    if (url.startsWith(all) && !url.startsWith(own)) await cache.delete(url, { ignoreVary: true });
+  }
+}
+
 /** Resolves to whether the page can now be opened with no signal. */
 export async function keepForOffline() {
   const own = document.querySelectorAll(
@@ -31,6 +40,7 @@ export async function keepForOffline() {
   try {
     await navigator.serviceWorker.register(page.worker, { scope: location.pathname });
     if (!(await keepFiles([...urls]))) return false;
+    await dropEarlierVersions();
     await navigator.serviceWorker.ready;
   } catch {
     return false; // Plain HTTP, a self-signed certificate or no signal: the queue is safe all the same.
