@@ -191,7 +191,7 @@ def _described(found: Guidance, scope: Scope, position: Point | None) -> dict[st
     return {
         "status": found.state,
         "message": _message(found, scope),
-        "note": _note(needs) if needs else "",
+        "note": _note(found),
         "task": needs and needs.task.pk,
         "title": needs and needs.task.title,
         "coverage": needs and reused(CoverageSerializer).to_representation(needs.coverage),
@@ -289,8 +289,10 @@ def _why_closed(scope: Scope) -> str:
     return _("No new photos are wanted now")
 
 
-def _note(needs: Needs) -> str:
-    lowest_m = needs.spec.min_height_m
+def _note(found: Guidance) -> str:
+    if found.route and found.route[0].errand.gap:
+        return _("The 3D model needs a photo from this spot")
+    lowest_m = found.needs.spec.min_height_m if found.needs else None
     if lowest_m is None or lowest_m <= HAND_HEIGHT_M:
         return ""
     text = _("Photos must be from at least %(height)s above the ground")

@@ -196,7 +196,9 @@ def test_a_gap_in_a_3d_model_is_claimed_skipped_and_awaited_like_a_side(api, cam
     (stop,) = ask_at(first, campaign, 30, -30)["route"]
     assert stop["kind"] == "gap" and 3 < xy(stop)[0] < 5 and turn_deg(stop["heading_deg"], 0) < 15
     assert SectorClaim.objects.get().sector == stop["sector"]
-    assert ask(second, campaign, None)["message"] == "Photograph Statue from the south"
+    told = ask(second, campaign, None)
+    assert told["message"] == "Photograph Statue from the south"
+    assert told["note"] == "The 3D model needs a photo from this spot"
     side = [{name: stop[name] for name in ("task", "sector", "bearing_deg")}]
     assert ask_at(second, campaign, 30, -30, unreachable=side)["status"] == "unreachable"
     assert api.get(api_url(task, "results/")).json()["unreachable"] == []
