@@ -110,6 +110,14 @@ class Task(Joinable):
 
     class Meta:
         ordering = ["-created_at"]
+        indexes = [
+            # Guidance looks for nearby footprints. The condition keeps other queries off it.
+            models.Index(
+                fields=["campaign", "lat", "lon", "extent_m"],
+                condition=models.Q(extent_m__gt=0),
+                name="task_places",
+            )
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["campaign", "reference"],
