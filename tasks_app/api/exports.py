@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from django.http import Http404, StreamingHttpResponse
+from django.shortcuts import render
 from django.utils.text import slugify
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -77,6 +78,14 @@ class ExportQuerySerializer(serializers.Serializer[Any]):
 
 class Download(FileView):
     http_method_names = ["get", "options"]  # Django would build a whole archive to answer HEAD.
+
+    def handle_exception(self, exc: Exception) -> Any:
+        """Someone who follows a link after losing access gets a page, not JSON."""
+        response = super().handle_exception(exc)
+        is_browser = "text/html" in self.request.headers.get("Accept", "")
+        if is_browser and response.status_code in (401, 404):
+            return render(self.request, "404.html", status=404)
+        return response
 
     @extend_schema(
         parameters=[

@@ -19,7 +19,7 @@ from tasks_app.exports import spool
 from tasks_app.models import Photo
 from tasks_app.services.photos import records
 from tasks_app.spreadsheet_text import as_text, from_text
-from tests.support.web import TARGET, api_url, make_task, photo_at, run_jobs
+from tests.support.web import TARGET, api_url, client_of, make_task, make_user, photo_at, run_jobs
 from tests.tasks_app.campaigns.builders import cover_now, send, shoot, task_at
 
 SPOT = {"lat": 34.2462, "lon": 108.9041}
@@ -241,6 +241,15 @@ def test_an_empty_export_is_still_well_formed(api, campaign):
     assert "no tasks yet" in report_of(api, campaign)
     assert api.get(api_url(campaign, "export/pdf/")).status_code == 404
     assert api.get(api_url(campaign, "export/zip/"), {"photos": "some"}).status_code == 400
+
+
+def test_a_browser_that_has_lost_access_gets_a_page(campaign, client):
+    url, outsider = api_url(campaign, "export/csv/"), client_of(make_user("outsider"))
+    for who in (outsider, client):
+        page = who.get(url, headers={"Accept": "text/html,*/*;q=0.8"})
+        assert page.status_code == 404 and "Nothing to see here" in page.text
+        assert ("Sign in</a>" in page.text) == (who is client)
+        assert "detail" in who.get(url).json()
 
 
 AWKWARD = ["../../x.jpg", "C:\\x.jpg", "CON.jpg", "x.JPG", "X.jpg", ".jpg", "é" * 300, "a b.exe"]
