@@ -82,8 +82,7 @@ function drawPreview(preview) {
 linkTiles(part("panel"));
 part("headline").addEventListener("click", () => setView({ tab: "model" }));
 part("on-map").addEventListener("change", draw);
-// Each button takes the other's place, so the second click of a double one would undo the first.
-part("build")?.addEventListener("click", ({ detail }) => detail > 1 || ask("POST"));
-part("discard")?.addEventListener("click", ({ detail }) => detail > 1 || ask("DELETE"));
+part("build")?.addEventListener("click", () => ask("POST"));
+part("discard")?.addEventListener("click", () => ask("DELETE"));
 on("data", () => ask());
 document.addEventListener("visibilitychange", () => store.coverage && poll());
