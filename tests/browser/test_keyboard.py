@@ -50,12 +50,12 @@ def test_a_task_is_published_and_a_photo_decided_by_keyboard(server, new_page):
 
 
 def test_the_edit_form_leaves_a_party_wall_out_of_its_count(server, new_page):
-    api, page = server.new_user("surveyor"), new_page()
+    api, page = server.new_user("tabber"), new_page()
     campaign = api.post("/api/v1/campaigns/", json={"title": "Terrace"}).json()["id"]
     for title, box in list(street.HOUSES.items())[:2]:
         house = {"title": title, "campaign": campaign, "shape": street.polygon_of(box)}
         task_id = api.post("/api/v1/tasks/", json=house).json()["id"]
-    sign_in(page, server, "surveyor")
+    sign_in(page, server, "tabber")
     page.goto(f"{server.url}/tasks/{task_id}/edit/")
     expect(page.locator("#place-note")).to_have_text("3 of 4 walls to cover.")
     expect(page.locator("#map .sector.not_needed")).to_have_count(1)

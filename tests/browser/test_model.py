@@ -9,7 +9,7 @@ from tests.support.orbits import CENTRE, shot_from
 
 
 def test_a_gap_is_marked_then_filled_and_a_preview_is_built(server, new_page):
-    api, page = server.new_user("modeller"), new_page(PHONE)
+    api, page = server.new_user("gap-filler"), new_page(PHONE)
     task = {"title": "Hall", "lat": CENTRE[0], "lon": CENTRE[1], "purpose": "3d-model"}
     task_id = api.post("/api/v1/tasks/", json=task).json()["id"]
 
@@ -17,7 +17,7 @@ def test_a_gap_is_marked_then_filled_and_a_preview_is_built(server, new_page):
         send(api, task_id, [(f"{each}.jpg", shot_from(each)) for each in bearings_deg])
 
     shoot(140, 150, 160, 220, 230, 240)
-    sign_in(page, server, "modeller")
+    sign_in(page, server, "gap-filler")
     page.goto(f"{server.url}/tasks/{task_id}/")
     page.get_by_role("button", name="3D has 1 gap").click()
     expect(page.locator("#model-gaps .tile")).to_have_count(2)
