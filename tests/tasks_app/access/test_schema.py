@@ -50,7 +50,7 @@ def real_ids(api):
 
 def test_generated_requests_find_no_fault(tmp_path):
     with serving(tmp_path) as server:
-        api = server.new_user("requester")
+        api = server.new_user("fuzzer")
         fixed = "".join(f'"path.{name}" = "{each}"\n' for name, each in real_ids(api).items())
         (tmp_path / "schemathesis.toml").write_text(f'hooks = "hooks"\n[parameters]\n{fixed}')
         (tmp_path / "hooks.py").write_text(HOOKS)
