@@ -89,7 +89,7 @@ def test_a_requester_checks_the_blurring_and_publishes(server, new_page):
 
     printed = page.locator(".sign img").get_attribute("src")
     page.click("#choices [aria-pressed=true]")
-    expect(page.locator("#blur-confirm")).to_be_enabled()
+    expect(page.locator("#blur-frame")).to_be_visible()
     # A region that is lost after the dialog has closed opens it again, and is then sent again.
     held = []
     page.route("**/blur/", lambda route: held.append(route), times=1)
