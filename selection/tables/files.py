@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import re
 import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
@@ -65,6 +66,13 @@ def _split(text: str, delimiter: str) -> Grid:
             yield [tidy(cell) for cell in cells]
     except csv.Error:
         raise TableError("A quotation mark is never closed, or this is not a table") from None
+
+
+def as_shown(value: object, number_format: str) -> object:
+    """A 7 that its format pads is an id such as 007. Other formats only dress a value."""
+    if isinstance(value, int | float) and value % 1 == 0 and re.fullmatch("0{2,20}", number_format):
+        return f"{int(value):0{len(number_format)}}"
+    return value
 
 
 def cell_text(value: object) -> str:

@@ -1,4 +1,4 @@
-"""The process that reads an .xls or .ods workbook. See `apart`."""
+"""The process that reads an .ods workbook. See `apart`."""
 
 import re
 from pathlib import Path
@@ -14,8 +14,7 @@ _VALUE = re.compile(rb'\soffice:value(-type)?="[^"]*"')
 
 
 def read(folder: Path) -> dict[str, object]:
-    path = next(folder.iterdir())
-    book = CalamineWorkbook.from_path(_with_shown_text(path) if path.suffix == ".ods" else path)
+    book = CalamineWorkbook.from_path(_with_shown_text(next(folder.iterdir())))
     return {
         each.name: {
             "visible": each.visible == SheetVisibleEnum.Visible,
@@ -28,7 +27,7 @@ def read(folder: Path) -> dict[str, object]:
 
 def _with_shown_text(path: Path) -> Path:
     """Calamine drops a cell that states no type, and reads a 71 that is shown as 0071 as 71."""
-    copy = path.with_stem("copy")
+    copy = path.with_name("copy.ods")
     with ZipFile(path) as source, ZipFile(copy, "w") as target:
         for name in dict.fromkeys(source.namelist()):
             part = source.read(name)

@@ -1,13 +1,12 @@
 """A workbook's sheets as grids of text."""
 
-import re
 from collections.abc import Iterator
 from io import BytesIO
 from typing import Any, Protocol
 from zipfile import ZipFile
 
 from selection.tables import apart, archives
-from selection.tables.files import MAX_COLUMNS, Grid, TableError, cell_text
+from selection.tables.files import MAX_COLUMNS, Grid, TableError, as_shown, cell_text
 
 _MAX_SEARCHED_SHEETS = 20
 _NOT_A_WORKBOOK = "This is not a readable workbook. Save it as .xlsx or CSV, with no password"
@@ -30,18 +29,17 @@ def is_workbook(content: bytes) -> bool:
 def open_workbook(content: bytes) -> Workbook:
     """An .xlsx, .xls or .ods file. Raises `TableError`, and so do its grids."""
     if content.startswith(_XLS):
-        return _Calamine(content, ".xls")
+        return _ReadApart(content, "with_xlrd")
     with archives.opened(content, _NOT_A_WORKBOOK) as archive:
         is_ods = "content.xml" in archive.namelist()
-    return _Calamine(content, ".ods") if is_ods else _Xlsx(content)
+    return _ReadApart(content, "with_calamine") if is_ods else _Xlsx(content)
 
 
-class _Calamine:
-    """Older and other workbooks. Calamine knows neither their open sheet nor a cell's format."""
+class _ReadApart:
+    """An .xls or .ods workbook. Their readers do not tell which sheet was open."""
 
-    def __init__(self, content: bytes, suffix: str) -> None:
-        files = {f"book{suffix}": content}
-        self._sheets = apart.run("selection.tables.with_calamine", files, _NOT_A_WORKBOOK)
+    def __init__(self, content: bytes, reader: str) -> None:
+        self._sheets = apart.run(f"selection.tables.{reader}", {"book": content}, _NOT_A_WORKBOOK)
         self.sheets = tuple(self._sheets)
 
     def likely_sheets(self) -> list[str]:
@@ -102,6 +100,4 @@ def _rows(sheet: Any, *, values_only: bool = False) -> Iterator[Any]:
 
 def _text(typed: object, cell: Any) -> str:
     value = typed if cell.value is None else cell.value
-    if isinstance(value, int) and re.fullmatch("0{2,20}", cell.number_format):
-        return f"{value:0{len(cell.number_format)}}"  # A 7 that the sheet shows as 007.
-    return cell_text(value)
+    return cell_text(as_shown(value, cell.number_format))

@@ -7,6 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import numpy as np
 import pytest
 import shapely
+import xlwt
 from openpyxl import Workbook
 from pyogrio import raw
 from pyproj import Transformer
@@ -98,6 +99,16 @@ def ods(rows):
     )
 
 
+def xls(rows):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("List")
+    for row, values in enumerate(rows):
+        for column, value in enumerate(values):
+            padded = (71, xlwt.easyxf(num_format_str="0000"))
+            sheet.write(row, column, *(padded if value == "0071" else [value]))
+    return saved(book)
+
+
 ROW = ("<table:table-row>", "</table:table-row>")
 ROWS = [(*COLUMNS, "WKT"), *zip(*COLUMNS.values(), shapely.to_wkt(HOUSES, 9), strict=True)]
 FILES = {
@@ -109,6 +120,7 @@ FILES = {
     "kml with a schema": lambda folder: written(folder / "houses.kml", driver="KML"),
     "kmz": lambda _: zipped({"doc.kml": kml(("Houses", "".join(placemarks())))}),
     "ods": lambda _: ods(ROWS),
+    "xls": lambda _: xls(ROWS),
     "wkt": lambda _: table(ROWS[1:], ROWS[0]),
 }
 
