@@ -48,6 +48,11 @@ def add_case_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cases", type=Path, help="keep the cases here, and reuse them")
 
 
+def peer_command(args: argparse.Namespace, folder: Path, *options: str) -> list[str | Path]:
+    """Takes the path of its JSON result last."""
+    return [args.peer_python, args.crowdbench / "peer_dinov2.py", *options, folder]
+
+
 def scenes(args: argparse.Namespace) -> list[str]:
     return sorted(each.parent.name for each in args.photos.glob("scenes/*/scene.json"))
 

@@ -20,7 +20,7 @@ from time import perf_counter
 import cv2
 from PIL import Image
 
-from benchmarks.crowd_cases import add_case_arguments, made_case
+from benchmarks.crowd_cases import add_case_arguments, made_case, peer_command
 
 Times = tuple[float, float]  # Seconds for the whole process, and for the engine.
 Command = list[str | Path]
@@ -43,7 +43,7 @@ def ours(folder: Path, *options: str) -> Command:
 
 
 def race(name: str, args: argparse.Namespace, folder: Path, *options: str) -> None:
-    peer = [args.peer_python, args.crowdbench / "peer_dinov2.py", *options, folder]
+    peer = peer_command(args, folder, *options)
     rounds = [(*timed(ours(folder, *options)), *timed(peer)) for _ in range(args.repeats)]
     whole, engine, peer_whole, peer_engine = map(min, zip(*rounds, strict=True))
     print(
