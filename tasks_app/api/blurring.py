@@ -17,7 +17,7 @@ from tasks_app.access import Role
 from tasks_app.api.base import ActorView, validated
 from tasks_app.api.fields import Number
 from tasks_app.api.parsers import BoundedJSONParser
-from tasks_app.api.photos import JPEG, FileView, blurred_response
+from tasks_app.api.pictures import JPEG, FileView, blurred_response
 from tasks_app.errors import Refusal
 from tasks_app.models import Photo
 from tasks_app.models.photo import BlurState

@@ -12,7 +12,7 @@ from rest_framework.utils.urls import replace_query_param
 
 from selection.geo import east_north
 from tasks_app.api.base import ActorView, validated
-from tasks_app.api.guidance import PositionSerializer
+from tasks_app.api.guidance_serializers import PositionSerializer
 from tasks_app.models import Task
 from tasks_app.search import containing
 from tasks_app.services.guiding.targets import wanting_photos

@@ -16,7 +16,7 @@ from rest_framework.request import Request
 from selection import file_names
 from tasks_app.access import Role
 from tasks_app.api.base import validated
-from tasks_app.api.photos import FileView
+from tasks_app.api.pictures import FileView
 from tasks_app.exports import archive, geopackage, kmz, odm, pictures, tables, workbook
 from tasks_app.exports.contents import Export, Which
 from tasks_app.exports.finding_table import findings_layer

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from selection.file_names import safe_stem
 from tasks_app.access import Role
 from tasks_app.api.base import ActorView, validated
-from tasks_app.api.photos import FileView
+from tasks_app.api.pictures import FileView
 from tasks_app.api.results.results import AudienceView
 from tasks_app.models import Change, Photo
 from tasks_app.services.series import after_runs, by_hand, downloads, views

@@ -1,7 +1,7 @@
 from django.urls import URLPattern, path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
-from tasks_app.api import intake, me, photos, schema, sidecars, tasks, tus
+from tasks_app.api import intake, me, photos, pictures, schema, sidecars, tasks, tus
 from tasks_app.services.base.files import Rendition
 from tasks_app.views import accounts, home, task_form
 
@@ -43,8 +43,8 @@ urlpatterns = [
     *_for_task_and_campaign(TASK, "task"),
     *_for_task_and_campaign(CAMPAIGN, "campaign"),
     path(PHOTO, photos.PhotoDetail.as_view(), name="api-photo"),
-    path(f"{PHOTO}original/", photos.Original.as_view(), name="api-original"),
+    path(f"{PHOTO}original/", pictures.Original.as_view(), name="api-original"),
     path(f"{PHOTO}preview/", intake.SendPreview.as_view(), name="api-preview"),
-    path(f"{PHOTO}thumbnail/", photos.Picture.as_view(), name="api-thumbnail"),
-    path(f"{PHOTO}large/", photos.Picture.as_view(size=Rendition.LARGE), name="api-large"),
+    path(f"{PHOTO}thumbnail/", pictures.Picture.as_view(), name="api-thumbnail"),
+    path(f"{PHOTO}large/", pictures.Picture.as_view(size=Rendition.LARGE), name="api-large"),
 ]

@@ -17,7 +17,7 @@ from rest_framework.response import Response
 
 from tasks_app.api.campaigns.board import Json, grouped, places_response, polled
 from tasks_app.api.campaigns.board_serializers import GroupedSerializer, GroupingQuerySerializer
-from tasks_app.api.photos import JPEG, FileView, blurred_response
+from tasks_app.api.pictures import JPEG, FileView, blurred_response
 from tasks_app.models import Photo
 from tasks_app.models.campaign import CampaignShare
 from tasks_app.services.base.files import Rendition

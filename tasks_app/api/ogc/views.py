@@ -20,7 +20,7 @@ from tasks_app import access
 from tasks_app.api.authentication import LayerKeyAuthentication
 from tasks_app.api.base import validated
 from tasks_app.api.ogc import queries
-from tasks_app.api.photos import JPEG, FileView, blurred_response, sharp_response
+from tasks_app.api.pictures import JPEG, FileView, blurred_response, sharp_response
 from tasks_app.api.schema import whole_schema
 from tasks_app.exports import live, tables
 from tasks_app.exports.layers import Feature, Record

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 
 from tasks_app.access import Role
 from tasks_app.api.base import ActorView, reused, validated
-from tasks_app.api.photos import FileView, blurred_response
+from tasks_app.api.pictures import FileView, blurred_response
 from tasks_app.api.results import serializers as shapes
 from tasks_app.api.task_serializers import ShadingSerializer
 from tasks_app.models import Photo
