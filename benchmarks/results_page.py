@@ -15,7 +15,7 @@ import statistics
 import time
 import uuid
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +63,10 @@ def seed(count: int) -> None:
     task = owner.tasks.filter(title=f"{count} simulated photos").first()
     if task is None:
         crowd = simulate_crowd(min(count, PICTURES), size=(640, 480))
-        terms = asdict(crowd.task) | {"formats": list(crowd.task.formats)}
+        terms = crowd.task.to_json() | {
+            "starts_at": crowd.task.starts_at,
+            "ends_at": crowd.task.ends_at,
+        }
         task = tasks.publish(owner=owner, title=f"{count} simulated photos", **terms)
         people = Volunteer.objects.bulk_create(Volunteer() for _ in range(min(count, 200)))
         Photo.objects.bulk_create(_photos(task, crowd.shots, people, count), batch_size=200)
