@@ -1,9 +1,11 @@
 """The process that reads an .ods workbook. See `apart`."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from zipfile import ZipFile
 
+from defusedxml.ElementTree import ParseError, fromstring
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from selection.tables.apart import serve
@@ -11,18 +13,29 @@ from selection.tables.files import MAX_COLUMNS
 
 _CELL = re.compile(rb"<table:table-cell([^<>]*)(?<!/)>(?=\s*<text:p>(0\d+<)?)")
 _VALUE = re.compile(rb'\soffice:value(-type)?="[^"]*"')
+_CONFIG = "{urn:oasis:names:tc:opendocument:xmlns:config:1.0}"
 
 
 def read(folder: Path) -> dict[str, object]:
-    book = CalamineWorkbook.from_path(_with_shown_text(next(folder.iterdir())))
+    path = next(folder.iterdir())
+    book, open_sheet = CalamineWorkbook.from_path(_with_shown_text(path)), _open_sheet(path)
     return {
         each.name: {
             "visible": each.visible == SheetVisibleEnum.Visible,
+            "was_open": each.name == open_sheet,
             "rows": _rows(book, each.name),
         }
         for each in book.sheets_metadata
         if each.typ == SheetTypeEnum.WorkSheet
     }
+
+
+def _open_sheet(path: Path) -> str | None:
+    """The settings are optional, and the cells can be read without them."""
+    with ZipFile(path) as archive, suppress(KeyError, ParseError):
+        settings = fromstring(archive.read("settings.xml"))
+        return str(settings.findtext(f".//*[@{_CONFIG}name='ActiveTable']", ""))
+    return None
 
 
 def _with_shown_text(path: Path) -> Path:

@@ -21,6 +21,7 @@ def read(folder: Path) -> dict[str, object]:
     return {
         sheet.name: {
             "visible": sheet.visibility == 0,
+            "was_open": bool(sheet.sheet_visible),  # xlrd's name for the active sheet.
             "rows": [
                 [_value(book, cell) for cell in row[: MAX_COLUMNS + 1]] for row in sheet.get_rows()
             ],

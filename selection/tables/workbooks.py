@@ -36,14 +36,15 @@ def open_workbook(content: bytes) -> Workbook:
 
 
 class _ReadApart:
-    """An .xls or .ods workbook. Their readers do not tell which sheet was open."""
+    """An .xls or .ods workbook."""
 
     def __init__(self, content: bytes, reader: str) -> None:
         self._sheets = apart.run(f"selection.tables.{reader}", {"book": content}, _NOT_A_WORKBOOK)
         self.sheets = tuple(self._sheets)
 
     def likely_sheets(self) -> list[str]:
-        return [name for name in self.sheets if self._sheets[name]["visible"]]
+        visible = [name for name in self.sheets if self._sheets[name]["visible"]]
+        return sorted(visible, key=lambda name: not self._sheets[name]["was_open"])
 
     def grid(self, sheet: str) -> Grid:
         return ([cell_text(value) for value in row] for row in self._sheets[sheet]["rows"])

@@ -1,8 +1,10 @@
-"""An .xls workbook reads like the same cells in an .xlsx one."""
+"""An .xls or .ods workbook reads like the same one saved as .xlsx."""
 
 from datetime import date, datetime, time
+from html import escape
 from io import BytesIO
 from random import Random
+from zipfile import ZipFile
 
 import pytest
 import xlwt
@@ -61,6 +63,48 @@ def test_cells_are_read_as_a_person_would_type_them(write):
     [row] = book.grid("List")
     assert row[: len(CELLS)] == [text for *_, text in CELLS]
     assert isinstance(row[0], StoredText), "a padded id must not turn back into a number"
+
+
+def xlsx_open_at(names, active):
+    book = Workbook()
+    book.remove(book.active)
+    for name in names:
+        book.create_sheet(name)
+    book.active = names.index(active)
+    return saved(book)
+
+
+def xls_open_at(names, active):
+    book = xlwt.Workbook()
+    for name in names:
+        book.add_sheet(name).sheet_visible = name == active
+    book.active_sheet = names.index(active)
+    return saved(book)
+
+
+def ods_open_at(names, active):
+    tables = "".join(f'<table:table table:name="{escape(name)}"></table:table>' for name in names)
+    parts = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest:manifest/>",
+        "content.xml": f"<office:document-content>{tables}</office:document-content>",
+        "settings.xml": (
+            '<settings xmlns:config="urn:oasis:names:tc:opendocument:xmlns:config:1.0">'
+            f'<config:config-item config:name="ActiveTable">{escape(active)}</config:config-item>'
+            "</settings>"
+        ),
+    }
+    file = BytesIO()
+    with ZipFile(file, "w") as archive:
+        for name, text in parts.items():
+            archive.writestr(name, text)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("write", [xlsx_open_at, xls_open_at, ods_open_at])
+def test_the_sheet_that_was_open_is_tried_first(write):
+    book = open_workbook(write(["Example", "Třebíč & Brno", "Notes"], "Třebíč & Brno"))
+    assert book.likely_sheets() == ["Třebíč & Brno", "Example", "Notes"]
 
 
 def test_an_xls_that_is_cut_short_is_refused():
