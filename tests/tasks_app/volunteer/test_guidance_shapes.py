@@ -193,12 +193,14 @@ def test_a_gap_in_a_3d_model_is_claimed_skipped_and_awaited_like_a_side(api, cam
     sets.save(task.pk, Structure(gaps=[gap]))
     post(api, campaign, "keep-out/", shape=box(-20, -40, 1, -10))
     first, second = volunteer_in(campaign), volunteer_in(campaign)
-    (stop,) = ask_at(first, campaign, 30, -30)["route"]
+    walking = ask_at(first, campaign, 30, -30)
+    assert walking["note"] == "The 3D model needs a photo from this spot"
+    (stop,) = walking["route"]
     assert stop["kind"] == "gap" and 3 < xy(stop)[0] < 5 and turn_deg(stop["heading_deg"], 0) < 15
     assert SectorClaim.objects.get().sector == stop["sector"]
-    told = ask(second, campaign, None)
-    assert told["message"] == "Photograph Statue from the south"
-    assert told["note"] == "The 3D model needs a photo from this spot"
+    with_no_spot = ask(second, campaign, None)
+    assert with_no_spot["message"] == "Photograph Statue from the south"
+    assert with_no_spot["note"] == ""
     side = [{name: stop[name] for name in ("task", "sector", "bearing_deg")}]
     assert ask_at(second, campaign, 30, -30, unreachable=side)["status"] == "unreachable"
     assert api.get(api_url(task, "results/")).json()["unreachable"] == []
